@@ -1,0 +1,216 @@
+"""The one pass over the rows. What it keeps is all that batch descent will ever see."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linreg_core.arrays import Floats, as_matrix, as_vector
+from linreg_core.errors import DataError
+
+BLOCK_ROWS = 4096
+# J squares the data and a diverging run multiplies it; within these bounds both stay finite.
+LARGEST = 1e100
+SMALLEST_RANGE = 1e-100
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    """m rows of n features and a target, as the triangle R of the QR of [1, X − o, y − o].
+
+    For any w, ‖Rw‖ equals the norm of those m rows times w, so R gives J and its gradient exactly.
+    The origin o is any point near the mean; subtracting it keeps large offsets from costing digits.
+    Each vector here has one entry per feature and then one for the target.
+    """
+
+    m: int
+    factor: Floats
+    origin: Floats
+    minimum: Floats
+    maximum: Floats
+    names: tuple[str, ...]
+
+    @classmethod
+    def from_data(
+        cls, X: ArrayLike, y: ArrayLike, names: Sequence[str] | None = None
+    ) -> "Reduction":
+        """`names`, of the features and then the target, are used in messages."""
+        X = as_matrix(X)
+        m, n = X.shape
+        y = as_vector(y, m, "y")
+        names = tuple(names or (*(f"x{j}" for j in range(1, n + 1)), "y"))
+        if len(names) != n + 1:
+            raise DataError("Give one name for each feature, and then one for the target.")
+        if m == 0:
+            raise DataError("There are no rows to fit.")
+
+        stride = max(1, m // max(1024, 8 * n))
+        sample = np.column_stack([X[::stride], y[::stride]])
+        low, high = sample.min(axis=0), sample.max(axis=0)
+        _check_finite(low, high, names)
+        origin = np.clip(sample.mean(axis=0), low, high)  # exact for a constant column
+
+        def blocks() -> Iterator[Floats]:
+            """[1, X − o, y − o] transposed, a block at a time, in one reused buffer."""
+            buffer = np.ones((n + 2, min(m, BLOCK_ROWS)))
+            for first in range(0, m, BLOCK_ROWS):
+                block = buffer[:, : min(BLOCK_ROWS, m - first)]
+                block[1:-1] = X[first : first + BLOCK_ROWS].T
+                block[-1] = y[first : first + BLOCK_ROWS]
+                np.minimum(low, block[1:].min(axis=1), out=low)
+                np.maximum(high, block[1:].max(axis=1), out=high)
+                _check_finite(low, high, names)
+                block[1:] -= origin[:, None]
+                yield block
+
+        factor = _by_whitening(blocks(), sample - origin) if m > 8 * len(sample) else None
+        if factor is None:
+            factor = _by_householder(blocks())
+        return cls(m, factor, origin, low, high, names)
+
+    @classmethod
+    def from_blocks(
+        cls, blocks: Iterable[tuple[ArrayLike, ArrayLike]], names: Sequence[str] | None = None
+    ) -> "Reduction":
+        """Reduce (X, y) blocks one at a time, so that memory does not grow with the rows."""
+        total = None
+        for X, y in blocks:
+            if np.size(y):
+                part = cls.from_data(X, y, names)
+                total = part if total is None else total.merge(part)
+        if total is None:
+            raise DataError("There are no rows to fit.")
+        return total
+
+    def merge(self, other: "Reduction") -> "Reduction":
+        """The reduction of both sets of rows together."""
+        if other.names != self.names:
+            raise DataError("Only reductions of the same columns can be merged.")
+        m = self.m + other.m
+        origin = self.origin + (other.origin - self.origin) * (other.m / m)
+        return Reduction(
+            m,
+            triangle(np.vstack([self.about(origin), other.about(origin)])),
+            origin,
+            np.minimum(self.minimum, other.minimum),
+            np.maximum(self.maximum, other.maximum),
+            self.names,
+        )
+
+    def about(self, origin: Floats) -> Floats:
+        """The factor as it would be with another origin. Only its first row changes."""
+        factor = self.factor.copy()
+        factor[0, 1:] += factor[0, 0] * (self.origin - origin)
+        return factor
+
+    def cost(self, theta: Floats) -> Floats:
+        """J on these rows, in the data's own units, for θ or for each row of a history of θ."""
+        weights = np.concatenate([theta, -np.ones((*theta.shape[:-1], 1))], axis=-1)
+        weights[..., 0] += weights[..., 1:] @ self.origin
+        costs: Floats = np.square(weights @ self.factor.T).sum(axis=-1) / (2 * self.m)
+        return costs
+
+    def check_fittable(self) -> None:
+        """Refuse data on which J or the verdict would mean nothing."""
+        if self.m == 1:
+            raise DataError("There is only one usable row, and a fit needs at least two.")
+        if self.constant[-1]:
+            raise DataError(
+                "The target “{name}” is {value:.10g} in every row, so there is nothing to predict.",
+                name=self.names[-1],
+                value=self.minimum[-1],
+            )
+        for name, spread in zip(self.names, self.maximum - self.minimum, strict=True):
+            if 0 < spread < SMALLEST_RANGE:
+                raise DataError(
+                    "“{name}” varies by only {spread:.2g}, which is too little to square. "
+                    "Give it in smaller units.",
+                    name=name,
+                    spread=spread,
+                )
+
+    @property
+    def n(self) -> int:
+        return len(self.origin) - 1
+
+    @cached_property
+    def constant(self) -> np.ndarray:
+        """Decided by max == min: a column of 0.7 has a standard deviation of 1e-16, not 0."""
+        return np.asarray(self.maximum == self.minimum)
+
+    @cached_property
+    def mean(self) -> Floats:
+        mean: Floats = self.origin + self.factor[0, 1:] / self.factor[0, 0]
+        return mean
+
+    @cached_property
+    def deviation(self) -> Floats:
+        """Standard deviations, over m."""
+        deviation: Floats = np.linalg.norm(self.factor[1:, 1:], axis=0) / np.sqrt(self.m)
+        return deviation
+
+    @cached_property
+    def correlation(self) -> Floats:
+        """Pearson's r between every two columns; 0 where one is constant."""
+        unit = self.factor[1:, 1:] / np.where(self.deviation > 0, self.deviation, 1.0)
+        return unit.T @ unit / self.m
+
+
+def _by_householder(blocks: Iterator[Floats]) -> Floats:
+    """Right for any data."""
+    factor = triangle(next(blocks).T)
+    for block in blocks:
+        factor = triangle(np.hstack([factor.T, block]).T)
+    return factor
+
+
+def _by_whitening(blocks: Iterator[Floats], sample: Floats) -> Floats | None:
+    """Several times faster, as it is all matrix products; None where it would lose digits.
+
+    A sample's factor S nearly is the answer, so the columns of W = [1, X, y]·S⁻¹ are nearly
+    orthonormal. WᵀW then squares no condition number worth the name, and R = chol(WᵀW)·S.
+    """
+    guess = triangle(np.column_stack([np.ones(len(sample)), sample]))
+    if not _is_well_conditioned(guess, 1e3):
+        return None
+    whiten, gram = np.linalg.inv(guess).T, np.zeros_like(guess)
+    buffer = np.empty((len(guess), BLOCK_ROWS))
+    with np.errstate(all="ignore"):
+        for block in blocks:
+            whitened = np.matmul(whiten, block, out=buffer[:, : block.shape[1]])
+            gram += whitened @ whitened.T
+    if not (
+        np.isfinite(gram).all() and np.linalg.cond(gram) < 1e3
+    ):  # the sample was unlike the rest
+        return None
+    return np.linalg.cholesky(gram).T @ guess
+
+
+def _is_well_conditioned(matrix: Floats, limit: float) -> bool:
+    with np.errstate(all="ignore"):
+        balanced = matrix / np.abs(matrix).max(axis=0)
+    return bool(np.isfinite(balanced).all() and np.linalg.cond(balanced) < limit)
+
+
+def triangle(matrix: Floats) -> Floats:
+    """The R of a QR, padded with zero rows to be square."""
+    factor = np.asarray(np.linalg.qr(matrix, mode="r"))
+    missing = matrix.shape[1] - len(factor)
+    return np.pad(factor, ((0, missing), (0, 0))) if missing else factor
+
+
+def _check_finite(low: Floats, high: Floats, names: tuple[str, ...]) -> None:
+    size = np.maximum(-low, high)
+    if size.max() <= LARGEST:
+        return
+    column = int(np.argmin(size <= LARGEST))
+    if np.isnan(size[column]):
+        raise DataError("“{name}” has missing values.", name=names[column])
+    raise DataError(
+        "“{name}” has values beyond {largest:g}, which are too large to square. "
+        "Give it in larger units.",
+        name=names[column],
+        largest=LARGEST,
+    )

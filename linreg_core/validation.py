@@ -1,0 +1,84 @@
+"""How good a model is on rows that it has not seen, and how wide a range its estimates need."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_core.arrays import Floats, Ints
+
+FOLDS = 5
+COVERAGE = 0.9
+FEWEST_FOR_RANGE = 20  # with fewer errors, none of them marks the outer 5%
+
+
+def folds(m: int, seed: int = 0) -> list[Ints]:
+    """Five disjoint sets of row numbers, shuffled, since files often come sorted."""
+    shuffled = np.random.default_rng(seed).permutation(m)
+    return [np.sort(fold) for fold in np.array_split(shuffled, FOLDS)]
+
+
+@dataclass(frozen=True)
+class Scores:
+    rmse: float
+    mae: float
+    r_squared: float
+
+    @classmethod
+    def of(cls, estimates: Floats, actual: Floats) -> "Scores":
+        errors = np.abs(estimates - actual)
+        unit = float(errors.max()) or 1.0  # so that squaring a wild estimate cannot overflow
+        rmse = unit * float(np.sqrt(np.mean((errors / unit) ** 2)))
+        return cls(rmse, float(errors.mean()), 1 - min(rmse / float(actual.std()), 1e150) ** 2)
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorRange:
+    """A 90% range for any estimate, from out-of-fold errors. It assumes no distribution.
+
+    Rows are sorted by estimate and cut into bands; each band gives two quantiles of its errors, and
+    the range is interpolated between bands. When every price is positive, errors are ratios, so
+    the range widens with the estimate and stays above zero.
+    """
+
+    knots: Floats
+    below: Floats
+    above: Floats
+    cheapest: float
+
+    @classmethod
+    def learn(cls, estimates: Floats, actual: Floats) -> "ErrorRange | None":
+        """None if there are too few rows."""
+        if len(actual) < FEWEST_FOR_RANGE:
+            return None
+        cheapest = float(actual.min())
+        centre, unit = _centre_and_unit(estimates, cheapest)
+        errors = (actual - centre) / unit
+        bands = np.array_split(np.argsort(estimates), int(np.clip(len(actual) // 200, 1, 50)))
+        knots = np.array([np.median(estimates[band]) for band in bands])
+        below, above = np.transpose([_quantiles(errors[band]) for band in bands])
+        return cls(knots, below, above, cheapest)
+
+    def around(self, estimates: Floats) -> tuple[Floats, Floats]:
+        centre, unit = _centre_and_unit(estimates, self.cheapest)
+        below = np.interp(estimates, self.knots, self.below)
+        is_cheaper = (estimates > 0) & (estimates < centre)  # than any house seen
+        low = np.where(is_cheaper, estimates * (1 + below), centre + unit * below)
+        high = centre + unit * np.interp(estimates, self.knots, self.above)
+        return low, high
+
+
+def _centre_and_unit(estimates: Floats, cheapest: float) -> tuple[Floats, Floats]:
+    """A ratio to an estimate near or below zero means nothing, so the cheapest price stands in."""
+    if cheapest <= 0:
+        return estimates, np.ones_like(estimates)
+    centre = np.maximum(estimates, cheapest)
+    return centre, centre
+
+
+def _quantiles(errors: Floats) -> Floats:
+    """The central 90%, slid if need be so that the estimate itself lies inside."""
+    too_high = float(np.mean(errors < 0))
+    tail = float(np.clip((1 - COVERAGE) / 2, too_high - COVERAGE, too_high))
+    levels = np.clip([tail, tail + COVERAGE], 0, 1)
+    low, high = np.quantile(errors, levels, method="weibull")  # rank p(n + 1): fair to new rows
+    return np.array([min(low, 0.0), max(high, 0.0)])

@@ -1,0 +1,16 @@
+"""Where test files live. Other people's data stays outside the repository."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+FORMS = ROOT / "tests" / "data" / "forms"
+REFERENCE = Path(os.environ.get("LINREG_REFERENCE_DATA", ROOT.parent / "shared" / "data"))
+
+
+def reference(name):
+    if not (REFERENCE / name).exists():
+        pytest.skip("the reference data is not present (see docs/architecture.md)")
+    return REFERENCE / name
