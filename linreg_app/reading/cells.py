@@ -1,0 +1,124 @@
+"""One cell's text: whether it marks a gap, and whether it is a number as people write them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+GAP_WORDS = ("", "NA", "N/A", "n.a.", "NaN", "null", "?", "-", "--", "–", "—", ".", "<NA>", "#N/A")
+_GAPS = {word.casefold() for word in GAP_WORDS}
+_NUMERIC_GAPS = re.compile(r"none|nil|[-+]?inf(inity)?|#[\w/]+[!?]", re.IGNORECASE)
+
+MAGNITUDES = {
+    **dict.fromkeys(["k", "thousand", "tsd", "千"], 1e3),
+    **dict.fromkeys(["万", "萬"], 1e4),
+    **dict.fromkeys(["l", "lac", "lacs", "lakh", "lakhs"], 1e5),
+    **dict.fromkeys(["m", "mn", "mio", "mln", "million", "百万"], 1e6),
+    **dict.fromkeys(["cr", "crore", "crores", "千万"], 1e7),
+    **dict.fromkeys(["亿", "億"], 1e8),
+    **dict.fromkeys(["b", "bn", "billion"], 1e9),
+}
+# These are also metres, litres and house letters, so they need money or another magnitude nearby.
+WEAK_MAGNITUDES = {"m", "l", "L", "b", "B"}
+
+_CURRENCY_WORDS = (
+    "usd|eur|gbp|chf|cad|aud|nzd|jpy|cny|rmb|hkd|twd|sgd|inr|pkr|pln|czk|huf|sek|nok|dkk|rub|uah|"
+    "try|tl|brl|mxn|zar|aed|sar|krw|idr|myr|thb|vnd|php|ils|ron|lei|rs|rp|rm|kr|kč|zł|zl|fr|sfr|"
+    "руб|грн|euros?|dollars?|pounds?|yuan|yen|rupees?"
+)
+_CURRENCY = re.compile(
+    rf"[$¢£¥₠-₿฿元円원]|(?<![^\W\d])({_CURRENCY_WORDS})(?![^\W\d])", re.IGNORECASE
+)
+_SAME_UNIT = {"usd": "$", "us$": "$", "eur": "€", "euro": "€", "gbp": "£", "pln": "zł", "sqm": "m2"}
+_MAGNITUDE = re.compile(r"([a-z]+)(?!\w)\.?|(百万|千万|[万萬亿億]|千(?![米克瓦]))", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"""(?P<before>[^\d]{0,12}?)
+        (?P<digits>(?:\d(?:[\d.,'’\ ]{0,400}\d)?|(?<![^\W\d])[.,]\d+)(?:\.?[eE][-+]?\d+)?)
+        (?P<after>(?:[^\d]|(?<=[^\W\d]|\^)[23](?!\w)){0,24})""",
+    re.VERBOSE,
+)
+_READINGS = {
+    mark: re.compile(
+        rf"(\d*|\d{{1,3}}([{groups}])\d{{3}}(\2\d{{3}})*|\d\d?([{groups}])(\d\d\4)+\d{{3}})"
+        rf"([{mark}]\d*)?([eE][-+]?\d+)?"
+    )
+    for mark, groups in {".": ",'’ ", ",": ".'’ "}.items()
+}
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\ufeff]")
+
+
+def normalise(text: str) -> str:
+    """Full-width digits, odd spaces and minus signs as ASCII, and invisible characters dropped."""
+    return _CONTROL.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-")
+
+
+def is_gap(cell: str) -> bool:
+    return cell.casefold() in _GAPS
+
+
+def is_numeric_gap(cell: str) -> bool:
+    """Among numbers, `None` and `inf` are gaps too; among words, `None` is a level."""
+    return is_gap(cell) or bool(_NUMERIC_GAPS.fullmatch(cell))
+
+
+def is_currency(unit: str) -> bool:
+    return bool(_CURRENCY.search(unit))
+
+
+def unit_key(unit: str) -> str:
+    """The same for every spelling of a unit."""
+    key = re.sub(r"[\s.^]", "", unit.casefold())
+    return _SAME_UNIT.get(key, key)
+
+
+def split_magnitude(suffix: str) -> tuple[str, str]:
+    """ "万元" as ("万", "元"), and "km" as ("", "km")."""
+    match = _MAGNITUDE.match(suffix)
+    if match and (word := match[1] or match[2]).casefold() in MAGNITUDES:
+        return word, suffix[match.end() :].strip()
+    return "", suffix
+
+
+@dataclass(frozen=True)
+class Written:
+    """How a number is written. Cells that differ only in their digits are written alike."""
+
+    start: int
+    stop: int
+    negative: bool
+    prefix: str
+    suffix: str
+    decimals: str  # the decimal marks under which the digits are well formed
+    marked: bool  # it has a point or a comma
+
+    @property
+    def unit(self) -> str:
+        return self.prefix + self.suffix
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.marked and len(self.decimals) == 2
+
+
+def written(cell: str) -> Written | None:
+    """None unless the normalised cell is one number, with perhaps a sign and a unit."""
+    match = _NUMBER.fullmatch(cell)
+    if not match:
+        return None
+    before, digits, after = match["before"], match["digits"], match["after"]
+    after = re.sub(r"^[.,][-–]+|^\.(?= |$)", "", after).strip()  # 450.000,- and 12.
+    bracketed = "(" in before and ")" in after
+    if bracketed:
+        before, after = before.replace("(", ""), after.replace(")", "")
+    negative = bracketed or after == "-" or "-" in before or "–" in before
+    prefix, suffix = before.strip(" +-–'"), "" if after == "-" else after.strip()
+    # "Zone 2", "A-4" and "19-Dec" are labels; "$5", "Rs. 5" and "共5次" are amounts.
+    is_amount = (is_currency(prefix) and len(prefix) <= 4) or (prefix.isalpha() and prefix >= "⺀")
+    if (prefix and not is_amount and unit_key(prefix) != "sqft") or suffix.startswith(
+        tuple("-:,.")
+    ):
+        return None
+    decimals = "".join(mark for mark, reading in _READINGS.items() if reading.fullmatch(digits))
+    if not decimals:
+        return None
+    marked = "." in digits or "," in digits
+    return Written(*match.span("digits"), negative, prefix, suffix, decimals, marked)

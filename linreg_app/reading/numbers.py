@@ -1,0 +1,195 @@
+"""A column of text as numbers: its shared unit, its magnitudes and its decimal mark."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from linreg_app.reading.cells import (
+    MAGNITUDES,
+    WEAK_MAGNITUDES,
+    Written,
+    is_currency,
+    is_numeric_gap,
+    split_magnitude,
+    unit_key,
+    written,
+)
+from linreg_core.arrays import Floats, Ints
+
+SHARE_PARSED = 0.95
+_NINES = bytes.maketrans(b"012345678", b"9" * 9)
+_MYRIADS = {1e4, 1e8}
+
+
+@dataclass(frozen=True, eq=False)
+class _Group:
+    """Distinct cells that are written alike, so one of them speaks for all."""
+
+    members: Ints
+    rows: int
+    form: Written
+    unit: str = ""
+    magnitude: str = ""
+
+    @property
+    def factor(self) -> float:
+        return MAGNITUDES.get(self.magnitude.casefold(), 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """The readable cells of a column, before it is settled which mark is the decimal one."""
+
+    cells: np.ndarray  # distinct and normalised
+    groups: list[_Group]
+    unit: str
+    per: float  # values are given in this many of the base unit: 10,000 for a column in 万
+    is_numeric: bool
+
+    @classmethod
+    def find(cls, cells: np.ndarray, counts: Ints, unit: str | None = None) -> "Numbers":
+        """`counts` says how many rows hold each cell. `unit` overrides the commonest one."""
+        groups, filled, with_digit = _group(cells, counts)
+        groups, unit, per = _share_unit(_split_units(groups), unit)
+        groups = _without_doubtful(groups, cells)
+        numbers = cls(cells, groups, unit, per, False)
+        parsed = sum(g.rows for g in groups if (numbers.decimal or ".") in g.form.decimals)
+        return replace(numbers, is_numeric=parsed >= SHARE_PARSED * with_digit > filled * 0.475)
+
+    @property
+    def is_money(self) -> bool:
+        return is_currency(self.unit) or any(g.factor in _MYRIADS for g in self.groups)
+
+    @property
+    def decimal(self) -> str | None:
+        """The mark that the column's own cells show to be the decimal one."""
+        votes: Counter[str] = Counter()
+        for group in self.groups:
+            form = group.form
+            if len(form.decimals) == 1:
+                votes[form.decimals] += group.rows
+            elif form.ambiguous:
+                zeros = sum(cell[form.start] == "0" for cell in self.cells[group.members])
+                votes[self.cells[group.members[0]][form.stop - 4]] += zeros  # 0.125
+        if +votes:
+            return votes.most_common(1)[0][0]
+        doubtful = [g for g in self.groups if g.form.ambiguous]
+        if doubtful and is_currency(self.unit) and not any(g.magnitude for g in doubtful):
+            mark = self.cells[doubtful[0].members[0]][doubtful[0].form.stop - 4]
+            return "." if mark == "," else ","  # money has no thousandths
+        return None
+
+    @property
+    def doubtful(self) -> tuple[str, str] | None:
+        """A cell that fits both readings, and its digits."""
+        for group in self.groups:
+            if group.form.ambiguous:
+                cell = self.cells[group.members[0]]
+                return cell, cell[group.form.start : group.form.stop]
+        return None
+
+    @property
+    def looks_grouped(self) -> bool:
+        """950 beside 1.200: no way of writing decimals pads one and not the other."""
+        padded = (
+            cell[g.form.stop - 1] == "0"
+            for g in self.groups
+            if g.form.ambiguous
+            for cell in self.cells[g.members]
+        )
+        return any(not g.form.marked for g in self.groups) and any(padded)
+
+    def values(self, decimal: str) -> Floats:
+        """One per distinct cell; NaN where it is unreadable."""
+        values = np.full(len(self.cells), np.nan)
+        with np.errstate(over="ignore"):
+            for group in self.groups:
+                if decimal in group.form.decimals:
+                    factor = (-1 if group.form.negative else 1) * group.factor / self.per
+                    values[group.members] = _digits(self.cells, group, decimal) * factor
+        return np.where(np.isfinite(values), values, np.nan)
+
+
+def _digits(cells: np.ndarray, group: _Group, decimal: str) -> Floats:
+    start, stop = group.form.start, group.form.stop
+    text = "\n".join([cell[start:stop] for cell in cells[group.members]])
+    for separator in ".,'’ ".replace(decimal, ""):
+        text = text.replace(separator, "")
+    return np.array(text.replace(",", ".").split("\n"), dtype=float)
+
+
+def _group(cells: np.ndarray, counts: Ints) -> tuple[list[_Group], int, int]:
+    """The groups that are numbers, and the number of filled rows and of rows with a digit."""
+    shapes = "\n".join(cells).encode().translate(_NINES).split(b"\n")
+    codes, _ = pd.factorize(np.array(shapes, dtype=object))
+    order = np.argsort(codes, kind="stable")
+    groups, filled, with_digit = [], 0, 0
+    for members in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
+        cell, rows = cells[members[0]], int(counts[members].sum())
+        if not is_numeric_gap(cell):
+            filled += rows
+            with_digit += rows * bool(re.search(r"\d", cell))
+            if form := written(cell):
+                groups.append(_Group(members, rows, form))
+    return groups, filled, with_digit
+
+
+def _split_units(groups: list[_Group]) -> list[_Group]:
+    parts = [split_magnitude(group.form.suffix) for group in groups]
+    magnitudes = {magnitude for magnitude, _ in parts} - {""}
+    certain = magnitudes - WEAK_MAGNITUDES or any(is_currency(group.form.unit) for group in groups)
+    return [
+        replace(group, unit=group.form.prefix + rest, magnitude=magnitude)
+        if certain
+        else replace(group, unit=group.form.unit)
+        for group, (magnitude, rest) in zip(groups, parts, strict=True)
+    ]
+
+
+def _share_unit(groups: list[_Group], chosen: str | None) -> tuple[list[_Group], str, float]:
+    """Keep the cells in the column's unit, and bare ones. Returns them, the unit and its size."""
+    rows: Counter[str] = Counter()
+    for group in groups:
+        rows[unit_key(group.unit)] += group.rows
+    has_magnitudes = any(group.magnitude for group in groups)
+    magnitude = ""
+    if chosen is not None:
+        magnitude, unit = split_magnitude(chosen) if has_magnitudes else ("", chosen)
+    else:
+        bare = rows.pop("", 0)
+        key, count = rows.most_common(1)[0] if rows else ("", 0)
+        shared = count > bare or (len(rows) == 1 and is_currency(key))
+        unit = next((g.unit for g in groups if shared and unit_key(g.unit) == key), "")
+    kept = [group for group in groups if unit_key(group.unit) in ("", unit_key(unit))]
+    if chosen is None:
+        myriads = [group for group in kept if group.factor in _MYRIADS]
+        if sum(g.rows for g in myriads) >= SHARE_PARSED * sum(g.rows for g in kept) > 0:
+            magnitude = min(
+                myriads, key=lambda group: group.factor
+            ).magnitude  # a unit to its users
+    return kept, magnitude + unit, MAGNITUDES.get(magnitude.casefold(), 1.0)
+
+
+def _without_doubtful(groups: list[_Group], cells: np.ndarray) -> list[_Group]:
+    """Beside "335万" or "450k", a bare 420 may or may not lack its magnitude; 4200000 does not.
+
+    Whichever way of writing is the rarer becomes a gap, rather than be read a thousandfold wrong.
+    """
+    scaled = [group for group in groups if group.magnitude]
+    if not scaled:
+        return groups
+
+    def size(group: _Group) -> float:
+        return float(np.median(_digits(cells, group, group.form.decimals[0])))
+
+    usual = max(scaled, key=lambda group: group.rows)
+    halfway = size(usual) * usual.factor**0.5
+    bare = [g for g in groups if not (g.magnitude or g.form.ambiguous) and 0 < size(g) < halfway]
+    full = [group for group in groups if not group.magnitude and group not in bare]
+    rows = [sum(group.rows for group in kind) for kind in (scaled, bare, full)]
+    if rows[2] > rows[1] + rows[0]:
+        return groups  # mostly written in full, so small bare numbers are just small
+    return full + (scaled if rows[0] >= rows[1] else bare)
