@@ -1,0 +1,86 @@
+"""What a column's name suggests: a price, a price per unit, an identifier or a postcode."""
+
+import re
+import unicodedata
+
+_PRICE = re.compile(
+    r"\w*(prices?|preis|prijs|pris|hinta)|prix|precios?|preco|prezzo|preu|cena|ceny|cijena|"
+    r"fiyati?|harga|цена|цены|стоимость|ціна|τιμη|(ال)?سعر|قیمت|מחיר|ราคา"
+)
+# Matched as written: without their accents, these are other words, such as the Swedish år.
+_PRICE_AS_WRITTEN = re.compile(r"\b(ár|giá|preț|preţ)\b|价|價|価|가격|매매가|거래금액|कीमत|मूल्य")
+_NOT_PRICE = re.compile(r"评价|評價|評価")
+_VALUE = re.compile(r"\w*(value|wert)|medv|medhouseval|valor|valeur|valore")
+_SOME_MONEY = re.compile(r"cost|amount|rent|miete|金额|租金")
+_PER_UNIT = re.compile(
+    r"\b(per|pro|por|par|za|за|sqft|sqm|psf|m2|qm)\b|/(?!套)|单价|單價|単価|均价|每|"
+    r"\bunit ?price|meter(preis|pris)"
+)
+_UNIT_PRICE = re.compile(r"[$€£¥] ?/|\bpp(sf|sm|sqft)\b|^priceper", re.IGNORECASE)
+_DERIVED = re.compile(r"\b(log\d*|ln|rank|index|ratio|change|diff)\b|指数")
+_LABEL = re.compile(r"\b(category|range|band|class|type|currency|date|level|group|tier)\b")
+_IDENTIFIER = re.compile(
+    r"(.* )?(id|uid|pid|uuid|key)|id( .*)?|no|nr|num|number|lp|index|idx|order|row|"
+    r"(row|serial|s|sr|sl|parcel|listing|record|house|mls) "
+    r"(no|num|number)|mls|unnamed.*|.*(编号|序号|編號)"
+)
+_POSTCODE = re.compile(
+    r".*\b(zip|zipcode|postcode|postal|plz|pincode|cep)\b.*|post code|.*(邮编|邮政编码)"
+)
+_BRACKETS = re.compile(r"[(\[（].*?[)\]）]")
+
+
+def words(name: str) -> list[str]:
+    """`SalePrice ($)` as ["sale", "price"], without accents."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced)).casefold()
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain))
+
+
+def is_price(name: str) -> bool:
+    unspaced = _PRICE_AS_WRITTEN.search(_NOT_PRICE.sub("", name.casefold()))
+    return bool(unspaced) or any(map(_PRICE.fullmatch, words(name)))
+
+
+def is_per_unit(name: str) -> bool:
+    return any(map(_PER_UNIT.search, (" ".join(words(name)), name)))
+
+
+def is_unit_price(name: str) -> bool:
+    return bool(_UNIT_PRICE.search(name)) or (is_price(name) and is_per_unit(name))
+
+
+def is_label(name: str) -> bool:
+    return bool(_LABEL.search(" ".join(words(name))))
+
+
+def is_vague(name: str) -> bool:
+    """A sum of money, but not necessarily the house's price."""
+    return not is_price(name) and not any(map(_VALUE.fullmatch, words(name)))
+
+
+def plainness(name: str) -> tuple[bool, bool, bool, bool, int] | None:
+    """Lower is a plainer name for a price; None is no such name. Units in brackets cost nothing."""
+    if is_vague(name) and not any(map(_SOME_MONEY.fullmatch, words(name))):
+        return None
+    bare = words(_BRACKETS.sub("", name))
+    length = sum((len(word) + 1) // 2 if word >= "⺀" else 1 for word in bare)
+    length += len(bare) == 1 and bare[0].endswith("price") and bare[0] != "price"  # saleprice
+    is_derived = bool(_DERIVED.search(" ".join(bare)))
+    return is_vague(name), is_derived, is_per_unit(name), not is_price(name), length
+
+
+def is_identifier(name: str) -> bool:
+    return name in ("#", "№") or bool(_IDENTIFIER.fullmatch(" ".join(words(name))))
+
+
+def is_postcode(name: str) -> bool:
+    return bool(_POSTCODE.fullmatch(" ".join(words(name))))
+
+
+def mentions(name: str, other: str) -> bool:
+    """Whether `other` stands in `name` as whole words."""
+    inner = " ".join(words(_BRACKETS.sub("", other)))
+    unspaced = inner >= "⺀"
+    outer = " ".join(words(name))
+    return bool(inner) and (inner in outer if unspaced else f" {inner} " in f" {outer} ")
