@@ -1,0 +1,24 @@
+"""The files that a browser needs to play a scene."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+_HERE = Path(__file__).parent
+PLOTLY_FOLDER = Path(str(files("plotly") / "package_data"))
+_MODULES = ("format", "timeline", "paint", "layers", "chart", "readout", "controls", "player")
+
+
+@cache
+def script(*entry: str) -> str:
+    """The player's modules joined into one, so that there is no build step."""
+    sources = ((_HERE / "player" / f"{name}.js").read_text("utf-8") for name in (*_MODULES, *entry))
+    return re.sub(r"^import [^;]*;$", "", "\n".join(sources), flags=re.MULTILINE)
+
+
+@cache
+def styles() -> str:
+    return "\n".join(
+        (_HERE / name).read_text("utf-8") for name in ("page.css", "player/player.css")
+    )

@@ -1,0 +1,1 @@
+"""What users take away: summaries, spreadsheets, a script and a report."""
