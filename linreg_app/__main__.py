@@ -1,0 +1,5 @@
+import sys
+
+from linreg_app.command import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The widgets. Apart from the pages, only this package imports streamlit."""

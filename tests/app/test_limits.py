@@ -1,0 +1,57 @@
+"""Inputs past the stated limits are refused within a cap on memory and on processor time."""
+
+import io
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.files import ROOT
+
+resource = pytest.importorskip("resource")
+MB = 2**20
+
+
+def bomb():
+    saved = io.BytesIO()
+    archive = zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+    with archive, archive.open("xl/worksheets/sheet1.xml", "w") as sheet:
+        for _ in range(501):
+            sheet.write(b" " * MB)
+    return saved.getvalue()
+
+
+def many_levels():
+    rows = (",".join([*(f"v{(i * j) % 101}x" for j in range(1, 13)), str(i)]) for i in range(5000))
+    return "\n".join([",".join([*"abcdefghijkl", "price"]), *rows]).encode()
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_DATA, (1024 * MB, 1024 * MB))
+    resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+
+
+@pytest.mark.parametrize(
+    ("make", "options", "cause"),
+    [
+        (lambda: b"1," * (20 * MB), [], "more than 5,000 columns"),
+        (lambda: b"a,b\n1," + b"9" * (40 * MB), [], "too long to be data"),
+        (lambda: b"a,b,c\n" + b"1,2,3\n" * 999 + b"1," * (20 * MB), [], "more than 5,000 columns"),
+        (bomb, [], "unpacks to more than 500 MB"),
+        (many_levels, [f"--feature={name}" for name in "abcdefghijkl"], "the limit is 1,000"),
+    ],
+    ids=["one wide line", "one long cell", "a wide line far down", "a zip bomb", "many levels"],
+)
+def test_refused_under_a_cap(make, options, cause, save):
+    done = subprocess.run(
+        [sys.executable, "-m", "linreg_app", "fit", save(make()), *options],
+        cwd=ROOT,
+        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+        preexec_fn=cap,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert cause in done.stderr

@@ -1,0 +1,209 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from linreg_app.fitting.held_out import assess, held_out_costs
+from linreg_app.fitting.listings import price_blank_rows, price_file
+from linreg_app.fitting.pricing import contributions, price, typical_house
+from linreg_app.wording import notes
+from linreg_core import DataError
+from linreg_core.validation import folds
+from tests.app.tables import HEADER, LINES, ROWS, experiment, lstsq, text
+from tests.core import literal
+from tests.files import FORMS, reference
+
+X, y = ROWS[:, :3], ROWS[:, 3]
+THETA = lstsq(X, y)
+
+
+def priced(content, trained=None):
+    return price_file(trained or experiment(), content.encode(), "new.csv").results()
+
+
+def test_held_out_errors_equal_lstsq_on_each_fold_with_its_own_median():
+    holed = X.copy()
+    holed[[1, 5, 9, 13], 0] = np.nan
+    content = text(HEADER, *(",".join(map(str, row)) for row in np.column_stack([holed, y])))
+    expected = np.empty(24)
+    for fold in folds(24):
+        rest = np.delete(np.arange(24), fold)
+        filled = np.where(np.isnan(holed), np.nanmedian(holed[rest, 0]), holed)
+        theta = lstsq(filled[rest], y[rest])
+        expected[fold] = theta[0] + filled[fold] @ theta[1:]
+    assessment = assess(experiment(content, fill_gaps=True))
+    assert_allclose(assessment.out_of_fold, expected)
+    assert assessment.scores[1].mae == pytest.approx(abs(expected - y).mean())
+    baseline = np.concatenate([y[fold] - np.delete(y, fold).mean() for fold in folds(24)])
+    assert assessment.scores[2].rmse == pytest.approx(np.sqrt(np.mean(baseline**2)))
+
+
+def test_held_out_j_equals_a_literal_loop_with_each_folds_own_scaling():
+    squares = np.zeros(11)
+    for fold in folds(24):
+        rest = np.delete(np.arange(24), fold)
+        thetas = literal.descend(*literal.prepared(X[rest], y[rest], "zscore"), 0.1, 10)[0]
+        scaled = (X[fold] - X[rest].mean(axis=0)) / X[rest].std(axis=0, ddof=1)
+        squares += ((thetas[:, :1] + thetas[:, 1:] @ scaled.T - y[fold]) ** 2).sum(axis=1)
+    run = experiment(alpha=0.1, iterations=10)
+    assert_allclose(held_out_costs(run, np.arange(11)), squares / 48)
+    assert assess(run).scores[1].rmse == pytest.approx(np.sqrt(squares[-1] / 24))
+
+
+def test_a_logarithmic_target_is_priced_and_scored_in_money():
+    theta, trained = lstsq(X, np.log(y)), experiment(log_target=True)
+    expected = np.exp(theta[0] + X @ theta[1:])
+    assert_allclose(priced(text(HEADER, *LINES), trained)["estimate"], expected, rtol=3e-4)
+    assert assess(trained).scores[0].mae == pytest.approx(abs(expected - y).mean(), rel=1e-3)
+
+
+def test_a_price_of_zero_has_no_logarithm():
+    with pytest.raises(DataError, match="is 0 on line 26"):
+        experiment(text(HEADER, *LINES, "900,2,5,0"), log_target=True)
+
+
+@pytest.mark.parametrize("log_target", [False, True])
+def test_contributions_add_up_to_the_estimate(log_target):
+    trained, house = experiment(log_target=log_target), [3000.0, 2.0, 50.0]
+    average, parts = contributions(trained, house)
+    assert average + parts.sum() == pytest.approx(
+        price(trained, np.array(house)[:, None]).estimate[0]
+    )
+    if not log_target:
+        assert_allclose(parts, THETA[1:] * (house - X.mean(axis=0)), rtol=0.01)
+
+
+def test_every_row_comes_back_in_order_with_an_estimate_or_a_reason():
+    found = priced(
+        text(
+            "Age Years,note,size_sqft,bedrooms",
+            "10,a,1500,3",
+            "10,b,,3",
+            "1,2,3,4,5",
+            ",,,",
+            "10,c,9000,3",
+            "900,d,900,1",
+        )
+    )
+    assert found["line"].tolist() == [2, 3, 4, 5, 6, 7]
+    assert found["estimate"].iloc[0] == pytest.approx(THETA @ [1, 1500, 3, 10], rel=1e-3)
+    assert found["estimate"].isna().tolist() == [False, True, True, True, False, False]
+    reasons = [
+        "",
+        "“size_sqft” has no usable value",
+        "more cells",
+        "empty",
+        "outside the training range, 855 to 3,346",
+        "negative",
+    ]
+    assert all(reason in note for reason, note in zip(reasons, found["note"], strict=True))
+
+
+def test_an_unseen_category_gets_no_price():
+    trained = experiment(
+        (FORMS / "none_category.csv").read_bytes(), features=("size_sqft", "garage")
+    )
+    found = priced("size_sqft,garage\n1500, attached\n1500,Carport\n1500,None\n", trained)
+    assert found["estimate"].isna().tolist() == [False, True, False]
+    assert "“garage” has a level" in found["note"][1]
+
+
+def test_breaking_an_exact_dependence_is_called_out_and_the_typical_house_does_not():
+    features = ("size_sqft", "above_sqft", "basement_sqft")
+    trained = experiment((FORMS / "collinear.csv").read_bytes(), features=features)
+    found = priced(text(",".join(features), "1500,1000,500", "1500,1000,400"), trained)
+    assert ["follows exactly" in note for note in found["note"]] == [False, True]
+    assert price(trained, np.array(typical_house(trained))[:, None]).notes[0] == ""
+
+
+def test_a_second_file_is_read_in_the_training_files_units():
+    trained = experiment(
+        text(
+            "area;price", *(f"{row[0] / 10:.1f} m2;{row[3]:.0f}".replace(".", ",") for row in ROWS)
+        )
+    )
+    found = priced("area;x\n1.500 m2;a\n1500;b\n1500 sqft;c\n", trained)["estimate"]
+    assert found[0] == found[1] == pytest.approx(lstsq(X[:, 0] / 10, y) @ [1, 1500], rel=1e-3)
+    assert np.isnan(found[2])
+
+
+def test_a_headerless_file_skips_the_target_wherever_it_stood():
+    trained = experiment(text(*(",".join(map(str, row[::-1])) for row in ROWS)), target="column_1")
+    assert priced("10,3,1500\n", trained)["estimate"][0] == pytest.approx(
+        THETA @ [1, 1500, 3, 10], rel=1e-3
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "priced_rows"),
+    [
+        ("size_sqft,bedrooms\nTBD,TBD\n1650,3\n", [False, True]),
+        ("1650\n1200,3\n", [False, True]),
+        ("size_sqft,bedrooms\n1000,1\n1000,1\n1000,2\n3000,4\n", [True] * 4),
+    ],
+)
+def test_no_odd_row_vanishes_and_no_real_one_is_refused(content, priced_rows):
+    trained = experiment(features=("size_sqft", "bedrooms"))
+    assert priced(content, trained)["estimate"].notna().tolist() == priced_rows
+
+
+def test_a_single_column_is_not_split_at_its_thousands():
+    with pytest.raises(DataError, match=r"two ways.*1,650"):
+        priced("size_sqft\n1,650\n2,100\n", experiment(features=("size_sqft",)))
+
+
+def test_a_unit_that_training_lacked_is_pointed_out():
+    found = price_file(experiment(features=("size_sqft",)), b"size_sqft\n150 m2\n", "new.csv")
+    assert "is in m2 here" in found.assumptions[0]
+
+
+@pytest.mark.parametrize("exponent", ["e-300", "e290"])
+def test_a_logarithm_does_not_let_extreme_prices_through(exponent):
+    with pytest.raises(DataError, match="to square"):
+        experiment(text(HEADER, *(line + exponent for line in LINES)), log_target=True)
+
+
+def test_a_missing_column_is_named():
+    with pytest.raises(DataError, match="lacks “age_years”"):
+        priced("size_sqft,bedrooms\n1500,3\n")
+
+
+def test_rows_with_a_blank_target_are_priced():
+    found = price_blank_rows(experiment(text(HEADER, "1500,3,10,", *LINES))).results()
+    assert found["line"].tolist() == [2]
+    assert found["estimate"][0] == pytest.approx(THETA @ [1, 1500, 3, 10], rel=1e-3)
+
+
+def test_prices_come_from_descent_and_say_when_it_fell_short():
+    house = text(HEADER, LINES[0])
+    assert priced(house, experiment(iterations=0))["estimate"][0] == 0
+    assert "has not converged" in notes.about_prices(experiment(iterations=3))[0]
+    assert priced(house, experiment(alpha=3))["estimate"].isna().all()
+
+
+def test_too_few_rows_give_an_estimate_but_no_range():
+    trained = experiment(text(HEADER, *LINES[:12]))
+    assert priced(text(HEADER, LINES[0]), trained)[["estimate", "low"]].isna().values.tolist() == [
+        [False, True]
+    ]
+    assert "too few rows" in notes.about_prices(trained)[0]
+
+
+def test_the_course_bedrooms_are_explained():
+    (note,) = notes.about_signs(experiment(reference("course/ex1data2.txt").read_bytes()))
+    assert "more “column_2” goes with a higher" in note
+    assert "correlated with “column_1” (r = 0.56)" in note
+
+
+@pytest.mark.parametrize(("seed", "log_target"), [(0, False), (1, False), (2, False), (0, True)])
+def test_the_range_on_king_county(seed, log_target):
+    header, *lines = reference("houses/king_county.csv").read_text().splitlines()
+    lines, cut = np.random.default_rng(seed).permutation(lines), int(0.8 * len(lines))
+    found = priced(
+        text(header, *lines[cut:]), experiment(text(header, *lines[:cut]), log_target=log_target)
+    )
+    actual = np.array([float(line.split(",")[2]) for line in lines[cut:]])
+    inside = ((found["low"] <= actual) & (actual <= found["high"])).to_numpy()
+    assert 0.88 <= inside.mean() <= 0.92
+    assert (found["low"] > 0).all()
+    for tenth in np.array_split(np.argsort(found["estimate"].to_numpy()), 10):
+        assert 0.85 <= inside[tenth].mean() <= 0.95

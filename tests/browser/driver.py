@@ -1,0 +1,160 @@
+"""A real server and a real Chromium. The tests, the benchmarks and the pictures all use these."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.files import ROOT
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+PATIENCE_MS = 60_000 if os.environ.get("CI") else 15_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def find_chromium():
+    names = [
+        os.environ.get("CHROMIUM"),
+        "chromium-headless-shell",
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+    ]
+    return next(filter(None, (shutil.which(name) for name in names if name)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        yield browser
+        browser.close()
+
+
+@dataclass
+class Server:
+    url: str
+    port: int
+    process: subprocess.Popen
+
+
+@contextmanager
+def serve(*command, port=None, **popen):
+    """By default, the checkout's app with its default settings."""
+    if port is None:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+    command = command or (sys.executable, "-m", "linreg_app")
+    flags = [f"--server.port={port}", "--server.headless=true"]
+    process = subprocess.Popen(
+        [*command, *flags], **{"cwd": ROOT, "stdout": subprocess.DEVNULL, **popen}
+    )
+    server, direct = (
+        Server(f"http://127.0.0.1:{port}", port, process),
+        urllib.request.ProxyHandler({}),
+    )
+    try:
+        for _ in range(600):
+            with (
+                suppress(OSError),
+                urllib.request.build_opener(direct).open(f"{server.url}/_stcore/health"),
+            ):
+                break
+            if process.poll() is not None:
+                raise RuntimeError("the server did not start")
+            time.sleep(0.1)
+        yield server
+    finally:
+        process.kill()
+        process.wait()
+
+
+class Visit:
+    """One visitor, in a browser profile of their own."""
+
+    def __init__(self, browser, url, width=1280, height=720, **context):
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page, self.errors, self.requests = self.context.new_page(), [], []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.main = self.page.get_by_test_id("stMain")
+        self.sidebar = self.page.get_by_test_id("stSidebar")
+        self.player = self.page.locator(".linreg-player").first
+        self.verdict = self.page.locator(".st-key-verdict .notice")
+        self.page.goto(url)
+
+    def settle(self):
+        """Wait until the server has answered everything so far."""
+        app = self.page.get_by_test_id("stApp")
+        for _ in range(2):
+            self.page.wait_for_timeout(150)
+            expect(app).to_have_attribute("data-test-script-state", "notRunning")
+        return self
+
+    def upload(self, content, name="houses.csv", into=None):
+        if not isinstance(content, Path):
+            data = content.encode() if isinstance(content, str) else content
+            content = {"name": name, "mimeType": "text/csv", "buffer": data}
+        self.settle()
+        (into or self.sidebar).locator("input[type=file]").set_input_files(content)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True).and_(self.page.locator("input"))
+
+    def type(self, label, text):
+        self.settle()
+        self.field(label).fill(text)
+        self.field(label).press("Enter")
+
+    def choose(self, label, option):
+        self.settle()
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        if label == "Encoding":  # a long list holds only the options in view
+            box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def click(self, label):
+        self.settle()
+        self.page.get_by_text(label, exact=True).filter(visible=True).first.click()
+
+    def go(self, title):
+        self.settle()
+        self.page.get_by_role("link", name=title, exact=True).click()
+        self.settle()
+
+    def sees(self, text):
+        expect(self.main).to_contain_text(text)
+
+    def row(self, label):
+        """The cells of the first table row that starts with `label`."""
+        row = self.main.locator("tr").filter(
+            has=self.page.locator("td:first-child", has_text=label)
+        )
+        expect(row.first).to_be_attached()
+        return row.first.locator("td").all_text_contents()
+
+    def iteration(self):
+        expect(self.player).to_have_attribute("data-iteration", re.compile(r"\d"))
+        return int(self.player.get_attribute("data-iteration"))
+
+    def playing(self, is_playing=True):
+        expect(self.player).to_have_attribute("data-playing", str(is_playing).lower())
+
+    def ink(self):
+        """How many pixels of the first chart's moving layer are painted."""
+        return self.player.locator("canvas").first.evaluate(
+            """c => c.getContext("2d").getImageData(0, 0, c.width, c.height).data
+                .filter((alpha, i) => i % 4 === 3 && alpha).length"""
+        )

@@ -1,0 +1,88 @@
+"""Lessons, language and accessibility."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.app.tables import BASE
+
+OUR_MARKUP = [".linreg-player", "[data-testid=stHtml]"]
+
+
+def test_the_lessons_run_in_turn_and_the_visitors_file_waits(visit):
+    app = visit("data?alpha=0.07")
+    app.upload(BASE)
+    app.click("Lessons")
+    app.click("1 · α too small")
+    shown = [
+        "Not converged",
+        "has reached",
+        "zig-zags",
+        "Diverged",
+        "a round bowl",
+        "Scale the features",
+    ]
+    for number, outcome in enumerate(shown, 1):
+        app.sees(f"Lesson {number}:")
+        app.sees(outcome)
+        app.playing()
+        expect(app.player.locator(".stage").first).to_be_in_viewport(ratio=0.9)
+        app.click("Next")
+    expect(app.verdict).to_contain_text("J goes up and down")
+    expect(app.main).not_to_contain_text(re.compile("stable below", re.IGNORECASE))
+    app.click("Back to my file")
+    app.sees("base.csv · m = 24")
+    expect(app.field("Learning rate α")).to_have_value("0.07")
+
+
+def test_chinese_follows_the_browser_and_the_switch_loses_nothing(visit):
+    app = visit("?alpha=0.07&scaling=mean", locale="zh-CN")
+    expect(app.player).to_contain_text("代价函数")
+    expect(app.sidebar).to_contain_text("特征缩放")
+    expect(app.field("学习率 α")).to_have_value("0.07")
+    app.click("English")
+    expect(app.verdict).to_contain_text("Converged")
+    expect(app.page).to_have_url(re.compile("scaling=mean&alpha=0.07&lang=en"))
+
+
+def test_reduced_motion_shows_the_finished_run(visit):
+    app = visit("?iterations=40", reduced_motion="reduce")
+    assert app.iteration() == 40
+    assert app.player.get_attribute("data-playing") == "false"
+
+
+def test_the_keyboard_alone_reaches_the_rate_the_cure_and_the_player(visit):
+    app = visit().settle()
+
+    def tab_to(target):
+        for _ in range(60):
+            app.page.keyboard.press("Tab")
+            if target.evaluate("node => node === document.activeElement"):
+                return
+        pytest.fail(f"Tab never reached {target}")
+
+    tab_to(app.field("Learning rate α"))
+    app.page.keyboard.type("5\n")
+    expect(app.verdict).to_contain_text("Diverged")
+    tab_to(app.page.get_by_role("button", name="Use 0.3"))
+    app.page.keyboard.press("Space")
+    expect(app.verdict).to_contain_text("Converged")
+    tab_to(app.page.get_by_label("Step back (←)"))
+    app.page.keyboard.press("Enter")
+    app.playing(False)
+
+
+@pytest.mark.parametrize("path", ["", "compare", "scaling", "predict", "data"])
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
+def test_axe_finds_nothing_serious_and_nothing_overflows(visit, path, scheme, width):
+    app = visit(f"{path}?alpha=0.01", width=width, color_scheme=scheme, reduced_motion="reduce")
+    app.sees("simulated houses")
+    for player in app.settle().page.locator(".linreg-player").all():
+        expect(player).to_have_attribute("data-scene", re.compile("."))
+    found = Axe().run(app.page, context=OUR_MARKUP).response["violations"]
+    assert [
+        (v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")
+    ] == []
+    assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")

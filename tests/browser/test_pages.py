@@ -1,0 +1,188 @@
+"""The Compare, Scaling, Predict and Data pages."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from linreg_app.wording.labels import SCALINGS
+from tests.app.tables import BASE, HEADER, LINES, text
+from tests.browser.test_train import number
+from tests.files import FORMS, reference
+
+
+def test_the_ladder_races_and_one_click_takes_a_rate_to_the_train_page(visit):
+    app = visit("compare")
+    app.playing()
+    assert [app.row(f"α = {alpha}")[1] for alpha in ("0.01", "0.3", "10")] == [
+        "too small",
+        "good",
+        "too large",
+    ]
+    app.type("Add an α", "1,08")
+    assert app.row("α = 1.08")[1] == "zig-zagging"
+    app.click("0.01")
+    app.click("Panels")
+    expect(app.player.locator(".chart")).to_have_count(7)
+    app.type("Add an α", "4 5 6 7 8 9")
+    app.sees("At most 12 rates")
+    app.page.get_by_label("Train: α = 1.08").click()
+    expect(app.verdict).to_contain_text("zig-zags")
+
+
+def test_the_ladder_moves_for_unscaled_data_and_the_search_finds_the_best_rung(visit):
+    app = visit("compare?scaling=none")
+    assert app.row("α = 1e-6")[1] == "too large"
+    app.click("Find α for me")
+    expect(app.page.get_by_text("stop, and keep α = 3e-7")).to_be_visible()
+
+
+def test_pins_overlay_only_when_j_is_in_the_same_units(visit):
+    app = visit("?scaling=minmax")
+    app.click("Pin")
+    app.choose("Feature scaling", "Z-score")
+    app.go("Compare")
+    expect(app.player).to_contain_text("pinned: α = 0.3 · Min–max")
+    app.click("Scale the target too")
+    app.sees("stand apart")
+    expect(app.player).not_to_contain_text("pinned")
+    app.click("Unpin")
+    expect(app.main).not_to_contain_text("stand apart")
+
+
+def test_contours_keep_true_shapes_and_a_click_sets_the_start(visit):
+    app = visit("scaling")
+    app.playing()
+    app.sees("The contours hold")
+    for plot in app.player.locator(".plot").all():
+        across, up = plot.evaluate("p => [p._fullLayout.xaxis._m, p._fullLayout.yaxis._m]")
+        assert across == pytest.approx(-up)
+    plot = app.player.locator(".plot").last
+    (x0, x1), (y0, y1) = plot.evaluate("p => [p.layout.xaxis.range, p.layout.yaxis.range]")
+    box = plot.locator(".nsewdrag").bounding_box()
+    app.page.mouse.click(box["x"] + 0.75 * box["width"], box["y"] + 0.25 * box["height"])
+    app.sees("Start from zeros")
+    app.settle()
+    start = app.player.evaluate("r => [...'xy'].map(a => r.player.scene.charts[1].paths[0][a][0])")
+    assert start == pytest.approx(
+        [x0 + 0.75 * (x1 - x0), y0 + 0.75 * (y1 - y0)], abs=(x1 - x0) / 100
+    )
+
+
+def test_the_course_data_under_every_scaling(visit):
+    app = visit("scaling")
+    app.upload(reference("course/ex1data2.txt"))
+    app.sees("349,622,347")
+    assert [app.row(name)[4] for name in ("Z-score", "Mean", "Divide")] == ["16", "241", "628"]
+    app.go("Predict")
+    app.type("column_1", "1650")
+    for label in SCALINGS.values():
+        app.choose("Feature scaling", str(label))
+        assert number(app.settle().main.locator(".figure").inner_text()) == pytest.approx(
+            293_081, abs=50
+        )
+
+
+def test_predict_warns_and_a_diverged_model_gives_no_price(visit):
+    app = visit("predict?iterations=3")
+    app.sees("Descent has not converged")
+    app.type("size", "90000")
+    app.sees("“size” is outside the training range")
+    app = visit("predict?alpha=3")
+    app.sees("no model to price with")
+    assert app.main.locator(".figure").count() == 0
+
+
+def test_with_many_features_the_lesser_ones_fold_away_and_keep_their_values(visit):
+    X = np.random.default_rng(0).integers(1, 50, (60, 10))
+    rows = (",".join(map(str, [*row, 1000 + row @ np.arange(1, 11) * 100])) for row in X)
+    app = visit("predict")
+    app.upload(text(",".join([*"abcdefghij", "price"]), *rows))
+    app.sees("m = 60")
+    before = number(app.settle().main.locator(".figure").inner_text())
+    app.click("Features that matter less (2)")
+    expect(app.field("a")).not_to_have_value("0")  # as a new field is, for one frame
+    app.type("a", str(float(app.field("a").input_value()) + 10))
+    app.click("Features that matter less (2)")
+    assert number(app.settle().main.locator(".figure").inner_text()) == pytest.approx(
+        before + 1000, abs=5
+    )
+
+
+def download(app, label):
+    with app.page.expect_download() as started:
+        app.click(label)
+    return started.value
+
+
+def test_a_second_file_is_priced_kept_across_pages_and_downloaded(visit):
+    app = visit("predict")
+    app.upload("age,size,bedrooms,floors,地址\n10,1500,3,1,=浦东\n10,,3,1,b\n", into=app.main)
+    app.sees("Priced: 1 of 2.")
+    app.go("Train")
+    app.go("Predict")
+    saved = download(app, "Predictions").path().read_text(encoding="utf-8-sig")
+    assert '"\'=浦东"' in saved
+    assert "“size” has no usable value." in saved
+    app.click("Remove houses.csv")
+    expect(app.main).not_to_contain_text("Priced:")
+
+
+def test_the_report_plays_offline_and_charts_save_as_png(visit, browser, tmp_path):
+    app = visit()
+    app.upload(text("</script><img src=x>,b,c,price", *LINES))
+    app.sees("m = 24")
+    app.playing(False)
+    assert download(app, "PNG").path().read_bytes().startswith(b"\x89PNG")
+    download(app, "Report").save_as(tmp_path / "report.html")
+    report = type(app)(browser, (tmp_path / "report.html").as_uri(), offline=True)
+    report.playing(False)
+    assert report.ink() > 500
+    expect(report.page.locator("main")).to_contain_text("θ₁ </script><img src=x>")
+    assert (report.errors, report.requests[1:]) == ([], [])
+    report.context.close()
+
+
+def test_an_undecided_price_is_asked_about(visit):
+    app = visit()
+    app.upload("size;rooms;price\n105;2;191.200\n103;1;172.500\n266;5;486.800\n194;3;362.500\n")
+    app.sees("can be read in two ways")
+    app.click("It means 191200")
+    expect(app.verdict).to_contain_text("Converged")
+    assert number(app.row("θ₀")[1]) == pytest.approx(303_250, rel=1e-3)
+
+
+def test_the_data_page_changes_how_the_file_is_read(visit):
+    app = visit("data")
+    app.upload(text(HEADER.replace("price", "цена"), *LINES).encode("cp1251"))
+    app.sees("m = 24")
+    app.choose("Encoding", "Windows-1251 · Кириллица")
+    app.sees("the target, “цена”, of example 1")
+    app.choose("Column", "bedrooms")
+    app.choose("Type", "category")
+    app.sees("The baseline of “bedrooms” is “3”")
+    app.type("Header line (0 for none)", "99")
+    app.sees("cannot be the header")
+    app.sees("m = 24")
+
+
+def test_the_data_page_lists_lines_left_out(visit):
+    app = visit("data")
+    app.upload(FORMS / "missing_values.csv")
+    app.sees("4 rows left out for gaps")
+    app.sees("a gap in “bedrooms”")
+
+
+def test_a_reload_asks_for_the_file_and_then_restores_the_experiment(visit):
+    app = visit()
+    app.upload(BASE)
+    app.sees("m = 24")
+    app.choose("Target, y", "age_years")
+    app.type("Learning rate α", "0.02")
+    expect(app.page).to_have_url(re.compile("target=age_years.*alpha=0.02"))
+    app.page.reload()
+    app.sees("Upload it again")
+    app.upload(BASE)
+    app.sees("age_years = ")
+    expect(app.field("Learning rate α")).to_have_value("0.02")

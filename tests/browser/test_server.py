@@ -1,0 +1,79 @@
+"""The server itself: what it listens on, and what it keeps."""
+
+import os
+import platform
+import subprocess
+import sys
+import time
+import zipfile
+
+import psutil
+import pytest
+
+from tests.app.tables import HEADER, LINES, text
+from tests.browser import driver
+from tests.files import ROOT
+
+
+def test_the_wheel_serves_on_loopback_and_leaves_no_upload_on_disk(visit, tmp_path):
+    site, home = tmp_path / "site", tmp_path / "home"
+    home.mkdir()
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
+        cwd=ROOT,
+        check=True,
+    )
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
+    assert {path.name.split("-")[0] for path in site.iterdir()} == {
+        "linreg_app",
+        "linreg_core",
+        "linreg_lab",
+    }
+
+    private = dict.fromkeys(["HOME", "TMPDIR"], str(home))
+    with driver.serve(cwd=home, env={**os.environ, **private, "PYTHONPATH": str(site)}) as server:
+        app = visit("compare?lang=zh", on=server)
+        app.upload(text(HEADER, *LINES * 20_000))  # large enough to be spooled while it arrives
+        app.sees("m = 480,000 行")
+        process = psutil.Process(server.process.pid)
+        assert {link.laddr.ip for link in process.net_connections()} == {"127.0.0.1"}
+        assert {link.raddr.ip for link in process.net_connections() if link.raddr} == {"127.0.0.1"}
+        assert [file.path for file in process.open_files() if file.path.startswith(str(home))] == []
+        assert not any(LINES[0].encode() in f.read_bytes() for f in home.rglob("*") if f.is_file())
+
+
+def remove_the_file(app):
+    for title in ("Compare", "Scaling", "Predict", "Data", "Train"):
+        app.go(title)
+    app.click("Pin")
+    app.click("Remove houses.csv")
+    app.sees("m = 47")
+
+
+def leave(app):
+    app.context.close()
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it relies on glibc's allocator")
+@pytest.mark.parametrize("let_go", [remove_the_file, leave])
+def test_an_uploads_memory_comes_back(browser, let_go):
+    command = sys.executable, "-m", "linreg_app", "--server.disconnectedSessionTTL=1"
+    no_spare_blocks = {"MALLOC_MMAP_THRESHOLD_": "1000000"}  # so that only live objects count
+    with driver.serve(*command, env=os.environ | no_spare_blocks) as server:
+        memory = psutil.Process(server.process.pid).memory_info
+        app = driver.Visit(browser, server.url)
+        app.upload(text(HEADER, *LINES * 100), name="small.csv")
+        app.sees("m = 2,400")
+        app.go("Data")  # which loads further libraries
+        app.go("Train")
+        before, large = memory().rss, text(HEADER, *LINES * 100_000)
+        app.upload(large)
+        app.sees("m = 2,400,000")
+        assert memory().rss > before + len(large)
+        let_go(app)
+        for _ in range(90):
+            if (kept := memory().rss - before) < len(large) / 2:
+                break
+            time.sleep(1)
+        app.context.close()
+        assert kept < len(large) / 2
