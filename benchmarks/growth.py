@@ -1,0 +1,77 @@
+"""What ten times the rows or the iterations cost, and 100 million rows in flat memory."""
+
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from benchmarks.harness import Line, house_table, in_processes, megabytes, seconds, timed
+from linreg_app.charts.training import training_scene
+from linreg_app.fitting.dataset import Dataset
+from linreg_app.fitting.settings import Settings
+
+_STREAM = """
+import sys, numpy as np
+from linreg_core import Problem, Reduction
+
+def blocks(rows):
+    rng, slopes = np.random.default_rng(0), np.arange(1.0, 21)
+    for _ in range(rows // 100_000):
+        X = rng.random((100_000, 20))
+        yield X, 7 + X @ slopes + rng.random(100_000) - 0.5
+
+problem = Problem.from_reduction(Reduction.from_blocks(blocks(int(sys.argv[1]))))
+np.testing.assert_allclose(problem.model(problem.descend().theta).theta, [7, *range(1, 21)], 0.01)
+"""
+
+
+def file_to_scene(data: bytes) -> str:
+    return training_scene(Dataset.read("houses.csv", data, Settings()).experiment()).to_json()
+
+
+def run_to_scene(dataset: Dataset, iterations: int) -> str:
+    dataset.change(alpha=1e-3 if dataset.chosen.alpha != 1e-3 else 2e-3, iterations=iterations)
+    return training_scene(dataset.experiment()).to_json()
+
+
+def tenfold(what: str, small: Callable[[], str], large: Callable[[], str]) -> Iterator[Line]:
+    peaks, sent = [], []
+    for work in (small, large):
+        tracemalloc.start()
+        sent.append(len(work()))
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    times = timed(small, large, rounds=3)
+    yield Line.of(what, seconds, times[1], times[0], "a tenth", at_most=12)
+    yield Line.of("its peak allocation", megabytes, peaks[1], peaks[0], at_most=12)
+    ratio = round(sent[1] / sent[0], 2)  # titles such as "1,000,000 rows" differ by a few bytes
+    yield Line(
+        "sent to the browser",
+        f"{sent[1] / 1e3:.0f} kB",
+        f"{sent[0] / 1e3:.0f} kB",
+        ratio,
+        at_most=1,
+    )
+
+
+def measure() -> Iterator[Line]:
+    small, large = (house_table(m).to_csv(index=False).encode() for m in (100_000, 1_000_000))
+    yield from tenfold(
+        "1,000,000 rows, from bytes to chart",
+        *(partial(file_to_scene, data) for data in (small, large)),
+    )
+    dataset = Dataset.read("houses.csv", small, Settings())
+    run_to_scene(dataset, 1)
+    for count in (20_000, 10**9):
+        yield from tenfold(
+            f"{count:,} iterations",
+            *(partial(run_to_scene, dataset, k) for k in (count // 10, count)),
+        )
+
+    few, many = in_processes(*(["-c", _STREAM, str(rows)] for rows in (10**6, 10**8)), rounds=1)
+    ours = f"{megabytes(many[1])} in {seconds(many[0])}"
+    yield Line(
+        "100 million generated rows × 20, in blocks",
+        ours,
+        f"1 million: {megabytes(few[1])}",
+        many[1] / few[1],
+    )

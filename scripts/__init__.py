@@ -1,0 +1,1 @@
+"""Maintenance scripts. Run them from the repository's root, with `python -m scripts.NAME`."""

@@ -1,0 +1,83 @@
+"""Retake the pictures in the docs, and the README's animation, from the real app in Chromium."""
+
+import io
+from collections.abc import Iterator
+
+from PIL import Image
+
+from tests.browser import driver
+from tests.files import ROOT
+
+FOLDER = ROOT / "docs" / "pictures"
+PAGES = {
+    "train": "",
+    "train-zh": "?lang=zh",
+    "compare": "compare",
+    "scaling": "scaling?feature=size&feature=age",
+    "predict": "predict",
+    "data": "data",
+}
+FRAME_MS, FRAMES_A_RUN = 90, 28
+
+
+def photograph(app: driver.Visit) -> Image.Image:
+    app.page.mouse.move(900, 5)
+    return Image.open(io.BytesIO(app.page.screenshot())).convert("RGB")
+
+
+def save(picture: Image.Image, name: str) -> None:
+    picture.quantize(256, dither=Image.Dither.NONE).save(FOLDER / f"{name}.png", optimize=True)
+
+
+def playback(app: driver.Visit) -> Iterator[Image.Image]:
+    """The run on screen, frame by frame, so that the pace does not depend on this machine."""
+    app.settle().playing(False)
+    for frame in range(FRAMES_A_RUN + 1):
+        app.player.evaluate(
+            """({ player }, share) => {
+              Object.assign(player, { isPlaying: share < 1 }).timeline.share = share;
+              player.draw();
+            }""",
+            frame / FRAMES_A_RUN,
+        )
+        yield from [photograph(app).resize((960, 540))] * (10 if frame == FRAMES_A_RUN else 1)
+
+
+def main() -> None:
+    with driver.serve() as server, driver.chromium() as browser:
+
+        def visit(path: str, height: int = 720) -> driver.Visit:
+            app = driver.Visit(
+                browser, f"{server.url}/{path}", height=height, reduced_motion="reduce"
+            )
+            app.page.locator("[data-scene], [data-testid=stDataFrame]").first.wait_for(
+                timeout=60_000
+            )
+            app.settle().page.wait_for_timeout(1000)
+            return app
+
+        for name, path in PAGES.items():
+            app = visit(path, 900 if name == "compare" else 720)
+            save(photograph(app), name)
+            app.context.close()
+
+        app = visit("?feature=size&alpha=0.3", 860)
+        app.page.get_by_label("Position").fill("110")
+        save(photograph(app), "step")
+
+        app = visit("")
+        frames = [*playback(app)]
+        app.type("Learning rate α", "1.2")
+        frames += playback(app)
+        app.go("Compare")
+        frames += playback(app)
+    palette = frames[-1].copy()
+    palette.paste(frames[len(frames) // 2].crop((0, 0, 960, 200)))
+    first, *rest = (
+        f.quantize(palette=palette.quantize(255), dither=Image.Dither.NONE) for f in frames
+    )
+    first.save(FOLDER / "tour.gif", save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""The docs' examples run, and say what the product says."""
+
+import doctest
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from linreg_app.command import main
+from linreg_app.fitting.sample import sample_csv
+from tests.app.tables import read, text
+from tests.files import ROOT
+
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")])
+
+
+def blocks(language):
+    fenced = re.compile(rf"^```{language}\n(.*?)^```", re.MULTILINE | re.DOTALL)
+    return [block for page in PAGES for block in fenced.findall(page.read_text("utf-8"))]
+
+
+def test_python_sessions(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, attempted = doctest.testfile("docs/api.md", module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 10) == (0, True)
+
+
+@pytest.mark.parametrize("script", blocks("python"), ids=lambda script: script.split()[1])
+def test_scripts(script, tmp_path):
+    (path := tmp_path / "example.py").write_text(script, encoding="utf-8")
+    printed = subprocess.check_output(
+        [sys.executable, path], env={**os.environ, "PYTHONPATH": str(ROOT)}, text=True
+    )
+    assert printed.splitlines() == re.findall("# prints: (.*)", script)
+
+
+@pytest.mark.parametrize("session", blocks("console"), ids=lambda session: session.split("\n")[0])
+def test_commands(session, capsys, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    command, expected = session.split("\n", 1)
+    main(shlex.split(command)[2:])
+    assert "".join(capsys.readouterr()) == expected
+
+
+def test_the_table_of_numbers():
+    rows = re.findall(
+        r"^\| (`.*`) \| (-?[\d.]+) \|$", (ROOT / "docs/files.md").read_text("utf-8"), re.M
+    )
+    assert len(rows) > 4
+    for cells, value in rows:
+        for cell in re.findall("`(.*?)`", cells):
+            assert read(text("a;b", f"1;{cell}"))["b"].values[0] == float(value), cell
+
+
+def test_the_example_file_is_the_sample():
+    assert (ROOT / "examples" / "houses.csv").read_text() == sample_csv().decode()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
