@@ -7,6 +7,7 @@ from linreg_app.reading.body import read_body
 from linreg_app.reading.columns import Plain, type_columns
 from linreg_app.reading.layout import find_layout, too_wide
 from linreg_app.reading.options import MOST_COLUMNS, ReadOptions
+from linreg_app.reading.short_rows import shifted_rows
 from linreg_app.reading.source import Source, open_source
 from linreg_app.reading.table import HowRead, LeftOut, Table
 from linreg_app.reading.totals import rows_of_totals
@@ -14,6 +15,7 @@ from linreg_core import DataError
 from linreg_core.progress import Progress, unwatched
 
 TOTALS = Message("a row of totals or averages")
+SHIFTED = Message("lacks cells, and the rest seem to stand under the wrong columns")
 
 
 def read_table(
@@ -37,11 +39,12 @@ def read_source(
         raise too_wide()
     if not columns:
         raise DataError("The file has no rows of data.")
-    summaries = rows_of_totals(columns)
-    rows = np.delete(np.arange(len(body.lines)), summaries) if summaries else slice(None)
-    totals = [
-        LeftOut(int(body.lines[row]), TOTALS, tuple(column.text(row) for column in columns))
-        for row in summaries
+    reasons = dict.fromkeys(shifted_rows(columns, body.lines, source, layout.separator), SHIFTED)
+    reasons |= dict.fromkeys(rows_of_totals(columns), TOTALS)
+    rows = np.delete(np.arange(len(body.lines)), list(reasons)) if reasons else slice(None)
+    misfits = [
+        LeftOut(int(body.lines[row]), reason, tuple(column.text(row) for column in columns))
+        for row, reason in reasons.items()
     ]
     how = HowRead(
         None if source.sheets else source.encoding,
@@ -50,7 +53,7 @@ def read_source(
         source.sheet,
         source.sheets,
     )
-    left_out = sorted([*layout.left_out, *body.left_out, *totals], key=lambda row: row.line)
+    left_out = sorted([*layout.left_out, *body.left_out, *misfits], key=lambda row: row.line)
     return Table(
         name, {c.name: c.take(rows) for c in columns}, body.lines[rows], how, tuple(left_out)
     )
