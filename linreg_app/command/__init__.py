@@ -49,4 +49,4 @@ def serve(flags: list[str]) -> None:
     package = Path(__file__).resolve().parents[1]
     site = package / "_site" if (package / "_site").is_dir() else package.parent
     sys.argv = ["streamlit", "run", str(site / "streamlit_app.py"), *flags]
-    runpy.run_module("streamlit", run_name="__main__")
+    runpy.run_module("linreg_app.ui.server", run_name="__main__")

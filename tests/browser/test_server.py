@@ -2,6 +2,8 @@
 
 import os
 import platform
+import select
+import socket
 import subprocess
 import sys
 import time
@@ -9,6 +11,8 @@ import zipfile
 
 import psutil
 import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from tests.app.tables import HEADER, LINES, text
 from tests.browser import driver
@@ -77,3 +81,23 @@ def test_an_uploads_memory_comes_back(browser, let_go):
             time.sleep(1)
         app.context.close()
         assert kept < len(large) / 2
+
+
+@pytest.mark.parametrize(
+    "command", [["linreg_app"], ["streamlit", "run", "streamlit_app.py"]], ids=lambda c: c[0]
+)
+def test_a_page_from_another_site_is_refused_with_no_outside_request(visit, command):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:  # any request would end here
+        address = f"http://127.0.0.1:{proxy.getsockname()[1]}"
+        env = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
+        env |= {"http_proxy": address, "https_proxy": address}
+        with driver.serve(sys.executable, "-m", *command, env=env) as server:
+            if command[0] == "streamlit":  # which runs none of our code before its first visitor
+                visit(on=server).sees("m = 47")
+            stream = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+            with (
+                socket.create_connection(("127.0.0.1", server.port)) as direct,
+                pytest.raises(InvalidStatus, match="403"),
+            ):
+                connect(stream, sock=direct, origin="http://another-site.example", open_timeout=60)
+        assert select.select([proxy], [], [], 0)[0] == []
