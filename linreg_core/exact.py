@@ -66,6 +66,8 @@ def find_dependences(data: Reduction) -> tuple[Dependence, ...]:
     n = data.n
     size = np.maximum(np.hypot(data.mean, data.deviation)[:n], np.finfo(float).tiny)
     columns = data.factor[1:, 1:-1].T / size[:, None] / np.sqrt(data.m)
+    if n < data.m and _are_independent(columns[:, :n]):
+        return ()
     basis = np.zeros((n, n + 1))  # orthonormal rows that span the independent columns so far
     recipes = np.zeros((n, n))  # each of those rows as a combination of the columns
     rank, found = 0, []
@@ -84,3 +86,11 @@ def find_dependences(data: Reduction) -> tuple[Dependence, ...]:
             weights = np.where(matters, weights, 0.0) * size[j] / size
             found.append(Dependence(j, float(data.mean[j] - weights @ data.mean[:n]), weights))
     return tuple(found)
+
+
+def _are_independent(columns: Floats) -> bool:
+    """The usual case, settled at once: the inverse of the triangle holds every recipe."""
+    if not (np.abs(columns.diagonal()) > RANK_CUT).all():
+        return False
+    with np.errstate(all="ignore"):
+        return bool((RANK_CUT * np.abs(np.linalg.inv(columns.T)).sum(axis=0) < 1).all())
