@@ -32,6 +32,12 @@ class Undecided(DataError):
         self.question = question
 
 
+def check_decided(columns: Sequence[Column]) -> None:
+    for column in columns:
+        if column.question:
+            raise Undecided(column.question)
+
+
 @dataclass(frozen=True, eq=False)
 class Design:
     table: Table
@@ -86,6 +92,11 @@ class Design:
     @property
     def m(self) -> int:
         return len(self.rows)
+
+    @property
+    def columns(self) -> list[Column]:
+        """The chosen ones: the target, and then the features."""
+        return [self.target, *(feature.column for feature in self.features)]
 
     @cached_property
     def terms(self) -> list[str]:
@@ -149,8 +160,7 @@ class Design:
 
     def gap_in(self, row: int) -> Column:
         """The first chosen column that cost this row."""
-        columns = [self.target, *(feature.column for feature in self.features)]
-        return next(column for column in columns if np.isnan(column.values[row]))
+        return next(column for column in self.columns if np.isnan(column.values[row]))
 
 
 def _chosen_columns(table: Table, settings: Settings) -> tuple[Column, list[Column]]:
@@ -176,9 +186,7 @@ def _chosen_columns(table: Table, settings: Settings) -> tuple[Column, list[Colu
         raise DataError("“{name}” is the target, so it cannot also be a feature.", name=target.name)
     if not columns:
         raise DataError("Choose at least one feature.")
-    for column in (target, *columns):
-        if column.question:
-            raise Undecided(column.question)
+    check_decided([target, *columns])
     return target, columns
 
 

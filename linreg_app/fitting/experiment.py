@@ -62,6 +62,11 @@ class Experiment:
         return start
 
     @property
+    def unscaled_start(self) -> Floats:
+        """In the file's units, so it is the same hypothesis under any scaling."""
+        return self.problem.scaling.unscale(self.start)
+
+    @property
     def in_batches(self) -> bool:
         return self.run.batch_gradients is not None
 

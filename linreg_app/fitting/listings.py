@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from linreg_app.fitting.design import Undecided
+from linreg_app.fitting.design import check_decided
 from linreg_app.fitting.experiment import Experiment
 from linreg_app.fitting.features import Category
 from linreg_app.fitting.names import words
@@ -92,9 +92,7 @@ def price_file(
             units[theirs] = column.unit
     table = read_source(source, name, replace(options, types=types, units=units), progress)
     columns = [table[theirs] for theirs in matched]
-    for column in columns:
-        if column.question:
-            raise Undecided(column.question)
+    check_decided(columns)
     inputs = [
         feature.inputs_from(column) if isinstance(feature, Category) else column.values
         for feature, column in zip(design.features, columns, strict=True)

@@ -25,7 +25,7 @@ class Mode:
         settings, problem = experiment.settings, experiment.problem.with_scaling(name)
         start = None
         if settings.seed is not None or settings.start is not None:
-            start = problem.scaling.rescale(experiment.problem.model(experiment.start).theta)
+            start = problem.scaling.rescale(experiment.unscaled_start)
         alpha = forecast.fastest(problem, start, digits=2).alpha
         return cls(name, problem, problem.descend(alpha, start=start), problem.descend(start=start))
 
@@ -36,7 +36,7 @@ class Mode:
 
 
 def all_modes(experiment: Experiment) -> dict[str, Mode]:
-    start = experiment.problem.model(experiment.start).theta.tobytes()
+    start = experiment.unscaled_start.tobytes()
     asked = start, experiment.settings.seed, experiment.settings.start
     return experiment.derive(
         "modes", asked, lambda: {name: Mode.of(experiment, name) for name in MODES}

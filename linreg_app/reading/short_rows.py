@@ -22,7 +22,7 @@ def shifted_rows(columns: list[Column], lines: Ints, source: Source, separator: 
         columns = columns[:-1]
     if not columns or not columns[-1].gaps or separator in ("space", "aligned"):
         return []
-    ends_early = _is_gap(columns[-1])
+    ends_early = columns[-1].is_gap
     full = np.flatnonzero(~ends_early)
     extents = [_extent(column.take(full)) for column in columns]
     is_odd = np.zeros(len(lines), dtype=bool)
@@ -35,7 +35,7 @@ def shifted_rows(columns: list[Column], lines: Ints, source: Source, separator: 
 
     counts = _cell_counts(source, separator, lines[np.append(suspects, full[:20])])
     width, theirs = counts[len(suspects) :].min(), counts[: len(suspects)]
-    last_gaps = np.cumprod([_is_gap(c.take(suspects)) for c in columns[::-1]], axis=0).sum(axis=0)
+    last_gaps = np.cumprod([c.take(suspects).is_gap for c in columns[::-1]], axis=0).sum(axis=0)
     lacking = np.minimum(width - theirs, last_gaps)
     found: list[int] = []
     for shift in np.unique(lacking[lacking > 0]).tolist():
@@ -48,12 +48,6 @@ def shifted_rows(columns: list[Column], lines: Ints, source: Source, separator: 
         # Wherever the hole is, every cell after it moves.
         found += rows[np.cumsum(gains[::-1], axis=0).max(axis=0) > 0].tolist()
     return sorted(found)
-
-
-def _is_gap(column: Column) -> Mask:
-    if column.kind == "category" and "" in column.levels:
-        return np.asarray(column.values == column.levels.index(""))
-    return np.isnan(column.values)
 
 
 def _extent(column: Column) -> Extent:

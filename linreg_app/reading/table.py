@@ -11,7 +11,7 @@ import pandas as pd
 
 from linreg_app.i18n import Message, quoted
 from linreg_core import DataError
-from linreg_core.arrays import Floats, Ints
+from linreg_core.arrays import Floats, Ints, Mask
 
 Kind = Literal["number", "category", "date"]
 
@@ -42,11 +42,15 @@ class Column:
         cells = None if self.cells is None else self.cells[rows]
         return replace(self, values=self.values[rows], cells=cells)
 
+    @property
+    def is_gap(self) -> Mask:
+        if "" in self.levels:
+            return np.asarray(self.values == self.levels.index(""))
+        return np.isnan(self.values)
+
     @cached_property
     def gaps(self) -> int:
-        if self.kind == "category":
-            return int((self.values == self.levels.index("")).sum()) if "" in self.levels else 0
-        return int(np.count_nonzero(np.isnan(self.values)))
+        return int(np.count_nonzero(self.is_gap))
 
     @cached_property
     def extent(self) -> tuple[float, float] | None:

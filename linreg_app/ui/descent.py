@@ -103,7 +103,7 @@ def advanced(workspace: Workspace, experiment: Experiment) -> bool:
     unusual += [_("batches of {n:,}", n=settings.batch_size or 0)] * experiment.in_batches
 
     def choose(new: str) -> None:
-        here = tuple(experiment.problem.model(experiment.start).theta.tolist())
+        here = tuple(experiment.unscaled_start.tolist())
         workspace.change(
             seed=1 if new == "random" else None, start=here if new == "chosen" else None
         )

@@ -43,8 +43,7 @@ def guess(defaults: Defaults) -> str:
 
 def assumptions(design: Design) -> list[str]:
     """Readings that would make the result a thousandfold wrong if they were: shown everywhere."""
-    columns = [design.target, *(feature.column for feature in design.features)]
-    assumed = [str(column.assumption) for column in columns if column.assumption]
+    assumed = [str(column.assumption) for column in design.columns if column.assumption]
     if len(assumed) > 3:
         assumed[2:] = [_("So are {n:,} more columns.", n=len(assumed) - 2)]
     return assumed
@@ -71,7 +70,7 @@ def about_reading(table: Table) -> list[str]:
 def about_columns(design: Design, defaults: Defaults) -> list[str]:
     notes, counted = [], np.zeros(len(design.table), dtype=bool)
     counted[design.rows] = True
-    for column in (design.target, *(feature.column for feature in design.features)):
+    for column in design.columns:
         if column.gaps and (lost := np.isnan(column.values) & ~counted).any():
             reason = _("a gap in “{name}”", name=column.name)
             notes.append(_left_out(design.table.lines[lost].tolist(), reason))
@@ -79,7 +78,7 @@ def about_columns(design: Design, defaults: Defaults) -> list[str]:
         if column.unit:
             notes.append(_("“{name}” is in {unit}.", name=column.name, unit=column.unit))
     notes += about_features(design)
-    used = {design.target.name, *(feature.column.name for feature in design.features)}
+    used = {column.name for column in design.columns}
     by_reason = defaultdict(list)
     for name, why in defaults.passed_over.items():
         if name not in used:

@@ -2,12 +2,10 @@
 
 import { element, formatCount, formatNumber } from "./format.js";
 
-const MOST_SHOWN = 6;
-
 export class Readout {
   constructor({ readout, text }) {
     Object.assign(this, { readout, text });
-    const names = ["J", ...readout.names.slice(0, MOST_SHOWN)];
+    const names = ["J", ...readout.names];
     this.values = names.map(() => element("b"));
     const figures = names.map((name, i) =>
       element("div", { title: name }, element("span", {}, name), this.values[i]),
