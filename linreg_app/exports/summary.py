@@ -46,7 +46,7 @@ def as_data(
         "notes": _notes(experiment, defaults, listings),
     }
     if listings:
-        rows = listings.results().astype(object)
+        rows = listings.results.astype(object)
         data["predictions"] = rows.where(rows.notna() & rows.ne(""), None).to_dict("records")
     if scored := _scored(experiment, listings):
         data["scores"] = dict(
@@ -70,7 +70,7 @@ def as_text(experiment: Experiment, defaults: Defaults, listings: Listings | Non
     if listings:
         rows = [
             [str(line), *("" if pd.isna(value) else number(value) for value in prices), note]
-            for line, *prices, note in listings.results().itertuples(index=False)
+            for line, *prices, note in listings.results.itertuples(index=False)
         ]
         parts.append(_aligned(Grid(["line", "estimate", "low", "high", ""], rows), notes_last=True))
     parts.append("\n".join(f"- {note}" for note in _notes(experiment, defaults, listings)))

@@ -1,6 +1,7 @@
 """Pricing many houses: a second file matched by column name, or the rows with no target."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,7 @@ class Listings:
     unread: tuple[LeftOut, ...] = ()  # lines that may have been meant as houses
     assumptions: tuple[str, ...] = ()
 
+    @cached_property
     def results(self) -> pd.DataFrame:
         """Line, estimate, low, high and note, for every input row in the file's order."""
         prices = self.prices
@@ -48,7 +50,7 @@ class Listings:
 
     def with_inputs(self, most: int | None = None) -> pd.DataFrame:
         """The results, followed by the file's own columns."""
-        results = self.results().iloc[:most]
+        results = self.results.iloc[:most]
         inputs = self.table.frame(self.rows[:most], as_written=True).reindex(results.index)
         joined = pd.concat([results, inputs], axis=1)
         joined.columns = pd.Index(unique_names([*results.columns, *inputs.columns]))

@@ -140,7 +140,7 @@ def _priced(experiment: Experiment, name: str, data: bytes, options: ReadOptions
 def _results(listings: Listings) -> None:
     for assumption in listings.assumptions:
         text.notice(assumption, "warning")
-    results = listings.results()
+    results = listings.results
     summary = _(
         "Priced: {priced:,} of {rows:,}.", priced=results["estimate"].count(), rows=len(results)
     )

@@ -17,7 +17,7 @@ THETA = lstsq(X, y)
 
 
 def priced(content, trained=None):
-    return price_file(trained or experiment(), content.encode(), "new.csv").results()
+    return price_file(trained or experiment(), content.encode(), "new.csv").results
 
 
 def test_held_out_errors_equal_lstsq_on_each_fold_with_its_own_median():
@@ -168,7 +168,7 @@ def test_a_missing_column_is_named():
 
 
 def test_rows_with_a_blank_target_are_priced():
-    found = price_blank_rows(experiment(text(HEADER, "1500,3,10,", *LINES))).results()
+    found = price_blank_rows(experiment(text(HEADER, "1500,3,10,", *LINES))).results
     assert found["line"].tolist() == [2]
     assert found["estimate"][0] == pytest.approx(THETA @ [1, 1500, 3, 10], rel=1e-3)
 
