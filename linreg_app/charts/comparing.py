@@ -56,8 +56,8 @@ def race_scene(
 def pinned_scene(pinned: list[Pin]) -> Scene:
     """Runs that can be compared with each other, but not with the current data."""
     first = pinned[0]
-    scaled = first.units[2] != 1
-    unit = _("scaled {target}", target=first.units[1]) if scaled else first.units[1]
+    target = first.units.target
+    unit = target if first.units.scale == 1 else _("scaled {target}", target=target)
     title = _("Pinned: {unit} in {file}", unit=unit, file=first.file_name)
     entrants = _pinned(pinned, [], list(range(len(pinned))))
     return _race(title, entrants, min(pin.best_cost for pin in pinned), False)
@@ -174,8 +174,15 @@ def valley_scene(experiment: Experiment, series: dict[float, int]) -> Scene | No
         ),
         "shapes": [
             {
-                **{"type": "rect", "x0": edge, "x1": 10**right, "yref": "paper", "y0": 0, "y1": 1},
-                **{"fillcolor": "grid", "line": {"width": 0}, "layer": "below"},
+                "type": "rect",
+                "x0": edge,
+                "x1": 10**right,
+                "yref": "paper",
+                "y0": 0,
+                "y1": 1,
+                "fillcolor": "grid",
+                "line": {"width": 0},
+                "layer": "below",
                 "label": {
                     "text": f"{stable}<br>{_('diverges')}",
                     "textposition": "middle left",
@@ -185,8 +192,14 @@ def valley_scene(experiment: Experiment, series: dict[float, int]) -> Scene | No
         ],
         "annotations": [
             {
-                **{"x": log10(fastest.alpha), "y": log10(max(fastest.iterations, 1)), "text": best},
-                **{"ax": -30, "ay": 18, "xanchor": "right", "arrowhead": 2, "arrowcolor": "ink"},
+                "x": log10(fastest.alpha),
+                "y": log10(max(fastest.iterations, 1)),
+                "text": best,
+                "ax": -30,
+                "ay": 18,
+                "xanchor": "right",
+                "arrowhead": 2,
+                "arrowcolor": "ink",
             }
         ],
     }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from linreg_app.charts import costs
 from linreg_app.charts.scene import Curve
-from linreg_app.fitting.experiment import Experiment
+from linreg_app.fitting.experiment import CostUnits, Experiment
 from linreg_app.fitting.parameters import exact
 from linreg_app.fitting.settings import Settings
 from linreg_app.i18n import _
@@ -24,7 +24,7 @@ class Pin:
 
     settings: Settings
     file_name: str
-    units: tuple[str, str, float]
+    units: CostUnits
     curve: Curve
     alpha: float
     status: Status

@@ -78,30 +78,31 @@ def _bars(
     low, high = min(values.min(), 0), max(values.max(), 0)
     room = 0.3 * (high - low) or 1.0  # for the figures beside the bars
     bars = {
-        **{"type": "bar", "orientation": "h", "x": values, "y": positions, "text": texts},
-        **{"textposition": "outside", "cliponaxis": False, "hoverinfo": "skip", "width": 0.65},
+        "type": "bar",
+        "orientation": "h",
+        "x": values,
+        "y": positions,
+        "text": texts,
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+        "width": 0.65,
         "marker": {"color": [ACCENT if value >= 0 else CONTRAST for value in values]},
     }
     layout = {
         "xaxis": {
             "range": [low - room * (low < 0), high + room],
-            **{
-                "showticklabels": False,
-                "showgrid": False,
-                "zeroline": True,
-                "zerolinecolor": "floor",
-            },
+            "showticklabels": False,
+            "showgrid": False,
+            "zeroline": True,
+            "zerolinecolor": "floor",
         },
         "yaxis": {
-            **{
-                "tickvals": positions,
-                "ticktext": [for_plotly(short(label, 22)) for label in labels],
-            },
-            **{
-                "range": [max(len(values), 4 * bool(height)) - 0.5, -0.5],
-                "showgrid": False,
-                "ticklabelstandoff": 6,
-            },
+            "tickvals": positions,
+            "ticktext": [for_plotly(short(label, 22)) for label in labels],
+            "range": [max(len(values), 4 * bool(height)) - 0.5, -0.5],
+            "showgrid": False,
+            "ticklabelstandoff": 6,
         },
     }
     alt = "; ".join(f"{label} {text}" for label, text in zip(labels, texts, strict=True))

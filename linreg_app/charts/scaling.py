@@ -37,7 +37,9 @@ def contour_chart(
     radius = 1.15 * float(np.abs(points - plane.centre).max()) or 1.0
     data: list[Json] = [
         {
-            **{"mode": "lines", "x": ring[:, 0], "y": ring[:, 1]},
+            "mode": "lines",
+            "x": ring[:, 0],
+            "y": ring[:, 1],
             "line": {"color": "series-0", "width": 1},
             "opacity": 0.55,
             "hovertemplate": f"J = {number(level, 3)}<extra></extra>",
@@ -46,7 +48,9 @@ def contour_chart(
     ]
     data.append(
         {
-            **{"mode": "markers", "x": [x], "y": [y]},
+            "mode": "markers",
+            "x": [x],
+            "y": [y],
             "marker": {
                 "color": "ink",
                 "symbol": "cross-thin",

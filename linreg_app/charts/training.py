@@ -19,7 +19,7 @@ from linreg_app.charts.scene import (
     guide,
     padded,
 )
-from linreg_app.fitting.experiment import Experiment
+from linreg_app.fitting.experiment import CostUnits, Experiment
 from linreg_app.fitting.features import Quantity
 from linreg_app.fitting.held_out import held_out_costs
 from linreg_app.fitting.parameters import exact
@@ -43,7 +43,7 @@ class Ghost:
 
     curve: Curve
     alpha: float
-    units: tuple[str, str, float]
+    units: CostUnits
 
     @classmethod
     def of(cls, experiment: Experiment) -> "Ghost":
@@ -53,12 +53,12 @@ class Ghost:
         )
 
     def beside(self, experiment: Experiment) -> list[Curve]:
-        *measured, scale = experiment.cost_units
-        if list(self.units[:2]) != measured:
+        then, now = self.units, experiment.cost_units
+        if (then.table_id, then.target) != (now.table_id, now.target):
             return []
         is_same = self.alpha == experiment.run.alpha
         label = _("before") if is_same else _("before: α = {alpha}", alpha=exact(self.alpha))
-        converted = costs.in_units(self.curve, min(self.units[2] / scale, 1e150) ** 2)
+        converted = costs.in_units(self.curve, min(then.scale / now.scale, 1e150) ** 2)
         return [replace(converted, label=label, diverges=False)]
 
 

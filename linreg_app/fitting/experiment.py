@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -16,6 +16,14 @@ from linreg_core.minibatch import descend_in_batches
 from linreg_core.progress import Progress, unwatched
 
 T = TypeVar("T")
+
+
+class CostUnits(NamedTuple):
+    """Two values of J can be compared only when these are equal."""
+
+    table_id: str
+    target: str
+    scale: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +103,10 @@ class Experiment:
         return forecast.grade(self.problem, self.run.alpha, needed, self.fastest.iterations)
 
     @property
-    def cost_units(self) -> tuple[str, str, float]:
-        """Two values of J can be compared only when these are equal."""
-        return self.design.table.id, self.design.target_name, self.problem.scaling.target_scale
+    def cost_units(self) -> CostUnits:
+        return CostUnits(
+            self.design.table.id, self.design.target_name, self.problem.scaling.target_scale
+        )
 
 
 class BadStart(DataError):
