@@ -26,11 +26,6 @@ def per_deviation(model: Model, data: Reduction) -> Floats:
     return model.coefficients * data.deviation[:-1]
 
 
-def contributions(model: Model, data: Reduction, row: Floats) -> Floats:
-    """What each feature of one row adds to the prediction for the average row."""
-    return model.coefficients * (row - data.mean[:-1])
-
-
 def reversals(model: Model, data: Reduction) -> list[Reversal]:
     """The features whose coefficient and whose correlation with the target differ in sign.
 

@@ -1,106 +1,145 @@
-"""Choosing α in advance: the fastest rate, the course's verdicts, and its search by trial."""
+"""A method's runs in closed form: where any α leads at any iteration, without the steps between."""
 
-import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
 
 import numpy as np
 
-from linreg_core import ladder
-from linreg_core.arrays import Floats
-from linreg_core.problem import Problem
-from linreg_core.spectrum import HORIZON
+from linreg_core.arrays import Floats, Ints, Mask
+from linreg_core.bowl import Bowl
 
-Grade = Literal["good", "too small", "zig-zagging", "too large", "needs scaling"]
-Outcome = Literal["rises", "falls", "better", "worse"]
+HORIZON = 10**15  # the longest run; every count up to here is exact as a float
+SLACK = 1e-9  # when α is compared with a limit: under `mean` scaling, λmax is often exactly 1
 
-GOOD_WITHIN = 5  # times the fewest iterations
-
-
-@dataclass(frozen=True, order=True)
-class Rate:
-    """An α and how it does. Rates sort best first."""
-
-    _effort: tuple[float, float]
-    alpha: float
-    iterations: int | None
+# Whether something holds at iteration k, given J − J* there and J's fall in the step before.
+Test = Callable[[Ints, Floats, Floats], Mask]
 
 
-def try_rates(problem: Problem, alphas: list[float], start: Floats | None = None) -> list[Rate]:
-    """Fewer iterations is better; among equals, or past the horizon, the lower J decides."""
-    counts = problem.iterations_needed(alphas, start)
-    ends = np.array([HORIZON if k is None else k for k in counts])
-    excess = problem.trajectory(start).excess(np.array(alphas), ends)
-    return [
-        Rate((float(end) if problem.is_stable(alpha) else math.inf, float(left)), alpha, count)
-        for alpha, count, end, left in zip(alphas, counts, ends, excess, strict=True)
-    ]
+@dataclass(frozen=True, eq=False)
+class Forecast(ABC):
+    """From one start. `alpha` and `k` may be arrays that broadcast; too large a state is inf."""
+
+    bowl: Bowl
+    start: Floats
+
+    @cached_property
+    def errors(self) -> Floats:
+        """b − A·start, along each axis of the bowl."""
+        return (self.bowl.b - self.bowl.A @ self.start) @ self.bowl.spectrum.U
+
+    @property
+    @abstractmethod
+    def limit(self) -> float:
+        """Every α below it converges, and none from it upwards."""
+
+    @property
+    @abstractmethod
+    def smooth_limit(self) -> float:
+        """Above it, each step overshoots across the valley."""
+
+    @property
+    @abstractmethod
+    def fastest_above(self) -> float:
+        """Below it, a larger α is faster along every axis."""
+
+    @abstractmethod
+    def excess(self, alpha: float | Floats, k: int | Ints) -> Floats:
+        """J − J* after k steps."""
+
+    @abstractmethod
+    def states(self, alpha: float, k: Ints) -> tuple[Floats, Floats]:
+        """θ after each of k steps, and the move that the next step subtracts from it."""
+
+    @abstractmethod
+    def first(self, alpha: float, test: Test) -> int | None:
+        """The first iteration that passes the test; None if none does within the horizon."""
+
+    @abstractmethod
+    def needed(self, alphas: Sequence[float]) -> list[int | None]:
+        """The iteration from which each α stays converged; None if none within the horizon."""
+
+    def is_stable(self, alpha: float) -> bool:
+        return alpha < self.limit * (1 - SLACK)
+
+    def blows_up(self, alpha: float) -> bool:
+        """At the limit itself θ neither settles nor blows up."""
+        return alpha > self.limit * (1 + SLACK)
+
+    def zigzags(self, alpha: float) -> bool:
+        return alpha > self.smooth_limit * (1 + SLACK)
+
+    def _total(self, shrink: Floats) -> Floats:
+        """J − J*, given what is left of each axis's squared error."""
+        total: Floats = np.where(self.errors == 0, 0.0, shrink * self.errors**2).sum(axis=-1) / 2
+        return total
+
+    def _along_axes(self, shares: Floats) -> Floats:
+        """A change of θ, as shares of the way to the minimum along each axis."""
+        spectrum = self.bowl.spectrum
+        return np.where(self.errors == 0, 0.0, shares / spectrum.sigma * self.errors) @ spectrum.Vt
 
 
-def fastest(problem: Problem, start: Floats | None = None, digits: int = 4) -> Rate:
-    """The α of at most `digits` significant digits that converges in the fewest iterations.
+class PlainForecast(Forecast):
+    """Along each axis of J, a step multiplies the error by 1 − αλ."""
 
-    It lies between 1/λmax and the limit. At any k, J is convex in α, so the count has a single
-    valley, and each further digit need only be sought beside the best α so far.
+    @property
+    def limit(self) -> float:
+        return 2 / float(self.bowl.spectrum.curvatures[0])
+
+    @property
+    def smooth_limit(self) -> float:
+        return self.limit / 2
+
+    @property
+    def fastest_above(self) -> float:
+        return self.smooth_limit
+
+    def excess(self, alpha: float | Floats, k: int | Ints) -> Floats:
+        with np.errstate(all="ignore"):
+            return self._total(np.exp(2 * self._log_shrink(alpha, k)))
+
+    def states(self, alpha: float, k: Ints) -> tuple[Floats, Floats]:
+        with np.errstate(all="ignore"):
+            log_shrink, rate = self._log_shrink(alpha, k), alpha * self.bowl.spectrum.curvatures
+            flipped, size = (rate > 1) & (k[..., None] % 2 == 1), np.exp(log_shrink)
+            covered = np.where(flipped, 1 + size, -np.expm1(log_shrink))
+            moves = self._along_axes(np.where(flipped, size, -size) * rate)
+            return self.start + self._along_axes(covered), moves
+
+    def first(self, alpha: float, test: Test) -> int | None:
+        """J is convex in k, so each of the stop rule's tests keeps passing once it has."""
+
+        def passes(k: Ints) -> Mask:
+            # The fall is computed directly, free of the cancellation in a difference.
+            before = np.exp(2 * self._log_shrink(alpha, np.maximum(k - 1, 0)))
+            return test(k, self.excess(alpha, k), self._total(before * rate * (2 - rate)))
+
+        with np.errstate(all="ignore"):
+            rate = alpha * self.bowl.spectrum.curvatures
+            return first_iteration(passes)[0]
+
+    def needed(self, alphas: Sequence[float]) -> list[int | None]:
+        rates = np.array(alphas, dtype=float)
+        counts = first_iteration(lambda k: self.excess(rates, k) <= self.bowl.tolerance, len(rates))
+        return [k if self.is_stable(a) else None for a, k in zip(alphas, counts, strict=True)]
+
+    def _log_shrink(self, alpha: float | Floats, k: int | Ints) -> Floats:
+        """log |1 − αλ|ᵏ, by log1p so that a tiny αλ is not lost."""
+        rate = np.asarray(alpha)[..., None] * self.bowl.spectrum.curvatures
+        per_step = np.log1p(np.where(rate > 1, rate - 2, -rate))
+        return np.asarray(np.asarray(k)[..., None] * np.clip(per_step, -1e3, 1e3))
+
+
+def first_iteration(reached: Callable[[Ints], Mask], searches: int = 1) -> list[int | None]:
+    """By bisection, the first k at which `reached` holds, given that it then keeps holding.
+
+    Runs several searches side by side. None means not within the horizon.
     """
-    low, high = problem.alpha_limit / 2, problem.alpha_limit
-    rounds = []
-    for length in range(2, digits + 1):
-        exponent = math.floor(math.log10(low)) - length + 1
-        unit = 10.0**exponent
-        whole = range(math.floor(low / unit), math.ceil(high / unit) + 1)
-        alphas = {float(f"{i * unit:.{length}g}") for i in whole}
-        best = min(try_rates(problem, sorted(alphas), start))
-        rounds.append(best)
-        reach = 10.0 ** (math.floor(math.log10(best.alpha)) - length + 1)
-        low, high = best.alpha - reach, best.alpha + reach
-    return next(rate for rate in rounds if rate.iterations == rounds[-1].iterations)
-
-
-def grade(problem: Problem, alpha: float, iterations: int | None, fewest: int | None) -> Grade:
-    """The course's word for a rate that needs `iterations`, where the fastest needs `fewest`."""
-    if not problem.is_stable(alpha):
-        return "too large"
-    if fewest is None:
-        return "needs scaling"
-    if iterations is not None and iterations <= GOOD_WITHIN * max(fewest, 1):
-        return "good"
-    return "zig-zagging" if problem.zigzags(alpha) else "too small"
-
-
-def valley(problem: Problem, lowest: float, start: Floats | None = None) -> list[Rate]:
-    """Rates from `lowest` to the limit, crowded towards the limit, where the count turns up."""
-    half = problem.alpha_limit / 2
-    alphas = np.append(
-        np.geomspace(min(lowest, half / 10), half, 60, endpoint=False),
-        2 * half * (1 - np.geomspace(0.5, 1e-5, 60)),
-    )
-    return try_rates(problem, alphas.tolist(), start)
-
-
-def search(problem: Problem, start: Floats | None = None) -> list[tuple[Rate, Outcome]]:
-    """The course's search: from 0.01, down while J rises, then along the ladder while that helps.
-
-    The best rung is the least of the rates tried.
-    """
-    index = ladder.COURSE.start
-    direction = 1 if problem.is_stable(ladder.rung(index)) else -1
-    trials: list[tuple[Rate, Outcome]] = []
-    best: Rate | None = None
-    while True:
-        (rate,) = try_rates(problem, [ladder.rung(index)], start)
-        if not problem.is_stable(rate.alpha):
-            trials.append((rate, "rises"))
-            if best:
-                return trials
-        elif best and rate > best:
-            trials.append((rate, "worse"))
-            if len(trials) > 2 or direction < 0:
-                return trials
-            index, direction = ladder.COURSE.start, -1  # the very first step up was no help
-        else:
-            trials.append((rate, "better" if best else "falls"))
-            best = rate
-            if rate.iterations == 0:
-                return trials
-        index += direction
+    low, high = np.full(searches, -1), np.full(searches, HORIZON + 1)
+    while (unsettled := high - low > 1).any():
+        middle = np.where(unsettled, (low + high) // 2, high)
+        yes = reached(middle) | ~unsettled
+        low, high = np.where(yes, low, middle), np.where(yes, middle, high)
+    return [int(k) if k <= HORIZON else None for k in high]

@@ -18,6 +18,18 @@ def index_below(alpha: float) -> int:
     return index
 
 
+def at_or_below(alpha: float) -> float:
+    return rung(index_below(alpha))
+
+
+def between(low: float, high: float) -> list[float]:
+    """The rungs that enclose two rates, with four round values between each pair."""
+    leads = ((1, 1.2, 1.5, 2, 2.5), (3, 4, 5, 6, 8))
+    last = index_below(high) + 1
+    indices = range(index_below(low), last)
+    return [*(float(f"{lead}e{i // 2}") for i in indices for lead in leads[i % 2]), rung(last)]
+
+
 def around(default_alpha: float) -> tuple[float, ...]:
     """The course's seven rates, moved down if fewer than two of them descend smoothly."""
     index = index_below(default_alpha)

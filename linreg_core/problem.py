@@ -2,39 +2,39 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linreg_core import ladder
-from linreg_core.arrays import Floats, as_vector
-from linreg_core.descent import take_steps
-from linreg_core.errors import DataError
+from linreg_core.arrays import Floats
+from linreg_core.bowl import Bowl
+from linreg_core.descent import Stop, descend
+from linreg_core.errors import positive
 from linreg_core.exact import ExactFit
+from linreg_core.forecast import PlainForecast
+from linreg_core.methods import Method, Plain
 from linreg_core.model import Model
-from linreg_core.reduction import Reduction
-from linreg_core.run import BLOW_UP, Ending, Run, Status, spread
+from linreg_core.reduction import Reduction, triangle
+from linreg_core.run import Run
 from linreg_core.scaling import Scaling
-from linreg_core.spectrum import HORIZON, SLACK, Spectrum, Trajectory, first_iteration
 
 CONVERGED_WITHIN = 1e-4  # of the target's standard deviation, root mean square over the rows
-MOST_STEPPED = 1_000  # a longer run comes from the closed form
-MOST_KEPT = 20_000  # a longer history is thinned
-BOUNCING_ITERATIONS = 200  # shown of a run that neither settles nor blows up
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
-    """J(θ) = best_cost + ½‖Aθ − b‖², on the scale that descent sees."""
+class Problem(Bowl):
+    """The bowl of some data, on the scale that descent sees.
+
+    With ridge, J = (Σ(h − y)² + λΣθⱼ²) / 2m, where the second sum leaves out θ₀.
+    """
 
     data: Reduction
     fit: ExactFit
     scaling: Scaling
-    A: Floats
-    b: Floats
+    ridge: float
+    errors: Bowl  # J without the penalty
 
     @classmethod
     def from_data(
@@ -52,24 +52,41 @@ class Problem:
 
     def with_scaling(self, scaling: str, scale_target: bool = False) -> "Problem":
         """The same rows under another scaling, without reading them again."""
-        return self._scaled(self.data, self.fit, Scaling.learn(self.data, scaling, scale_target))
+        learned = Scaling.learn(self.data, scaling, scale_target)
+        return self._scaled(self.data, self.fit, learned).with_ridge(self.ridge)
 
     @classmethod
     def _scaled(cls, data: Reduction, fit: ExactFit, scaling: Scaling) -> "Problem":
         factor = fit.factor / np.sqrt(data.m)
         factor[0, 1:] += factor[0, 0] * (data.origin - [*scaling.shift, scaling.target_shift])
         factor[:, 1:] /= [*scaling.scale, scaling.target_scale]
-        return cls(data, fit, scaling, np.ascontiguousarray(factor[:, :-1]), factor[:, -1].copy())
+        A, b = np.ascontiguousarray(factor[:, :-1]), factor[:, -1].copy()
+        tolerance = (CONVERGED_WITHIN * float(data.deviation[-1]) / scaling.target_scale) ** 2 / 2
+        cost = fit.cost / scaling.target_scale**2
+        return cls(A, b, cost, tolerance, data, fit, scaling, 0.0, Bowl(A, b, cost, tolerance))
+
+    def with_ridge(self, ridge: float) -> "Problem":
+        """The same rows and scaling with the penalty λ, which is n more rows of A."""
+        plain, n = self.errors, self.data.n
+        A, b, cost = plain.A, plain.b, plain.best_cost
+        if ridge:
+            penalty = math.sqrt(positive(ridge, "λ") / self.data.m) * np.eye(n, n + 2, k=1)
+            rows = np.vstack([np.column_stack([A, b]), penalty])
+            factor = triangle(rows[np.argsort(-np.abs(rows[:, :-1]).max(axis=1), kind="stable")])
+            A, b, cost = (
+                factor[:-1, :-1].copy(),
+                factor[:-1, -1].copy(),
+                cost + factor[-1, -1] ** 2 / 2,
+            )
+        return replace(self, A=A, b=b, best_cost=float(cost), ridge=float(ridge))
 
     # The minimum
-
-    @property
-    def best_cost(self) -> float:
-        return self.fit.cost / self.scaling.target_scale**2
 
     @cached_property
     def best_theta(self) -> Floats:
         """The exact fit. Where many θ tie, the shortest, which descent from zeros also reaches."""
+        if self.ridge:
+            return np.asarray(np.linalg.solve(self.A, self.b), dtype=float)
         theta = self.scaling.rescale(self.fit.theta)
         if not self.fit.dependences:
             return theta
@@ -82,24 +99,10 @@ class Problem:
     @property
     def exact(self) -> Model:
         """The exact fit in the data's own units."""
-        return self.model(self.best_theta) if self.fit.dependences else Model(self.fit.theta)
-
-    @property
-    def tolerance(self) -> float:
-        """A run has converged when J − J* is at most this."""
-        deviation = float(self.data.deviation[-1]) / self.scaling.target_scale
-        return (CONVERGED_WITHIN * deviation) ** 2 / 2
+        is_scaled_too = self.ridge or self.fit.dependences
+        return self.model(self.best_theta) if is_scaled_too else Model(self.fit.theta)
 
     # Any θ
-
-    def excess(self, theta: Floats) -> Floats:
-        """J − J* at θ, or at each row of a history."""
-        with np.errstate(all="ignore"):
-            excess: Floats = np.square(theta @ self.A.T - self.b).sum(axis=-1) / 2
-        return excess
-
-    def gradient(self, theta: Floats) -> Floats:
-        return (theta @ self.A.T - self.b) @ self.A
 
     def model(self, theta: Floats) -> Model:
         """θ converted back to the data's own units."""
@@ -108,6 +111,13 @@ class Problem:
     def rmse(self, cost: float) -> float:
         """The root mean squared error at a given J, in the target's own units."""
         return math.sqrt(2 * cost) * self.scaling.target_scale
+
+    def plain_cost(self, theta: Floats) -> float:
+        """J at θ without the penalty, which RMSE and R² never include."""
+        return self.errors.best_cost + float(self.errors.excess(theta))
+
+    def rmse_at(self, theta: Floats) -> float:
+        return self.rmse(self.plain_cost(theta))
 
     def r_squared(self, cost: float) -> float:
         return 1 - min(self.rmse(cost) / float(self.data.deviation[-1]), 1e150) ** 2
@@ -119,52 +129,25 @@ class Problem:
         start: Floats = np.random.default_rng(seed).standard_normal(len(sizes)) * sizes
         return start
 
-    # Learning rates
+    # Plain descent
 
-    @cached_property
-    def spectrum(self) -> Spectrum:
-        return Spectrum.of(self.A)
+    def forecast(self, start: ArrayLike | None = None) -> PlainForecast:
+        return PlainForecast(self, self.checked_start(start))
 
     @property
     def alpha_limit(self) -> float:
         """2/λmax. Descent converges for every α below it, and for none from it upwards."""
-        return 2 / float(self.spectrum.curvatures[0])
-
-    @property
-    def condition_number(self) -> float:
-        """λmax/λmin, leaving out directions in which J is exactly flat."""
-        return float(self.spectrum.sigma[0] / self.spectrum.sigma[-1]) ** 2
+        return self.forecast().limit
 
     @property
     def default_alpha(self) -> float:
-        """The highest rung of the 1-3-10 ladder that does not overshoot."""
-        return ladder.rung(ladder.index_below(self.alpha_limit / 2 * (1 + SLACK)))
-
-    def is_stable(self, alpha: float) -> bool:
-        return alpha < self.alpha_limit * (1 - SLACK)
-
-    def zigzags(self, alpha: float) -> bool:
-        """Above 1/λmax, each step overshoots across the valley."""
-        return alpha > self.alpha_limit / 2 * (1 + SLACK)
+        return Plain().default_alpha(self, self.checked_start(None))
 
     def iterations_needed(
         self, alphas: Sequence[float], start: ArrayLike | None = None
     ) -> list[int | None]:
         """The exact count for each α; None if it diverges or needs more than 1e15."""
-        trajectory, rates = self.trajectory(start), np.array(alphas, dtype=float)
-        counts = first_iteration(
-            lambda k: trajectory.excess(rates, k) <= self.tolerance, len(rates)
-        )
-        return [k if self.is_stable(a) else None for a, k in zip(alphas, counts, strict=True)]
-
-    # Descent
-
-    def trajectory(self, start: ArrayLike | None = None) -> Trajectory:
-        size = self.A.shape[1]
-        theta = np.zeros(size) if start is None else as_vector(start, size, "θ")
-        if not self.excess(theta) < 1e250:
-            raise DataError("The starting θ is too large, or is not made of numbers.")
-        return Trajectory(self.spectrum, theta, (self.b - self.A @ theta) @ self.spectrum.U)
+        return self.forecast(start).needed(alphas)
 
     def descend(
         self,
@@ -173,62 +156,11 @@ class Problem:
         *,
         start: ArrayLike | None = None,
         epsilon: float | None = None,
+        method: Method | None = None,
     ) -> Run:
         """Run batch descent from `start` (zeros by default).
 
         It runs until converged, unless told to stop after `iterations` steps or at the first step
         in which J falls by less than `epsilon`. A run whose J blows up ends there.
         """
-        alpha = self.default_alpha if alpha is None else positive(alpha, "α")
-        trajectory = self.trajectory(start)
-        scale = max(self.best_cost + float(trajectory.excess(alpha, 0)), self.tolerance)
-        stable = self.is_stable(alpha)
-        needed = self.iterations_needed([alpha], start)[0] if stable else None
-
-        ends: dict[Ending, int | None] = {}
-        if epsilon is not None:
-            least = positive(epsilon, "ε")
-            before = first_iteration(lambda k: ~(trajectory.fall(alpha, k) >= least))[0]
-            ends["small fall"] = None if before is None else before + 1
-        if iterations is not None:
-            ends["iterations"] = iteration_count(iterations)
-        if not ends:
-            ends["converged"] = needed
-        if alpha > self.alpha_limit * (1 + SLACK):
-            ceiling = BLOW_UP * scale - self.best_cost
-            ends["blow-up"] = first_iteration(lambda k: trajectory.excess(alpha, k) > ceiling)[0]
-        reached = {ending: k for ending, k in ends.items() if k is not None}
-        reached = reached or {"horizon": HORIZON if stable else BOUNCING_ITERATIONS}
-        ending, last = min(reached.items(), key=lambda end: end[1])
-
-        status: Status = "descending" if stable else "diverged"
-        if needed is not None and last >= needed:
-            status = "converged"
-        steps, thetas, excess = self._history(trajectory, alpha, last)
-        run = Run(alpha, status, ending, needed, self.best_cost, steps, thetas, excess)
-        return run if stable else run.cut_at_blow_up(scale)
-
-    def _history(
-        self, trajectory: Trajectory, alpha: float, last: int
-    ) -> tuple[np.ndarray, Floats, Floats]:
-        if last <= MOST_STEPPED and last * self.A.size <= 10**8:
-            thetas = take_steps(self.A, self.b, trajectory.start, alpha, last)
-            return np.arange(last + 1), thetas, self.excess(thetas)
-        most = min(MOST_KEPT, 2_000_000 // self.A.shape[1])
-        steps = spread(last, most + 1 if last <= most else min(most, 3_000))
-        if not self.is_stable(alpha):
-            lowest = first_iteration(lambda k: ~(trajectory.fall(alpha, k) > 0))[0]
-            steps = np.union1d(steps, [min(lowest or 0, last)])
-        return steps, trajectory.thetas(alpha, steps), trajectory.excess(alpha, steps)
-
-
-def positive(value: object, name: str) -> float:
-    if not isinstance(value, Real) or not 0 < float(value) < math.inf:
-        raise DataError("{name} must be a number above zero, such as 0.01.", name=name)
-    return float(value)
-
-
-def iteration_count(value: object) -> int:
-    if isinstance(value, int | float | np.integer) and 0 <= value <= HORIZON and value % 1 == 0:
-        return int(value)
-    raise DataError("The number of iterations must be a whole number from 0 to 1e15.")
+        return descend(self, method or Plain(), alpha, Stop(iterations, epsilon), start)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linreg_core.arrays import Floats, as_matrix, as_vector
+from linreg_core.arrays import Floats, Ints, Mask, as_matrix, as_vector
 from linreg_core.errors import DataError
 
 BLOCK_ROWS = 4096
@@ -83,6 +83,37 @@ class Reduction:
         if total is None:
             raise DataError("There are no rows to fit.")
         return total
+
+    @classmethod
+    def from_groups(
+        cls,
+        groups: Ints,
+        shared: Floats,
+        own: Floats,
+        y: Floats,
+        is_shared: Mask,
+        names: Sequence[str],
+    ) -> "Reduction":
+        """For an X whose columns `is_shared` are the same within each group of rows.
+
+        `shared` has a row for each group, and `own` the other columns of every row. The rows are
+        each group's mean, counted as often as it has rows, plus their deviations from it.
+        """
+        is_own, sizes = np.append(~is_shared, True), np.bincount(groups)
+        columns = [*own.T, y]
+        means, (low, high) = np.empty((len(sizes), len(is_own))), np.empty((2, len(is_own)))
+        low[is_own], high[is_own] = [c.min() for c in columns], [c.max() for c in columns]
+        low[~is_own], high[~is_own] = shared.min(axis=0), shared.max(axis=0)
+        _check_finite(low, high, tuple(names))
+        means[:, ~is_own], deviations = shared, np.empty((len(columns), len(y)))
+        for j, column, out in zip(np.flatnonzero(is_own), columns, deviations, strict=True):
+            means[:, j] = low[j] + np.bincount(groups, np.subtract(column, low[j], out=out)) / sizes
+            np.subtract(column, means[:, j].take(groups), out=out)
+        origin = np.clip(sizes @ means / len(y), low, high)
+        between = np.column_stack([np.ones(len(sizes)), means - origin]) * np.sqrt(sizes)[:, None]
+        within = np.zeros((len(columns), len(is_own) + 1))
+        within[:, 1:][:, is_own] = cls.from_data(deviations[:-1].T, deviations[-1]).factor[1:, 1:]
+        return cls(len(y), triangle(np.vstack([between, within])), origin, low, high, tuple(names))
 
     def merge(self, other: "Reduction") -> "Reduction":
         """The reduction of both sets of rows together."""

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints
+from linreg_core.methods import Method
 
 Status = Literal["converged", "descending", "diverged"]
 Ending = Literal[
@@ -24,6 +25,7 @@ class Run:
     the scale that descent saw.
     """
 
+    method: Method
     alpha: float
     status: Status
     ending: Ending
@@ -31,8 +33,10 @@ class Run:
     best_cost: float
     steps: Ints
     thetas: Floats
+    moves: Floats  # what the next step subtracts from each θ
     excess: Floats  # J − J*, computed directly, so that it keeps its digits near the minimum
-    batch_gradients: Floats | None = None  # of each next step; only mini-batch runs record them
+    batch_size: int | None = None  # None if each step saw all the rows
+    batch_gradients: Floats | None = None  # of each next step
 
     @property
     def costs(self) -> Floats:
@@ -71,6 +75,7 @@ class Run:
             self,
             steps=self.steps[rows],
             thetas=self.thetas[rows],
+            moves=self.moves[rows],
             excess=self.excess[rows],
             batch_gradients=None if self.batch_gradients is None else self.batch_gradients[rows],
         )

@@ -22,13 +22,14 @@ class Scaling:
     scale: Floats
     target_shift: float
     target_scale: float
+    scales_target: bool
 
     @classmethod
     def learn(cls, data: Reduction, mode: str, scale_target: bool = False) -> "Scaling":
         shift, scale = _shift_and_scale(data, mode)
         scale = np.where(scale > 0, scale, 1.0)  # a constant column has no spread to divide by
         target = (float(shift[-1]), float(scale[-1])) if scale_target else (0.0, 1.0)
-        return cls(mode, shift[:-1], scale[:-1], *target)
+        return cls(mode, shift[:-1], scale[:-1], *target, scale_target)
 
     def apply(self, X: ArrayLike) -> Floats:
         X = as_matrix(X)

@@ -1,5 +1,6 @@
 """How good a model is on rows that it has not seen, and how wide a range its estimates need."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,8 +14,23 @@ FEWEST_FOR_RANGE = 20  # with fewer errors, none of them marks the outer 5%
 
 def folds(m: int, seed: int = 0) -> list[Ints]:
     """Five disjoint sets of row numbers, shuffled, since files often come sorted."""
-    shuffled = np.random.default_rng(seed).permutation(m)
-    return [np.sort(fold) for fold in np.array_split(shuffled, FOLDS)]
+    return [
+        np.sort(fold) for fold in np.array_split(np.random.default_rng(seed).permutation(m), FOLDS)
+    ]
+
+
+def first_copies(columns: Iterable[Floats]) -> Ints:
+    """For each row, the first that equals it in every column; told apart by a 64-bit hash."""
+    key = np.zeros(1, dtype=np.uint64)
+    for column in columns:
+        key = (key ^ (column + 0.0).view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+        key ^= key >> np.uint64(29)
+    ordered, originals = np.sort(key), np.arange(len(key))
+    if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
+        rows = np.flatnonzero(np.isin(key, repeated))
+        _, first, which = np.unique(key[rows], return_index=True, return_inverse=True)
+        originals[rows] = rows[first][which]
+    return originals
 
 
 @dataclass(frozen=True)
@@ -36,8 +52,8 @@ class ErrorRange:
     """A 90% range for any estimate, from out-of-fold errors. It assumes no distribution.
 
     Rows are sorted by estimate and cut into bands; each band gives two quantiles of its errors, and
-    the range is interpolated between bands. When every price is positive, errors are ratios, so
-    the range widens with the estimate and stays above zero.
+    the range is interpolated between bands. When no price is negative, errors are ratios, so
+    the range widens with the estimate and stays above zero, and a negative estimate has none.
     """
 
     knots: Floats
@@ -50,7 +66,7 @@ class ErrorRange:
         """None if there are too few rows."""
         if len(actual) < FEWEST_FOR_RANGE:
             return None
-        cheapest = float(actual.min())
+        cheapest = float(actual[actual != 0].min())
         centre, unit = _centre_and_unit(estimates, cheapest)
         errors = (actual - centre) / unit
         bands = np.array_split(np.argsort(estimates), int(np.clip(len(actual) // 200, 1, 50)))
@@ -64,7 +80,8 @@ class ErrorRange:
         is_cheaper = (estimates > 0) & (estimates < centre)  # than any house seen
         low = np.where(is_cheaper, estimates * (1 + below), centre + unit * below)
         high = centre + unit * np.interp(estimates, self.knots, self.above)
-        return low, high
+        has_none = (estimates <= 0) & (self.cheapest > 0)
+        return np.where(has_none, np.nan, low), np.where(has_none, np.nan, high)
 
 
 def _centre_and_unit(estimates: Floats, cheapest: float) -> tuple[Floats, Floats]:

@@ -1,3 +1,5 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,8 +7,14 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from linreg_core import MODES, DataError, Problem, cost, gradient, hypothesis
-from linreg_core.descent import take_steps
+from linreg_core.descent import steps as every_step
+from linreg_core.methods import Plain
 from tests.core import literal
+
+
+def take_steps(problem, start, alpha, count):
+    taken = islice(every_step(Plain(), alpha, start, problem.gradient), count + 1)
+    return np.array([theta for theta, _gradient, _move in taken])
 
 
 def test_definitions_on_a_worked_example():
@@ -39,13 +47,15 @@ def test_history_equals_a_literal_loop(data, mode, scale_target, of_limit, seed)
 @given(literal.datasets(), st.sampled_from(MODES), st.sampled_from([1e-9, 0.2, 0.5, 0.999, 1.001]))
 def test_closed_form_equals_the_stepped_loop(data, mode, of_limit):
     problem = Problem.from_data(*data, mode)
-    alpha, trajectory, steps = of_limit * problem.alpha_limit, problem.trajectory(), np.arange(400)
-    stepped = take_steps(problem.A, problem.b, trajectory.start, alpha, 399)
+    alpha, forecast, steps = of_limit * problem.alpha_limit, problem.forecast(), np.arange(400)
+    stepped = take_steps(problem, forecast.start, alpha, 399)
     size = np.linalg.norm(problem.b)
     assert_allclose(
-        trajectory.thetas(alpha, steps) @ problem.A.T, stepped @ problem.A.T, atol=1e-9 * size
+        forecast.states(alpha, steps)[0] @ problem.A.T, stepped @ problem.A.T, atol=1e-9 * size
     )
-    assert_allclose(trajectory.excess(alpha, steps), problem.excess(stepped), atol=1e-9 * size**2)
+    moves = forecast.states(alpha, steps)[1][:-1]
+    assert_allclose(moves @ problem.A.T, -np.diff(stepped @ problem.A.T, axis=0), atol=1e-9 * size)
+    assert_allclose(forecast.excess(alpha, steps), problem.excess(stepped), atol=1e-9 * size**2)
 
 
 def test_a_run_past_the_stepping_limit_keeps_every_iteration():
@@ -166,7 +176,7 @@ def test_thinning_keeps_the_lowest_point():
     alpha = problem.alpha_limit * (1 + 1e-4)
     start = problem.best_theta + 1e3 * problem.spectrum.Vt[-1] + 1e-3 * problem.spectrum.Vt[0]
     run = problem.descend(alpha, start=start)
-    stepped = problem.excess(take_steps(problem.A, problem.b, start, alpha, 5000))
+    stepped = problem.excess(take_steps(problem, start, alpha, 5000))
     thin = run.thinned(30)
     assert run.iterations > 20_000
     assert thin.steps[thin.excess.argmin()] == stepped.argmin()

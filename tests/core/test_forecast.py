@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from linreg_core import MODES, Problem, cost, forecast, ladder
+from linreg_core import MODES, Problem, cost, ladder, rates
 from linreg_core.contours import Slice
 from linreg_core.scaling import judge_range
 from tests.core import literal
@@ -43,35 +43,37 @@ def test_no_rate_on_a_fine_grid_beats_the_fastest(data, mode):
     grid = problem.iterations_needed(np.linspace(0.01, 0.999, 200) * problem.alpha_limit)
     fewest = min((count for count in grid if count is not None), default=None)
     if fewest is not None:
-        assert forecast.fastest(problem).iterations <= fewest * 1.002 + 1
+        assert rates.fastest(problem.forecast()).iterations <= fewest * 1.002 + 1
 
 
 @pytest.mark.parametrize(
     ("mode", "iterations"), [("zscore", 16), ("mean", 241), ("max", 628), ("none", 350e6)]
 )
 def test_best_two_digit_rates_on_the_course_data(mode, iterations):
-    best = forecast.fastest(Problem.from_data(*literal.course(), mode), digits=2)
+    best = rates.fastest(Problem.from_data(*literal.course(), mode).forecast(), digits=2)
     assert best.iterations == pytest.approx(iterations, rel=0.0015)
 
 
 def test_grades_in_the_course_terms():
     problem, alphas = Problem.from_data(*literal.course()), [0.1, 0.3, 1, 1.3, 3]
     counts = problem.iterations_needed(alphas)
-    grades = [forecast.grade(problem, *rate, 16) for rate in zip(alphas, counts, strict=True)]
+    grades = [
+        rates.grade(problem.forecast(), *rate, 16) for rate in zip(alphas, counts, strict=True)
+    ]
     assert grades == ["too small", "good", "good", "zig-zagging", "too large"]
 
 
 @given(literal.datasets(), st.sampled_from(MODES))
 def test_the_search_starts_at_a_hundredth_and_finds_the_best_rung(data, mode):
     problem = Problem.from_data(*data, mode)
-    tried = [rate for rate, _ in forecast.search(problem)]
-    every_rung = forecast.try_rates(problem, [ladder.rung(i) for i in range(-60, 4)])
+    tried = [rate for rate, _ in rates.search(problem.forecast())]
+    every_rung = rates.try_rates(problem.forecast(), [ladder.rung(i) for i in range(-60, 4)])
     assert tried[0].alpha == 0.01
     assert min(tried).iterations == min(every_rung).iterations
 
 
 def test_the_search_on_the_course_data():
-    trials = forecast.search(Problem.from_data(*literal.course()))
+    trials = rates.search(Problem.from_data(*literal.course()).forecast())
     assert [rate.alpha for rate, _ in trials] == [0.01, 0.03, 0.1, 0.3, 1, 3]
     assert [outcome for _, outcome in trials] == ["falls", *["better"] * 4, "rises"]
 

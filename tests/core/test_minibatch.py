@@ -3,15 +3,18 @@ import pytest
 from numpy.testing import assert_allclose
 
 from linreg_core import DataError, Problem, cost
-from linreg_core.minibatch import MOST_STEPS, descend_in_batches
+from linreg_core.descent import MOST_KEPT, Stop, descend
+from linreg_core.methods import Plain
+from linreg_core.minibatch import Batches
 from tests.core import literal
 
 X, y = literal.houses()
 PROBLEM = Problem.from_data(X, y)
 
 
-def run(*args, **kwargs):
-    return descend_in_batches(PROBLEM, lambda rows: (X[rows], y[rows]), *args, **kwargs)
+def run(size, alpha=None, iterations=None, **dealing):
+    batches = Batches(lambda rows: (X[rows], y[rows]), len(y), size, PROBLEM.scaling, **dealing)
+    return descend(PROBLEM, Plain(), alpha, Stop(iterations), batches=batches)
 
 
 def test_a_full_size_batch_is_batch_descent():
@@ -41,7 +44,7 @@ def test_j_goes_up_and_down_and_a_smaller_alpha_calms_it():
 def test_the_work_is_capped_and_reports_progress():
     seen = []
     result = run(1, 0.01, 10**9, progress=seen.append)
-    assert (result.iterations, result.ending) == (MOST_STEPS, "work cap")
+    assert (result.iterations, result.ending) == (MOST_KEPT, "work cap")
     assert len(seen) > 1
 
 

@@ -36,7 +36,8 @@ def test_the_range_holds_the_estimate_widens_with_it_and_stays_positive():
     actual = rng.uniform(100, 500, 30)
     estimates = np.array([-50.0, 1, 200, 400, 4000])
     low, high = ErrorRange.learn(actual + rng.normal(0, 60, 30), actual).around(estimates)
-    assert (low > 0).all()
+    assert np.isnan([low[0], high[0]]).all()
+    assert (low[1:] > 0).all()
     assert ((low <= estimates) & (estimates <= high))[1:].all()
     assert (np.diff((high - low)[2:]) > 0).all()
 
