@@ -6,30 +6,33 @@ from dataclasses import dataclass
 
 GAP_WORDS = ("", "NA", "N/A", "n.a.", "NaN", "null", "?", "-", "--", "–", "—", ".", "<NA>", "#N/A")
 _GAPS = {word.casefold() for word in GAP_WORDS}
-_NUMERIC_GAPS = re.compile(r"none|nil|[-+]?inf(inity)?|#[\w/]+[!?]", re.IGNORECASE)
+_NUMERIC_GAPS = re.compile(
+    r"none|nil|unknown|missing|tb[acd]|[-+]?inf(inity)?|#[\w/]+[!?]", re.IGNORECASE
+)
 
-MAGNITUDES = {
-    **dict.fromkeys(["k", "thousand", "tsd", "千"], 1e3),
-    **dict.fromkeys(["万", "萬"], 1e4),
-    **dict.fromkeys(["l", "lac", "lacs", "lakh", "lakhs"], 1e5),
-    **dict.fromkeys(["m", "mn", "mio", "mln", "million", "百万"], 1e6),
-    **dict.fromkeys(["cr", "crore", "crores", "千万"], 1e7),
-    **dict.fromkeys(["亿", "億"], 1e8),
-    **dict.fromkeys(["b", "bn", "billion"], 1e9),
+_MAGNITUDE_WORDS = {
+    1e3: "k thousand tsd tys тыс тис bin ribu rb nghìn ngàn mil 千",
+    1e4: "万 萬 만",
+    1e5: "l lac lacs lakh lakhs",
+    1e6: "m mn mio mln million millones millón milhão milhões milyon млн triệu tr juta jt 百万",
+    1e7: "cr crore crores 千万",
+    1e8: "亿 億 억",
+    1e9: "b bn billion mrd mld млрд tỷ tỉ miliar milyar",
 }
+MAGNITUDES = {word: size for size, words in _MAGNITUDE_WORDS.items() for word in words.split()}
 # These are also metres, litres and house letters, so they need money or another magnitude nearby.
-WEAK_MAGNITUDES = {"m", "l", "L", "b", "B"}
+WEAK_MAGNITUDES = {"m", "l", "L", "b", "B", "tr", "bin"}
 
 _CURRENCY_WORDS = (
     "usd|eur|gbp|chf|cad|aud|nzd|jpy|cny|rmb|hkd|twd|sgd|inr|pkr|pln|czk|huf|sek|nok|dkk|rub|uah|"
     "try|tl|brl|mxn|zar|aed|sar|krw|idr|myr|thb|vnd|php|ils|ron|lei|rs|rp|rm|kr|kč|zł|zl|fr|sfr|"
-    "руб|грн|euros?|dollars?|pounds?|yuan|yen|rupees?"
+    "đ|đồng|руб|грн|euros?|dollars?|pounds?|yuan|yen|rupees?"
 )
 _CURRENCY = re.compile(
     rf"[$¢£¥₠-₿฿元円원]|(?<![^\W\d])({_CURRENCY_WORDS})(?![^\W\d])", re.IGNORECASE
 )
 _SAME_UNIT = {"usd": "$", "us$": "$", "eur": "€", "euro": "€", "gbp": "£", "pln": "zł", "sqm": "m2"}
-_MAGNITUDE = re.compile(r"([a-z]+)(?!\w)\.?|(百万|千万|[万萬亿億]|千(?![米克瓦]))", re.IGNORECASE)
+_MAGNITUDE = re.compile(r"(百万|千万|[万萬亿億만억]|千(?![米克瓦]))|([^\W\d]+)(?!\w)\.?")
 _NUMBER = re.compile(
     r"""(?P<before>[^\d]{0,12}?)
         (?P<digits>(?:\d(?:[\d.,'’\ ]{0,400}\d)?|(?<![^\W\d])[.,]\d+)(?:\.?[eE][-+]?\d+)?)
@@ -113,9 +116,8 @@ def written(cell: str) -> Written | None:
     prefix, suffix = before.strip(" +-–'"), "" if after == "-" else after.strip()
     # "Zone 2", "A-4" and "19-Dec" are labels; "$5", "Rs. 5" and "共5次" are amounts.
     is_amount = (is_currency(prefix) and len(prefix) <= 4) or (prefix.isalpha() and prefix >= "⺀")
-    if (prefix and not is_amount and unit_key(prefix) != "sqft") or suffix.startswith(
-        tuple("-:,.")
-    ):
+    is_label = prefix and not is_amount and unit_key(prefix) != "sqft"
+    if is_label or suffix.startswith(tuple("-:,.")):
         return None
     decimals = "".join(mark for mark, reading in _READINGS.items() if reading.fullmatch(digits))
     if not decimals:

@@ -1,202 +1,203 @@
-"""Giving each column its type, and settling the cells that fit two readings."""
+"""A column's type, decided on a sample, and its cells as values of that type."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from linreg_app.caches import once
 from linreg_app.i18n import Message
 from linreg_app.reading import categories, dates
-from linreg_app.reading.body import Body
 from linreg_app.reading.cells import GAP_WORDS, is_currency, is_numeric_gap, normalise
-from linreg_app.reading.layout import Layout
 from linreg_app.reading.numbers import Numbers
-from linreg_app.reading.options import DATE_TYPES, DECIMALS, ReadOptions
-from linreg_app.reading.table import Column, Question
-from linreg_core.arrays import Ints
+from linreg_app.reading.options import DECIMALS, HowRead, ReadOptions
+from linreg_core.arrays import Floats, Ints, Mask
 
+Kind = Literal["number", "category", "date"]
+
+SAMPLE_ROWS = 2_000
 _TYPE_OF_MARK = {mark: name for name, mark in DECIMALS.items()}
-_THREE_PLACES = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-_OKU_AND_MAN = re.compile(r"(\d{1,6})[亿億](\d{1,4})([万萬])")  # 1億2000万
-_TRIAL_CELLS = 3_000
+_OKU_AND_MAN = re.compile(r"(\d{1,6})[亿億억] ?(\d{1,4})([万萬만])")  # 1億2000万
 
 
 @dataclass(frozen=True)
-class Plain:
-    """The columns whose first rows are bare numbers, which pandas can parse by itself."""
+class Question:
+    """A cell that fits two readings, with what it means under each type that would settle it."""
 
-    decimal: str
-    heads: dict[int, list[str]]
-
-    @classmethod
-    def find(cls, layout: Layout, options: ReadOptions) -> "Plain":
-        rows = [row.cells for row in layout.head if len(row.cells) >= layout.width]
-        heads = {
-            j: [cell for cells in rows if (cell := cells[j].strip()) not in GAP_WORDS]
-            for j, name in enumerate(layout.names)
-            if options.types.get(name, "number") == "number"
-        }
-        candidates = []
-        for mark in ".," if layout.separator != "comma" else ".":
-            # 00501 and a 20-digit id are not plain: as numbers they would lose their text.
-            bare = re.compile(
-                rf"(?!0\d|\d{{16}})[-+]?[0-9]+([{mark}][0-9]+)?([eE][-+]?[0-9]+)?"
-            ).fullmatch
-            plain = {j: cells for j, cells in heads.items() if cells and all(map(bare, cells))}
-            candidates.append(cls(mark, plain))
-        return max(candidates, key=lambda plain: len(plain.heads))
-
-    def shows_decimal(self, j: int) -> bool:
-        return any(self.decimal in c and not _THREE_PLACES.fullmatch(c) for c in self.heads[j])
-
-    def is_uniform(self, j: int, values: np.ndarray) -> bool:
-        """All written with decimals, or all whole: nothing hints at grouped thousands."""
-        marked = [self.decimal in cell for cell in self.heads[j]]
-        with np.errstate(invalid="ignore"):
-            return all(marked) or not (any(marked) or (values % 1 > 0).any())
+    column: str
+    cell: str
+    answers: dict[str, str]
 
 
 @dataclass(frozen=True, eq=False)
-class _Text:
-    """A column of text as its distinct cells, so that each is looked at once."""
+class Column:
+    name: str
+    kind: Kind
+    values: Floats  # numbers, years, or positions in `levels`; NaN is a gap
+    cells: pa.ChunkedArray  # as the file had them
+    levels: tuple[str, ...] = ()  # the level of the gaps is ""
+    unit: str = ""
+    is_money: bool = False
+    convention: str | None = None  # the type that says which reading the cells had
+    question: Question | None = None
+    assumption: Message | None = None  # made about cells that fit two readings
+    placeholders: tuple[float, ...] = ()  # values that were read as gaps
 
-    raw: pd.Categorical
-    cells: np.ndarray
-    counts: Ints
-    numbers: Numbers | None
+    def without(self, placeholders: tuple[float, ...]) -> "Column":
+        if not placeholders or self.kind != "number":
+            return self
+        values = np.where(np.isin(self.values, placeholders), np.nan, self.values)
+        return replace(self, values=values, placeholders=placeholders)
 
-    @classmethod
-    def of(cls, column: np.ndarray, told: str | None, unit: str | None) -> "_Text":
-        codes, distinct = pd.factorize(np.where(pd.isna(column), "", column))
-        joined = normalise("\n".join(distinct))
-        if "億" in joined or "亿" in joined:
-            joined = _OKU_AND_MAN.sub(lambda m: f"{m[1]}{m[2]:0>4}{m[3]}", joined)
+    @once
+    def is_gap(self) -> Mask:
+        if "" in self.levels:
+            return np.asarray(self.values == self.levels.index(""))
+        return np.isnan(self.values)
+
+    @once
+    def gaps(self) -> int:
+        return int(np.count_nonzero(self.is_gap))
+
+    @once
+    def extent(self) -> tuple[float, float] | None:
+        """The least and greatest value; None for an empty column."""
+        low, high = np.fmin.reduce(self.values), np.fmax.reduce(self.values)
+        return None if np.isnan(low) else (float(low), float(high))
+
+    @once
+    def codes(self) -> dict[str, int]:
+        return {level: code for code, level in enumerate(self.levels)}
+
+    def text(self, row: int) -> str:
+        return str(self.cells[int(row)].as_py())
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A column's cells."""
+
+    cells: pa.ChunkedArray
+
+    @once
+    def distinct(self) -> tuple[np.ndarray, Ints, Ints]:
+        """Each cell once, normalised; how many rows hold it; and which one each row holds."""
+        encoded = self.cells.dictionary_encode().combine_chunks()
+        joined = normalise("\n".join(pc.replace_substring(encoded.dictionary, "\n", " ").tolist()))
+        joined = _OKU_AND_MAN.sub(lambda m: f"{m[1]}{m[2]:0>4}{m[3]}", joined)
         cells = np.array([cell.strip() for cell in joined.split("\n")], dtype=object)
-        counts = np.bincount(codes)
-        raw = pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object), validate=False)
-        if told not in (None, "number", *DECIMALS):
-            return cls(raw, cells, counts, None)
-        if told is None and len(cells) > _TRIAL_CELLS:  # spare a column of addresses the full work
-            trial = slice(None, None, len(cells) // _TRIAL_CELLS)
-            found = Numbers.find(cells[trial], counts[trial], unit)
-            if sum(group.rows for group in found.groups) * 4 < counts[trial].sum():
-                return cls(raw, cells, counts, None)
-        numbers = Numbers.find(cells, counts, unit)
-        # One value with a unit among words, such as Ames's "1Fam", is a label.
-        labels = numbers.unit and sum(len(group.members) for group in numbers.groups) == 1
-        is_numeric = told or unit or (numbers.is_numeric and not (labels and len(cells) > 2))
-        is_empty = len(cells) < 20 and all(
-            cell.casefold() != "none" and is_numeric_gap(cell) for cell in cells
-        )
-        return cls(raw, cells, counts, numbers if is_numeric or is_empty else None)
+        return cells, np.bincount(codes := encoded.indices.to_numpy()), codes
+
+    @once
+    def numbers(self) -> Numbers:
+        return Numbers.find(*self.distinct[:2])
+
+    @once
+    def sample(self) -> "Text":
+        m = len(self.cells)
+        rows = np.random.default_rng(0).choice(m, min(m, SAMPLE_ROWS), replace=False)
+        return Text(self.cells.take(np.sort(rows)))
+
+    @once
+    def kind(self) -> Kind:
+        for seen in (self.sample, self):
+            cells, counts, _ = seen.distinct
+            if not all(cell.casefold() != "none" and is_numeric_gap(cell) for cell in cells):
+                if seen.numbers.is_numeric:
+                    return "number"
+                return "date" if dates.readings(cells[:100], counts[:100]) else "category"
+        return "number"  # an empty column
 
 
-def type_columns(
-    body: Body, layout: Layout, plain: Plain, options: ReadOptions, is_workbook: bool
-) -> list[Column]:
-    def as_text(columns: dict[int, np.ndarray]) -> dict[int, _Text]:
-        return {
-            j: _Text.of(
-                column, options.types.get(layout.names[j]), options.units.get(layout.names[j])
-            )
-            for j, column in columns.items()
-        }
+@dataclass(frozen=True, eq=False)
+class Habits:
+    """What the user and the rest of the file say about how to read one column."""
 
-    parsed = {j for j in plain.heads if body.columns[j].dtype.kind in "iuf"}
-    texts = as_text({j: c for j, c in enumerate(body.columns) if j not in plain.heads})
-    texts |= as_text(body.as_text(sorted(set(plain.heads) - parsed)))
+    texts: list[Text]
+    how: HowRead
+    options: ReadOptions
+    units: dict[str, str]
 
-    shown = {text.numbers.decimal for text in texts.values() if text.numbers} - {None}
-    proven = {j for j in parsed if plain.shows_decimal(j)}
-    if proven and not is_workbook:  # a workbook's own numbers say nothing about its text
-        shown.add(plain.decimal)
-    by_file = options.decimal or (shown.pop() if len(shown) == 1 else None)
-    by_separator = layout.separator == "comma" and not is_workbook and not shown
+    @once
+    def marks(self) -> set[str]:
+        """The decimal marks that columns prove. A workbook's own numbers prove nothing."""
+        numeric = [text.sample.numbers for text in self.texts if text.kind == "number"]
+        proofs = (n for n in numeric if not (self.how.sheet and n.decimal == "." and n.is_bare))
+        return {numbers.decimal for numbers in proofs if numbers.decimal}
 
-    # pandas reads 191.200 as 191.2 without a doubt, so it is believed only where that is safe.
-    unproven = [j for j in sorted(parsed - proven) if body.columns[j].dtype.kind == "f"]
-    safe = layout.separator == "comma" and not is_workbook and by_file != ","
-    texts |= as_text(
-        body.as_text([j for j in unproven if not (safe and plain.is_uniform(j, body.columns[j]))])
-    )
+    def read(self, name: str, text: Text, kind: Kind) -> Column:
+        told = self.options.types.get(name)
+        if kind == "number":
+            return self._numbers(name, text, told)
+        if kind == "date":
+            return _dates(name, text, told or "date")
+        cells, counts, codes = text.distinct
+        levels, positions = categories.levels(cells, counts)
+        return Column(name, "category", positions[codes], text.cells, levels=levels)
 
-    columns = []
-    for j, name in enumerate(layout.names):
-        told = options.types.get(name)
-        if j not in texts:
-            column = _from_floats(name, body.columns[j], plain.decimal if j in proven else None)
-            if j not in proven and "." in plain.heads[j][0] and not by_file:
-                column = replace(column, assumption=_assumed(name, plain.heads[j][0], "."))
-        elif numbers := texts[j].numbers:
-            column = _from_numbers(name, texts[j], numbers, told, by_file, by_separator)
-            if options.decimal:
-                column = replace(column, assumption=None)
-        else:
-            column = _from_words(name, texts[j], told)
-        unit = column.unit or options.units.get(name, layout.units[j])
-        if unit and column.kind == "number":
-            column = replace(column, unit=unit, is_money=column.is_money or is_currency(unit))
-        columns.append(column)
-    return columns
+    def _numbers(self, name: str, text: Text, told: str | None) -> Column:
+        unit = self.options.units.get(name)
+        numbers = text.numbers if unit is None else Numbers.find(*text.distinct[:2], unit)
+        decimal = DECIMALS.get(told or "") or numbers.decimal
+        question = assumption = None
+        if decimal is None and numbers.doubtful:
+            cell, digits = numbers.doubtful
+            decimal = self.options.decimal or (min(self.marks) if len(self.marks) == 1 else None)
+            # Commas between cells make a point the decimal mark, but not against 950 beside 1.200.
+            by_commas = self.how.separator == "comma" and not numbers.looks_grouped
+            is_plain = by_commas and decimal == "." and numbers.is_bare
+            if by_commas and not (decimal or self.marks):
+                decimal = "."
+            if not decimal:
+                answers = {kind: _meaning(digits, mark) for kind, mark in DECIMALS.items()}
+                question = Question(name, cell, answers)
+            elif not (is_plain or self.options.decimal):
+                assumption = _assumed(name, digits, decimal)
+        unit = numbers.unit or self.units.get(name, "")
+        values, is_money = numbers.values(decimal or "."), numbers.is_money or is_currency(unit)
+        reading = _TYPE_OF_MARK.get(decimal or ""), question, assumption
+        values = values[text.distinct[2]]
+        return Column(name, "number", values, text.cells, (), unit, is_money, *reading)
 
-
-def _from_floats(name: str, parsed: np.ndarray, decimal: str | None) -> Column:
-    values = np.asarray(parsed, dtype=float)
-    if (infinite := np.isinf(values)).any():
-        values = np.where(infinite, np.nan, values)
-    return Column(name, "number", values, convention=_TYPE_OF_MARK.get(decimal or ""))
-
-
-def _from_numbers(
-    name: str,
-    text: _Text,
-    numbers: Numbers,
-    told: str | None,
-    by_file: str | None,
-    by_separator: bool,
-) -> Column:
-    decimal = DECIMALS.get(told or "") or numbers.decimal
-    question = assumption = None
-    if decimal is None and numbers.doubtful:
-        cell, digits = numbers.doubtful
-        # Commas between the cells make a point the decimal mark, but not against 950 beside 1.200.
-        suspect = "." in digits and numbers.looks_grouped
-        decimal = by_file or ("." if by_separator and not suspect else None)
-        if decimal:
-            assumption = _assumed(name, digits, decimal)
-        else:
-            question = Question(name, cell, {t: _meaning(digits, m) for t, m in DECIMALS.items()})
-    return Column(
-        name,
-        "number",
-        numbers.values(decimal or ".")[text.raw.codes],
-        text.raw,
-        unit=numbers.unit,
-        is_money=numbers.is_money,
-        convention=_TYPE_OF_MARK.get(decimal or ""),
-        question=question,
-        assumption=assumption,
-    )
+    def convert(self, glance: Column, text: Text) -> Column:
+        """The whole column, given how its sample was read."""
+        if len(glance.values) == len(text.cells):
+            return glance
+        if glance.kind == "number" and not glance.question:
+            with suppress(pa.ArrowInvalid):
+                mark = DECIMALS.get(glance.convention or "")
+                _bare(glance.cells, mark)  # a long column is slow to fail
+                return replace(glance, values=_bare(text.cells, mark), cells=text.cells)
+        return self.read(glance.name, Text(text.cells), glance.kind)
 
 
-def _from_words(name: str, text: _Text, told: str | None) -> Column:
-    if told != "category" and (told in DATE_TYPES or len(text.cells) < 10**6):
-        trial = slice(None, None, 1 + len(text.cells) // _TRIAL_CELLS)
-        if dates.readings(text.cells[trial], text.counts[trial], told) and (
-            found := dates.readings(text.cells, text.counts, told)
-        ):
-            convention, years = next(iter(found.items()))
-            column = Column(name, "date", years[text.raw.codes], text.raw, convention=convention)
-            if len(found) == 1:
-                return column
-            differ = np.abs(np.subtract(*found.values())) > 0
-            cell = text.cells[np.argmax(differ)]
-            one, two = map(int, (re.findall(r"\d+", cell) * 2)[:2])
-            answers = {"day-first": f"{two:02}-{one:02}", "month-first": f"{one:02}-{two:02}"}
-            return replace(column, convention=None, question=Question(name, cell, answers))
-    levels, codes = categories.levels(text.cells, text.counts)
-    return Column(name, "category", codes[text.raw.codes], text.raw, levels=levels)
+def _bare(cells: pa.ChunkedArray, decimal: str | None) -> Floats:
+    """Raises unless every cell is a gap or a bare number, which Arrow reads by itself."""
+    if pc.any(gaps := pc.is_in(cells, pa.array(GAP_WORDS))).as_py():
+        cells = pc.if_else(gaps, None, cells)
+    if decimal == ",":
+        cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
+    if " " in (cells[0].as_py() or ""):
+        cells = pc.ascii_trim_whitespace(cells)
+    values = cells.cast(pa.float64() if decimal else pa.int64()).to_numpy()
+    return np.where(np.isinf(values), np.nan, values)
+
+
+def _dates(name: str, text: Text, told: str) -> Column:
+    cells, counts, codes = text.distinct
+    found = dates.readings(cells, counts, told)
+    convention, years = next(iter(found.items()))
+    column = Column(name, "date", years[codes], text.cells, convention=convention)
+    if len(found) == 1:
+        return column
+    cell = cells[np.argmax(np.abs(np.subtract(*found.values())) > 0)]
+    one, two = map(int, (re.findall(r"\d+", cell) * 2)[:2])
+    answers = {"day-first": f"{two:02}-{one:02}", "month-first": f"{one:02}-{two:02}"}
+    return replace(column, convention=None, question=Question(name, cell, answers))
 
 
 def _meaning(digits: str, decimal: str) -> str:

@@ -1,6 +1,7 @@
 """A column of text as dates, each given as a number of years: 2 July 2014 is 2014.5."""
 
-import re
+import calendar
+import datetime
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from linreg_app.reading.numbers import SHARE_PARSED
 from linreg_core.arrays import Floats, Ints
 
 _TIME = r"(T\d\d:?\d\d.*|,? \d\d?:\d\d.*)$"
+_SHAPE = r"\d{8}|(\d{1,4}|[A-Za-z]{3,9})-(\d{1,4}|[A-Za-z]{3,9})(-\d{1,4})?"
 _CERTAIN = (
     *("%Y-%m-%d", "%Y%m%d", "%Y-%m", "%m-%Y"),
     *("%d-%b-%Y", "%d-%B-%Y", "%d-%b-%y", "%b-%d-%Y", "%B-%d-%Y", "%b-%Y", "%B-%Y"),
@@ -23,10 +25,11 @@ def readings(cells: np.ndarray, counts: Ints, told: str | None = None) -> dict[s
     Empty when these are not dates; two entries when nothing tells the orders apart. `told` is
     a date type that the user chose.
     """
-    if not told and not any(re.search(r"\d\D{1,12}\d|[a-z] \d{4}", cell) for cell in cells[:50]):
-        return {}
     text = pd.Series(cells, dtype="str").str.replace(_TIME, "", regex=True)
     text = text.str.replace(r"[-/., 年月日]+", "-", regex=True).str.strip("-")
+    is_shaped = text.str.fullmatch(_SHAPE).to_numpy()
+    if not (told or is_shaped.any()):
+        return {}
     certain = _years(text, _CERTAIN)
     found = {order: np.fmax(certain, _years(text, formats)) for order, formats in _ORDERS.items()}
     rows = {order: int(counts[~np.isnan(years)].sum()) for order, years in found.items()}
@@ -43,10 +46,23 @@ def readings(cells: np.ndarray, counts: Ints, told: str | None = None) -> dict[s
     return {order: found[order] for order in best}
 
 
+def year_of(date: str) -> float | None:
+    """Of a date written as 2014-07-02."""
+    year = float(_years(pd.Series([date], dtype="str"), ("%Y-%m-%d", "%Y-%m"))[0])
+    return None if np.isnan(year) else year
+
+
+def date_of(year: float) -> datetime.date:
+    first = datetime.date(int(np.clip(year, 1, 9998)), 1, 1)
+    return first + datetime.timedelta(round(year % 1 * (365 + calendar.isleap(first.year))))
+
+
 def _years(text: "pd.Series[str]", formats: tuple[str, ...]) -> Floats:
     years = np.full(len(text), np.nan)
-    for layout in formats:
-        unread = np.isnan(years)
+    has_words = text.str.contains("[A-Za-z]{3}").any()
+    for layout in (each for each in formats if has_words or "%b" not in each.lower()):
+        if not (unread := np.isnan(years)).any():
+            break
         days = pd.DatetimeIndex(pd.to_datetime(text[unread], format=layout, errors="coerce"))
         years[unread] = days.year + (days.day_of_year - 1) / (365 + days.is_leap_year)
     return years

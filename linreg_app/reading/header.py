@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from linreg_app.reading import records
 from linreg_app.reading.cells import is_currency, is_numeric_gap, normalise, unit_key, written
-from linreg_app.reading.records import Record
+from linreg_app.reading.parser import Record
+from linreg_app.reading.separator import commonest
 from linreg_core import DataError
 
 _UNIT = re.compile(
@@ -24,25 +24,18 @@ def header_and_body(
         body = [row for row in rows if row.line > told]
         return header, body[1:] if body and is_units(body[0]) else body
 
-    usual = records.commonest([len(row.filled) for row in rows if len(row.filled) > 1], default=1)
+    usual = commonest([len(row.filled) for row in rows if len(row.filled) > 1], default=1)
     full = [row for row in rows if len(row.filled) * 2 > usual]
     if told == 0:
         return None, rows[rows.index(full[0]) :]
     numeric = _numeric_columns(full[len(full) // 2 :][-40:])
     is_commented = not full[-1].filled[0].startswith("#")
-    data = (
-        row
-        for row in full
-        if _is_data(row, numeric) and not (is_commented and row.filled[0].startswith("#"))
-    )
+    uncommented = [row for row in full if not (is_commented and row.filled[0].startswith("#"))]
+    data = (row for row in uncommented if _is_data(row, numeric))
     # A narrow row such as "Year,2024" is no house if a full row of names follows it.
-    names = [
-        row for row in full[:12] if len(row.filled) >= usual and _describes_columns(row, numeric)
-    ]
-    first = next(
-        (row for row in data if len(row.filled) >= usual or not names or row.line > names[0].line),
-        None,
-    )
+    wide = (row for row in full[:12] if len(row.filled) >= usual)
+    names = next((row.line for row in wide if _describes_columns(row, numeric)), 0)
+    first = next((row for row in data if len(row.filled) >= usual or row.line > names), None)
     if first is None:  # no numbers at all: only the position can tell
         return full[0], rows[rows.index(full[0]) + 1 :]
 
@@ -51,12 +44,8 @@ def header_and_body(
         before.reverse()  # the words of a title may be as many as the columns
     header = max(before, key=lambda row: _name_score(row, rows), default=None)
     if header is None:
-        start = rows.index(first)
-        while (
-            start
-            and len(rows[start - 1].cells) == len(first.cells)
-            and _is_data(rows[start - 1], numeric)
-        ):
+        start, width = rows.index(first), len(first.cells)
+        while start and len(rows[start - 1].cells) == width and _is_data(rows[start - 1], numeric):
             start -= 1  # first rows that are mostly gaps
         return None, rows[start:]
     # Rows between the header and the first full row of numbers are data with gaps, or units.
@@ -112,29 +101,25 @@ def _is_unit(cell: str) -> bool:
 
 
 def is_units(row: Record) -> bool:
-    return sum(map(_is_unit, row.filled)) * 2 > len(row.filled) and not any(
-        written(cell.strip()) for cell in row.filled
-    )
+    has_number = any(written(cell.strip()) for cell in row.filled)
+    return sum(map(_is_unit, row.filled)) * 2 > len(row.filled) and not has_number
 
 
 def _name_score(row: Record, rows: list[Record]) -> tuple[bool, bool, float]:
     """A header is as wide as the data, and has more distinct names than a title or a units row."""
-    width = records.commonest([len(other.cells) for other in rows], default=0)
+    width = commonest([len(other.cells) for other in rows], default=0)
     names = {cell.strip() for cell in row.filled}
     following = rows[rows.index(row) + 1]
     stands_apart = following.line > row.line + 1 + "".join(row.cells).count("\n")
-    is_detail = len(names) == 2 and (
-        row.filled[0].strip().endswith((":", "：")) or bool(re.search(r"\d\W\d", row.filled[1]))
-    )
-    score = (
-        sum(0.4 if _is_unit(name) or written(name) else 1 for name in names) - 0.5 * stands_apart
-    )
+    key, *values = (cell.strip() for cell in row.filled)
+    is_detail = len(names) == 2 and (key.endswith((":", "：")) or re.search(r"\d\W\d", values[0]))
+    score = sum(0.4 if _is_unit(name) or written(name) else 1 for name in names) - stands_apart / 2
     return not is_detail, abs(len(row.cells) - width) <= 1, score
 
 
 def column_labels(header: Record | None, rows: list[Record], body: list[Record]) -> list[str]:
     """The header's cells, one for each column of the body; "" where there is none."""
-    width = records.commonest([len(row.cells) for row in body if len(row.filled) > 1], default=1)
+    width = commonest([len(row.cells) for row in body if len(row.filled) > 1], default=1)
     if header is None:
         return [""] * width
     labels = [_clean(cell) for cell in header.cells]
@@ -147,13 +132,18 @@ def column_labels(header: Record | None, rows: list[Record], body: list[Record])
     if position and len(upper := rows[position - 1].cells) == len(labels) and "" in labels[1:]:
         labels = [label or _clean(cell) for label, cell in zip(labels, upper, strict=True)]
     if width > len(labels) and any("".join(row.cells[len(labels) :]).strip() for row in body[:1]):
-        raise DataError(
-            "The header has {names} names but the rows have {cells} cells. If the separator also "
-            "occurs inside numbers or text, save the file with quotes or another separator.",
-            names=len(labels),
-            cells=width,
-        )
+        raise too_many_cells(len(labels), width, body[0].line)
     return labels
+
+
+def too_many_cells(names: int, cells: int, line: int) -> DataError:
+    return DataError(
+        "The header has {names} names but the rows have {cells} cells, from line {line:,}. If the "
+        "separator also occurs inside numbers or text, save the file with quotes or another one.",
+        names=names,
+        cells=cells,
+        line=line,
+    )
 
 
 def _has_row_names(body: list[Record], width: int) -> bool:
@@ -162,11 +152,8 @@ def _has_row_names(body: list[Record], width: int) -> bool:
     first = [cells[0].strip() for cells in rows]
     counts = len(first) > 2 and all(map(str.isdecimal, first)) and first[0] in ("0", "1")
     labels = not any(map(written, first))
-    return (
-        any(cells[-1].strip() for cells in rows)
-        and len(set(first)) == len(first)
-        and (counts or labels)
-    )
+    is_unique = len(set(first)) == len(first)
+    return any(cells[-1].strip() for cells in rows) and is_unique and (counts or labels)
 
 
 def _clean(name: str) -> str:

@@ -1,21 +1,25 @@
 """Where the table sits in the file: its header, its first row and its width."""
 
+import io
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
 
 from linreg_app.i18n import Message
-from linreg_app.reading import records
-from linreg_app.reading.cells import written
+from linreg_app.reading.cells import is_gap, written
 from linreg_app.reading.header import column_labels, header_and_body, is_units
-from linreg_app.reading.options import MOST_COLUMNS, ReadOptions
-from linreg_app.reading.records import Record
-from linreg_app.reading.source import Source
-from linreg_app.reading.table import LeftOut, unique_names
+from linreg_app.reading.parser import Record, parse
+from linreg_app.reading.separator import commonest, find_separator
+from linreg_app.reading.table import LeftOut
 from linreg_core import DataError
 
 HEAD_LINES = 300
 HEAD_BYTES = 2**21
 _DECORATION = re.compile(r"```.*|~~~.*|[-=+|:_* ]{3,}|sep=.?", re.IGNORECASE)
+_DOCUMENT = re.compile(rb'(?i)\s*(\[\s*)?\{\s*"|\s*<(!doctype|html|\?xml|table)|\{\\rtf')
 
 ABOVE_TABLE = Message("above the table")
 BELOW_HEADER = Message("units or a note below the header")
@@ -27,101 +31,98 @@ DECORATION = Message("a rule or a code fence")
 class Layout:
     separator: str
     header: Record | None
-    names: list[str]
-    named: list[bool]
+    labels: list[str]  # "" for a column with no name
     units: list[str]  # from a row of units, if there is one
-    first_line: int
     head: list[Record]  # the first rows of data
     left_out: list[LeftOut]
-    spans: list[tuple[int, int]]  # of each column, when spaces line them up
 
     @property
-    def width(self) -> int:
-        return len(self.names)
-
-    @property
-    def first_name(self) -> str | None:
-        return self.header.cells[0] if self.header else None
+    def usual(self) -> int:
+        """How many cells most rows have."""
+        return commonest([len(row.cells) for row in self.head if len(row.filled) > 1], default=1)
 
 
 def is_decoration(filled: list[str]) -> bool:
     return all(_DECORATION.fullmatch(cell.strip()) for cell in filled)
 
 
-def find_layout(source: Source, options: ReadOptions) -> Layout:
-    lines, whole = _head(source, HEAD_LINES + min(options.header or 0, 10**6))
-    if not any(line.strip() for line in lines):
+def find_layout(
+    text: bytes,
+    separator: str | None,
+    header_line: int | None,
+    is_known: Callable[[str], bool] | None = None,
+) -> Layout:
+    """Given `is_known`, the line with most such names is the header, and all below it are rows."""
+    head = b"".join(islice(io.BytesIO(text[:HEAD_BYTES]), HEAD_LINES + (header_line or 0)))
+    head, is_whole = head.decode(errors="ignore").encode(), len(head) == len(text)
+    if not head.strip():
         raise DataError("The file is empty.")
-    if re.match(
-        r'\s*(\[\s*)?\{\s*"|\s*<(!doctype|html|\?xml|table)|\{\\rtf', "".join(lines[:3]), re.I
-    ):
+    if _DOCUMENT.match(head):
         raise DataError("This is a web page or a JSON, XML or RTF document. Save the table as CSV.")
-    separator = "comma" if source.sheet else options.separator or records.find_separator(lines)
-    everything = list(records.split(lines, separator, whole=whole))
+    if is_known and is_known(head.partition(b"\n")[0].decode()) and not re.search(b"[;\t]", head):
+        separator = separator or "tab"  # one column, so 1,650 is one cell
+    separator = separator or find_separator(head, is_whole)
+    parsed = parse(head, separator)
+    if not is_whole and len(parsed.lines) > 2:  # the last record may be cut short
+        parsed = parsed.take(np.arange(len(parsed.lines) - 1))
+    parsed.check_quotes()
+    everything = parsed.records()
     rows = [row for row in everything if not is_decoration(row.filled)]
     if not rows:
-        if not whole and '"' in "".join(lines):
-            raise records.unclosed_quote(len(everything) + 1)
         raise DataError("The file has no rows of data.")
-    if max(len(row.cells) for row in rows) > MOST_COLUMNS + 1:
-        raise too_wide()
 
-    header, body = header_and_body(rows, options.header, separator)
+    if is_known and header_line is None:
+        best = max(rows, key=lambda row: sum(map(is_known, row.cells)))
+        header_line = best.line if any(map(is_known, best.cells)) else None
+    header, body = header_and_body(rows, header_line, separator)
+    if is_known:
+        after = [row for row in everything if not header or row.line > header.line]
+        has_units = header and after and is_units(after[0]) and not is_gap(after[0].filled[0])
+        body = after[1:] if has_units else after
     if not body:
-        if not whole and everything[-1].line < len(lines):
-            raise records.unclosed_quote(everything[-1].line + 1)
         raise DataError("The file has a header but no rows of data.")
-    labels = column_labels(header, rows, body)
     above = [row for row in everything if row.line < body[0].line and row is not header]
     below = [row for row in above if header and row.line > header.line and row in rows]
+    _check_records(header, [*above, *filter(None, [header]), body[0]], below, body)
+    labels = column_labels(header, rows, body)
     units = [cell.strip(" ()[]-–") for cell in below[0].cells] if below else []
-    return Layout(
-        separator,
-        header,
-        unique_names(labels),
-        [bool(label) for label in labels],
-        (units + [""] * len(labels))[: len(labels)],
-        body[0].line,
-        body,
-        [_left_out(row, below, header) for row in above],
-        _spans([lines[row.line - 1] for row in body], len(labels))
-        if separator in ("space", "aligned")
-        else [],
-    )
+    left_out = [_left_out(row, below) for row in above]
+    return Layout(separator, header, labels, units[: len(labels)], body, left_out)
 
 
-def too_wide() -> DataError:
-    return DataError("The file has more than {limit:,} columns.", limit=MOST_COLUMNS)
+def _check_records(
+    header: Record | None, top: list[Record], below: list[Record], body: list[Record]
+) -> None:
+    """Refuse lines that are not one record each."""
+    counts = [len(row.cells) for row in body if row.filled]
+    width = commonest(counts, default=1)
+    for row in top:
+        has_number = [bool(re.search(r"\d$", cell.strip())) for cell in row.cells]
+        names, values = has_number[: width - 1], has_number[-width:]
+        is_double = len(row.cells) - 2 * width in (-1, 0) and width > 1
+        ends_in_data = any(map(written, row.cells[1 - width :])) and sum(values) > sum(names)
+        if is_double and ends_in_data and sum(names) * 2 <= len(names):
+            raise DataError(
+                "Line {line:,} holds both the header and the first row. Put a line break between "
+                "them.",
+                line=row.line,
+            )
+    for period in (2, 3):
+        pattern = counts[:period]
+        repeats = len(counts) >= 3 * period and counts[period:-1] == counts[: -period - 1]
+        names_all = header and len(header.cells) >= sum(pattern) - 1 > max(pattern)
+        if repeats and len(set(pattern)) > 1 and (not header or names_all or below):
+            raise DataError(
+                "Each record seems to run over {count} lines, starting on line {line:,}. Put each "
+                "on one line.",
+                count=period,
+                line=body[0].line,
+            )
 
 
-def _head(source: Source, count: int) -> tuple[list[str], bool]:
-    """The first lines, and whether they are all that there is."""
-    lines: list[str] = []
-    size = 0
-    stream = source.from_line(1)
-    while len(lines) < count and size < HEAD_BYTES:
-        if not (line := stream.readline(HEAD_BYTES)):
-            return lines, True
-        lines.append(line.decode(errors="ignore"))  # an enormous line is cut short
-        size += len(line)
-    return lines, False
-
-
-def _left_out(row: Record, below_header: list[Record], header: Record | None) -> LeftOut:
+def _left_out(row: Record, below_header: list[Record]) -> LeftOut:
     if is_decoration(row.filled):
         return LeftOut(row.line, DECORATION if row.filled else EMPTY)
     if row in below_header:
-        return LeftOut(row.line, BELOW_HEADER, () if is_units(row) else tuple(row.cells))
-    is_short_row = header is None and written(row.filled[0].strip())
-    return LeftOut(row.line, ABOVE_TABLE, tuple(row.cells) if is_short_row else ())
-
-
-def _spans(lines: list[str], width: int) -> list[tuple[int, int]]:
-    inked = bytearray(b" " * max(map(len, lines)))
-    for line in lines:
-        for word in re.finditer(r"\S+", line):
-            inked[word.start() : word.end()] = b"x" * len(word[0])
-    for pattern in (rb"x+", rb"x+( x+)*"):
-        if len(spans := [run.span() for run in re.finditer(pattern, inked)]) == width:
-            return spans
-    return []
+        return LeftOut(row.line, BELOW_HEADER, not is_units(row))
+    return LeftOut(row.line, ABOVE_TABLE, written(row.filled[0].strip()) is not None)

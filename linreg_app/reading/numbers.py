@@ -20,6 +20,8 @@ from linreg_app.reading.cells import (
 from linreg_core.arrays import Floats, Ints
 
 SHARE_PARSED = 0.95
+MOST_COUNTS = 15  # distinct values of a count, such as rooms
+_CODE = re.compile(r"[A-Za-z]?\d+[A-Za-z]{0,2}")  # block 557A
 _NINES = bytes.maketrans(b"012345678", b"9" * 9)
 _MYRIADS = {1e4, 1e8}
 
@@ -33,10 +35,7 @@ class _Group:
     form: Written
     unit: str = ""
     magnitude: str = ""
-
-    @property
-    def factor(self) -> float:
-        return MAGNITUDES.get(self.magnitude.casefold(), 1.0)
+    factor: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,20 +43,40 @@ class Numbers:
     """The readable cells of a column, before it is settled which mark is the decimal one."""
 
     cells: np.ndarray  # distinct and normalised
+    counts: Ints  # of the rows that hold each
     groups: list[_Group]
     unit: str
     per: float  # values are given in this many of the base unit: 10,000 for a column in 万
-    is_numeric: bool
 
     @classmethod
     def find(cls, cells: np.ndarray, counts: Ints, unit: str | None = None) -> "Numbers":
-        """`counts` says how many rows hold each cell. `unit` overrides the commonest one."""
-        groups, filled, with_digit = _group(cells, counts)
-        groups, unit, per = _share_unit(_split_units(groups), unit)
-        groups = _without_doubtful(groups, cells)
-        numbers = cls(cells, groups, unit, per, False)
-        parsed = sum(g.rows for g in groups if (numbers.decimal or ".") in g.form.decimals)
-        return replace(numbers, is_numeric=parsed >= SHARE_PARSED * with_digit > filled * 0.475)
+        """`unit` overrides the commonest one."""
+        groups, unit, per = _share_unit(_split_units(_group(cells, counts)), unit)
+        return cls(cells, counts, _without_doubtful(groups, cells), unit, per)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Most cells are numbers, and the rest are failures to give one, not labels."""
+        values = self.values(self.decimal or ".")
+        is_read = ~np.isnan(values)
+        unread = zip(self.cells[~is_read], self.counts[~is_read].tolist(), strict=True)
+        others = {cell: rows for cell, rows in unread if not is_numeric_gap(cell)}
+        read, known = int(self.counts[is_read].sum()), values[is_read]
+        if read <= sum(others.values()):
+            return False
+        if self.is_money:
+            return True
+        is_count = len(known) <= MOST_COUNTS and bool(np.isin(known, np.arange(100)).all())
+        words = [rows for cell, rows in others.items() if not re.search(r"\d", cell)]
+        if is_count and words and (self.unit or max(words) > 1):  # PENTHOUSE among 3 ROOMs
+            return False
+        codes = sum(rows for cell, rows in others.items() if _CODE.fullmatch(cell))
+        labels = sum(others.values()) - sum(words) if is_count or len(known) < 2 else codes
+        return read >= SHARE_PARSED * (read + labels) or bool(np.median(known) > 10_000)
+
+    @property
+    def is_bare(self) -> bool:
+        return not any(g.form.unit or "," in self.cells[g.members[0]] for g in self.groups)
 
     @property
     def is_money(self) -> bool:
@@ -94,12 +113,8 @@ class Numbers:
     @property
     def looks_grouped(self) -> bool:
         """950 beside 1.200: no way of writing decimals pads one and not the other."""
-        padded = (
-            cell[g.form.stop - 1] == "0"
-            for g in self.groups
-            if g.form.ambiguous
-            for cell in self.cells[g.members]
-        )
+        dotted = (g for g in self.groups if g.form.ambiguous and "." in self.cells[g.members[0]])
+        padded = (cell[g.form.stop - 1] == "0" for g in dotted for cell in self.cells[g.members])
         return any(not g.form.marked for g in self.groups) and any(padded)
 
     def values(self, decimal: str) -> Floats:
@@ -121,31 +136,28 @@ def _digits(cells: np.ndarray, group: _Group, decimal: str) -> Floats:
     return np.array(text.replace(",", ".").split("\n"), dtype=float)
 
 
-def _group(cells: np.ndarray, counts: Ints) -> tuple[list[_Group], int, int]:
-    """The groups that are numbers, and the number of filled rows and of rows with a digit."""
+def _group(cells: np.ndarray, counts: Ints) -> list[_Group]:
     shapes = "\n".join(cells).encode().translate(_NINES).split(b"\n")
     codes, _ = pd.factorize(np.array(shapes, dtype=object))
     order = np.argsort(codes, kind="stable")
-    groups, filled, with_digit = [], 0, 0
-    for members in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
-        cell, rows = cells[members[0]], int(counts[members].sum())
-        if not is_numeric_gap(cell):
-            filled += rows
-            with_digit += rows * bool(re.search(r"\d", cell))
-            if form := written(cell):
-                groups.append(_Group(members, rows, form))
-    return groups, filled, with_digit
+    alike = np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
+    forms = ((members, written(cells[members[0]])) for members in alike)
+    return [_Group(members, int(counts[members].sum()), form) for members, form in forms if form]
 
 
 def _split_units(groups: list[_Group]) -> list[_Group]:
     parts = [split_magnitude(group.form.suffix) for group in groups]
-    magnitudes = {magnitude for magnitude, _ in parts} - {""}
-    certain = magnitudes - WEAK_MAGNITUDES or any(is_currency(group.form.unit) for group in groups)
+    words = {magnitude for magnitude, _ in parts} - {""}
+    if not (words - WEAK_MAGNITUDES or any(is_currency(group.form.unit) for group in groups)):
+        return [replace(group, unit=group.form.unit) for group in groups]
+    factors = {word.casefold(): MAGNITUDES[word.casefold()] for word in words}
+    if factors.keys() & {"juta", "jt"}:
+        factors["m"] = 1e9  # miliar
+    if max(factors.values(), default=0) < 1e6 and any(g.form.prefix in ("$", "£") for g in groups):
+        factors["mil"] = 1e6  # a thousand only in Spanish and Portuguese
     return [
-        replace(group, unit=group.form.prefix + rest, magnitude=magnitude)
-        if certain
-        else replace(group, unit=group.form.unit)
-        for group, (magnitude, rest) in zip(groups, parts, strict=True)
+        _Group(g.members, g.rows, g.form, g.form.prefix + rest, word, factors.get(word.lower(), 1))
+        for g, (word, rest) in zip(groups, parts, strict=True)
     ]
 
 
@@ -167,9 +179,7 @@ def _share_unit(groups: list[_Group], chosen: str | None) -> tuple[list[_Group],
     if chosen is None:
         myriads = [group for group in kept if group.factor in _MYRIADS]
         if sum(g.rows for g in myriads) >= SHARE_PARSED * sum(g.rows for g in kept) > 0:
-            magnitude = min(
-                myriads, key=lambda group: group.factor
-            ).magnitude  # a unit to its users
+            magnitude = min(myriads, key=lambda g: g.factor).magnitude  # a unit to its users
     return kept, magnitude + unit, MAGNITUDES.get(magnitude.casefold(), 1.0)
 
 

@@ -1,4 +1,4 @@
-"""What the user may say about how to read a file, and the limits on what is read."""
+"""What the user may say about how to read a file, how it was read, and the limits."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,14 +7,8 @@ MOST_BYTES = 200 * 2**20
 MOST_UNPACKED_BYTES = 500 * 2**20
 MOST_COLUMNS = 5_000
 
-SEPARATORS = {
-    "tab": "\t",
-    "semicolon": ";",
-    "pipe": "|",
-    "comma": ",",
-    "space": " ",
-    "aligned": "  ",
-}
+SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
+SEPARATORS["aligned"] = "  "  # or more
 DECIMALS = {"decimal-point": ".", "decimal-comma": ","}
 DATE_TYPES = ("date", "day-first", "month-first")
 TYPES = ("number", *DECIMALS, "category", *DATE_TYPES)
@@ -31,3 +25,25 @@ class ReadOptions:
     decimal: str | None = None  # the mark for numbers that fit both readings
     types: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
+    gaps: Mapping[str, tuple[float, ...]] = field(default_factory=dict)  # values that mean unknown
+    names: Mapping[str, str] = field(default_factory=dict)  # new ones, which all else then uses
+
+    def about(self, name: str) -> tuple[object, ...]:
+        return self.decimal, self.types.get(name), self.units.get(name), self.gaps.get(name)
+
+    @property
+    def layout(self) -> tuple[object, ...]:
+        """The options whose change needs the file to be parsed again."""
+        return self.encoding, self.separator, self.header, self.sheet
+
+
+@dataclass(frozen=True)
+class HowRead:
+    encoding: str | None = None
+    separator: str | None = None
+    header: int = 0
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    skipped_sheets: tuple[str, ...] = ()  # too large to look at
+    bare_formulas: int = 0  # cells with a formula and no stored value
+    readings: Mapping[str, str] = field(default_factory=dict)  # if the encoding is a guess

@@ -1,59 +1,79 @@
-"""Reading a whole file: bytes → text → layout → rows → typed columns."""
+"""Reading a whole file: bytes → text → layout → rows of cells → a table."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
+import pyarrow.compute as pc
 
 from linreg_app.i18n import Message
-from linreg_app.reading.body import read_body
-from linreg_app.reading.columns import Plain, type_columns
-from linreg_app.reading.layout import find_layout, too_wide
-from linreg_app.reading.options import MOST_COLUMNS, ReadOptions
-from linreg_app.reading.short_rows import shifted_rows
-from linreg_app.reading.source import Source, open_source
-from linreg_app.reading.table import HowRead, LeftOut, Table
+from linreg_app.reading.body import BROKEN, NO_VALUES, NOTE, read_body
+from linreg_app.reading.columns import Text
+from linreg_app.reading.layout import EMPTY, find_layout
+from linreg_app.reading.options import ReadOptions
+from linreg_app.reading.source import as_text
+from linreg_app.reading.table import LeftOut, Table, unique_names
 from linreg_app.reading.totals import rows_of_totals
 from linreg_core import DataError
 from linreg_core.progress import Progress, unwatched
 
 TOTALS = Message("a row of totals or averages")
-SHIFTED = Message("lacks cells, and the rest seem to stand under the wrong columns")
+_ROWS = (*BROKEN, TOTALS)
 
 
 def read_table(
-    data: bytes, name: str, options: ReadOptions | None = None, progress: Progress = unwatched
+    data: bytes,
+    name: str,
+    options: ReadOptions | None = None,
+    progress: Progress = unwatched,
+    known: Callable[[str], bool] | None = None,
+    likely_encoding: str | None = None,
 ) -> Table:
+    """Lines that would mislead a fit are left out, and listed.
+
+    A file to price, whose columns' names are `known`, keeps every row instead.
+    """
     options = options or ReadOptions()
-    return read_source(open_source(data, options), name, options, progress)
+    text, how = as_text(data, options, likely_encoding)
+    if text.endswith(b"\n\n"):
+        text = text.rstrip(b"\n")
+    separator = "comma" if how.sheet else options.separator
+    layout = find_layout(text, separator, options.header, known)
+    rows, faults = read_body(text, layout, progress)
+    del text
+    names, sound = unique_names(layout.labels), np.ones(len(rows.lines), dtype=bool)
+    sound[list(faults)] = False
+    texts = {
+        name: Text(cells)
+        for name, label, cells in zip(names, layout.labels, rows.cells.columns, strict=True)
+        # Separators at the ends of rows leave columns with neither a name nor a value.
+        if label or pc.not_equal(pc.utf8_trim_whitespace(cells), "").to_numpy()[sound].any()
+    }
+    header = layout.header.line if layout.header else 0
+    how = replace(how, separator=None if how.sheet else layout.separator, header=header)
+    units = dict(zip(names, layout.units, strict=False))
+    table = Table(name, texts, list(texts), rows.lines, how, units, tuple(layout.left_out), faults)
+    if known:  # in a single column, a blank line is a blank cell
+        kept = (*BROKEN, NO_VALUES, NOTE, EMPTY if len(texts) == 1 else None)
+        table = _without(table, {row: why for row, why in faults.items() if why not in kept})
+    else:
+        table = _without(table, faults)
+        table = _without(table, dict.fromkeys(rows_of_totals(table), TOTALS))
+    return table.retyped(options)
 
 
-def read_source(
-    source: Source, name: str, options: ReadOptions, progress: Progress = unwatched
-) -> Table:
-    layout = find_layout(source, options)
-    plain = Plain.find(layout, options)
-    body = read_body(source, layout, set(plain.heads), plain.decimal, progress)
-    typed = type_columns(body, layout, plain, options, is_workbook=bool(source.sheets))
-
-    # Separators at the ends of rows leave columns with neither a name nor a value.
-    columns = [c for c, named in zip(typed, layout.named, strict=True) if named or c.extent]
-    if len(columns) > MOST_COLUMNS:
-        raise too_wide()
-    if not columns:
+def _without(table: Table, reasons: dict[int, Message]) -> Table:
+    if len(reasons) == len(table) or not table.texts:
         raise DataError("The file has no rows of data.")
-    reasons = dict.fromkeys(shifted_rows(columns, body.lines, source, layout.separator), SHIFTED)
-    reasons |= dict.fromkeys(rows_of_totals(columns), TOTALS)
-    rows = np.delete(np.arange(len(body.lines)), list(reasons)) if reasons else slice(None)
-    misfits = [
-        LeftOut(int(body.lines[row]), reason, tuple(column.text(row) for column in columns))
-        for row, reason in reasons.items()
-    ]
-    how = HowRead(
-        None if source.sheets else source.encoding,
-        None if source.sheets else layout.separator,
-        layout.header.line if layout.header else 0,
-        source.sheet,
-        source.sheets,
-    )
-    left_out = sorted([*layout.left_out, *body.left_out, *misfits], key=lambda row: row.line)
-    return Table(
-        name, {c.name: c.take(rows) for c in columns}, body.lines[rows], how, tuple(left_out)
+    if not reasons:
+        return table
+    rows = np.delete(np.arange(len(table)), list(reasons))
+    lines = [LeftOut(int(table.lines[i]), why, why in _ROWS) for i, why in reasons.items()]
+    faults = {int(rows.searchsorted(i)): why for i, why in table.faults.items() if i not in reasons}
+    return replace(
+        table,
+        texts={name: Text(text.cells.take(rows)) for name, text in table.texts.items()},
+        lines=table.lines[rows],
+        left_out=tuple(sorted([*table.left_out, *lines], key=lambda row: row.line)),
+        faults=faults,
     )

@@ -1,111 +1,96 @@
-"""A table as it was read: typed columns, and an account of everything assumed or left out."""
+"""A table as it was read: its cells, and an account of everything assumed or left out."""
 
-import uuid
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Literal, NamedTuple
-
-import numpy as np
-import pandas as pd
+from typing import NamedTuple
 
 from linreg_app.i18n import Message, quoted
+from linreg_app.reading.columns import Column, Habits, Kind, Text
+from linreg_app.reading.options import DATE_TYPES, HowRead, ReadOptions
 from linreg_core import DataError
-from linreg_core.arrays import Floats, Ints, Mask
-
-Kind = Literal["number", "category", "date"]
-
-
-@dataclass(frozen=True)
-class Question:
-    """A cell that fits two readings, with what it means under each type that would settle it."""
-
-    column: str
-    cell: str
-    answers: dict[str, str]
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    name: str
-    kind: Kind
-    values: Floats  # numbers, years, or positions in `levels`; NaN is a gap
-    cells: pd.Categorical | None = None  # the text; a column of plain numbers keeps none
-    levels: tuple[str, ...] = ()  # the level of the gaps is ""
-    unit: str = ""
-    is_money: bool = False
-    convention: str | None = None  # the type that says which reading the cells had
-    question: Question | None = None
-    assumption: Message | None = None  # made about cells that fit two readings
-
-    def take(self, rows: Ints | slice) -> "Column":
-        cells = None if self.cells is None else self.cells[rows]
-        return replace(self, values=self.values[rows], cells=cells)
-
-    @property
-    def is_gap(self) -> Mask:
-        if "" in self.levels:
-            return np.asarray(self.values == self.levels.index(""))
-        return np.isnan(self.values)
-
-    @cached_property
-    def gaps(self) -> int:
-        return int(np.count_nonzero(self.is_gap))
-
-    @cached_property
-    def extent(self) -> tuple[float, float] | None:
-        """The least and greatest value; None for an empty column."""
-        low, high = np.fmin.reduce(self.values), np.fmax.reduce(self.values)
-        return None if np.isnan(low) else (float(low), float(high))
-
-    def text(self, row: int) -> str:
-        """A cell as the file had it."""
-        if self.cells is not None:
-            return str(self.cells[row])
-        value = float(self.values[row])
-        return "" if np.isnan(value) else repr(value).removesuffix(".0")
+from linreg_core.arrays import Ints
 
 
 class LeftOut(NamedTuple):
     line: int
     reason: Message
-    cells: tuple[str, ...] = ()  # kept when the line may have been meant as a row of data
-
-
-@dataclass(frozen=True)
-class HowRead:
-    encoding: str | None = None
-    separator: str | None = None
-    header: int = 0
-    sheet: str | None = None
-    sheets: tuple[str, ...] = ()
+    is_row: bool = False  # it may have been meant as a row of data
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """A column is converted when it is first used, so one that nobody uses costs nothing."""
+
     name: str
-    columns: dict[str, Column]
+    texts: dict[str, Text]
+    file_names: list[str]  # before any renaming
     lines: Ints  # where each row starts in the file, counting from 1
-    how: HowRead = field(default_factory=HowRead)
-    left_out: tuple[LeftOut, ...] = ()
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    how: HowRead
+    units: dict[str, str]  # from a row of units
+    left_out: tuple[LeftOut, ...]
+    faults: dict[int, Message]  # of rows that are kept all the same
+    options: ReadOptions = field(default_factory=ReadOptions)
+    _columns: dict[str, Column] = field(default_factory=dict, init=False)
+    _glances: dict[str, Column] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    def __getitem__(self, name: str) -> Column:
-        if name not in self.columns:
-            raise no_such_column(name, list(self.columns))
-        return self.columns[name]
+    @property
+    def names(self) -> list[str]:
+        return list(self.texts)
 
-    def frame(self, rows: Ints | slice, as_written: bool = False) -> pd.DataFrame:
-        """Numbers as they were read, unless `as_written`; everything else as the file had it."""
-        shown: dict[str, np.ndarray] = {}
-        for name, whole in self.columns.items():
-            column = whole.take(rows)
-            as_text = column.cells is not None and (as_written or column.kind != "number")
-            shown[name] = np.asarray(column.cells, dtype=object) if as_text else column.values
-        return pd.DataFrame(shown)
+    def __contains__(self, name: object) -> bool:
+        return name in self.texts
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self._columns:
+            column = self._habits.convert(self.glance(name), self.texts[name])
+            self._columns[name] = column.without(self.options.gaps.get(name, ()))
+        return self._columns[name]
+
+    def glance(self, name: str) -> Column:
+        """The column in a sample of the rows, the same for every column."""
+        if name not in self.texts:
+            raise no_such_column(name, self.names)
+        if name not in self._glances:
+            text = self.texts[name]
+            self._glances[name] = self._habits.read(name, text.sample, self.kind(name))
+        return self._glances[name]
+
+    def kind(self, name: str) -> Kind:
+        if (told := self.options.types.get(name)) == "category":
+            return "category"
+        if told in DATE_TYPES:
+            return "date"
+        return "number" if told or name in self.options.units else self.texts[name].kind
+
+    def row_at(self, line: int) -> int | None:
+        """The row that is on this line, which may be the second of its lines."""
+        row = int(self.lines.searchsorted(line, side="right")) - 1
+        breaks = sum(text.cells[max(row, 0)].as_py().count("\n") for text in self.texts.values())
+        return row if row >= 0 and line <= self.lines[row] + breaks else None
+
+    def retyped(self, options: ReadOptions) -> "Table":
+        """With other names, types, units or gaps. Untouched columns stay converted."""
+        names = unique_names([options.names.get(name, name) for name in self.file_names])
+        old = dict(zip(names, self.names, strict=True))
+        texts, units = {new: self.texts[old[new]] for new in names}, self.units
+        units = {new: units[old[new]] for new in names if old[new] in units}
+        table = replace(self, texts=texts, units=units, options=options)
+        for name in names:
+            if old[name] == name and options.about(name) == self.options.about(name):
+                for kept, known in (
+                    (table._columns, self._columns),
+                    (table._glances, self._glances),
+                ):
+                    kept.update({name: known[name]} if name in known else {})
+        return table
+
+    @cached_property
+    def _habits(self) -> Habits:
+        return Habits(list(self.texts.values()), self.how, self.options, self.units)
 
 
 def no_such_column(name: str, names: list[str]) -> DataError:

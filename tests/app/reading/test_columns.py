@@ -42,6 +42,12 @@ def column(cells, separator=";", other="7", **options):
         (["$450k", "$1.2M", "$950,000"], [450e3, 1.2e6, 950e3], "$"),
         (["450K", "1.25m"], [450e3, 1.25e6], ""),
         (["45 Lakh", "1.2 Cr"], [4.5e6, 1.2e7], ""),
+        (["1.22 tỷ", "957 triệu"], [1.22e9, 957e6], ""),
+        (["Rp 1,2 M", "Rp 850 Juta"], [1.2e9, 850e6], "Rp"),
+        (["R$ 850 mil", "R$ 1,2 milhão"], [850e3, 1.2e6], "R$"),
+        (["$1.2 mil", "$850k"], [1.2e6, 850e3], "$"),
+        (["5,2 млн руб", "900 тыс. руб"], [5.2e6, 900e3], "руб"),
+        (["3억 5000만", "9500만"], [35000, 9500], "만"),
         (["500m", "1200 m"], [500, 1200], "m"),
         (["2km", "3.5 km"], [2, 3.5], "km"),
         (["5%", "12,5 %"], [5, 12.5], "%"),
@@ -80,6 +86,13 @@ def test_gaps_are_never_zeros(gap, rows):
     assert_allclose(found.values[-2:], [99 + rows, nan])
 
 
+@pytest.mark.parametrize("style", ["{}000TL", "{}", "${},000"])
+@pytest.mark.parametrize("odd", ["Negotiable, call 0555", "ask", "350000TL New listing"])
+def test_a_minority_of_unreadable_prices_costs_only_those_rows(style, odd):
+    found = column([*(style.format(300 + i) for i in range(20)), *[odd] * 9])
+    assert (found.kind, found.gaps) == ("number", 9)
+
+
 def test_a_bare_number_that_lacks_its_magnitude_is_a_gap():
     found = column([*(f"{300 + i}万" for i in range(50)), "420", "4200000"])
     assert_allclose(found.values[-3:], [349, nan, 420])
@@ -96,6 +109,9 @@ def test_a_bare_number_that_lacks_its_magnitude_is_a_gap():
         ["12 High St", "14 Low Rd"],
         ["1Fam"] * 50 + ["Duplex", "Twnhs"],
         ["1", "two", "three"],
+        ["2 ROOM", "3 ROOM", "4 ROOM"] * 20 + ["PENTHOUSE"],
+        ["1", "2", "3"] * 20 + ["Studio"] * 2,
+        [*map(str, range(100, 170)), *(f"{i}A" for i in range(100, 130))],
     ],
 )
 def test_labels_with_digits_are_categories(cells):

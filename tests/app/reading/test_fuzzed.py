@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linreg_app.exports import summary
-from linreg_app.fitting.dataset import Dataset
-from linreg_app.fitting.settings import Settings
-from linreg_app.wording import columns
+from linreg_app.exports.summary import Summary
+from linreg_app.study.dataset import Dataset
+from linreg_app.study.settings import Settings
+from linreg_app.views import plots
 from linreg_core import DataError
 from tests.files import ROOT
 
@@ -47,9 +47,13 @@ def outcome(data):
     """The status of the default fit, or the message."""
     with warnings.catch_warnings(action="error"):
         try:
-            dataset = Dataset.read("fuzz", data, Settings())
-            columns.overview(dataset)
-            result = summary.as_data(dataset.experiment(), dataset.defaults, None)
+            dataset = Dataset("fuzz", data, Settings())
+            for look in dataset.survey():
+                if scene := plots.column_scene(
+                    dataset.table, look.name, dataset.start.spec.target, None
+                ):
+                    scene.to_json()
+            result = Summary(dataset.trial(), dataset.start).as_data()
         except DataError as error:
             return str(error)
     return json.loads(json.dumps(result, allow_nan=False))["status"]

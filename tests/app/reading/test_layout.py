@@ -68,14 +68,14 @@ LAYOUTS = {
 def test_layout(name):
     content, left_out = LAYOUTS[name]
     table = read(content)
-    assert list(table.columns) == NAMES
+    assert table.names == NAMES
     assert_array_equal(numbers(table), ROWS)
     assert [row.line for row in table.left_out] == left_out
 
 
 def test_totals_are_found_above_a_footer_which_is_a_row_of_gaps():
     table = read(CLEAN + text("Total,,,8151700", "Max,5,69,519500", "Confidential"))
-    assert list(table.columns) == NAMES
+    assert table.names == NAMES
     assert_array_equal(numbers(table), [*ROWS, [np.nan] * 4])
     assert [row.line for row in table.left_out] == [26, 27]
 
@@ -85,26 +85,18 @@ def test_totals_are_found_above_a_footer_which_is_a_row_of_gaps():
 )
 @pytest.mark.parametrize("piece", [len("\n".join(LINES * 50)), 5000, 10**6])
 def test_a_fault_far_down_a_long_file_is_left_out_with_its_line(fault, piece, monkeypatch):
-    monkeypatch.setattr(parser, "PIECE_BYTES", piece)
+    monkeypatch.setattr(parser, "BLOCK_BYTES", piece)
     table = read(text(HEADER, *LINES * 50, fault, *LINES))
     assert_array_equal(numbers(table), np.tile(ROWS, (51, 1)))
     assert [row.line for row in table.left_out] == [1202]
     assert table.lines[-1] == 1226
 
 
-def test_a_clean_file_is_parsed_once_by_pandas_alone(monkeypatch):
-    calls, parse = [], parser.pd.read_csv
-    monkeypatch.setattr(parser.pd, "read_csv", lambda *a, **k: calls.append(k) or parse(*a, **k))
-    table = read(text("a,b,c", *(f"{i},{i % 97 + 1}.125,{i / 7}" for i in range(2000)), "5,,1"))
-    assert [call["dtype"] for call in calls] == [{}]
-    assert all(column.cells is None for column in table.columns.values())
-
-
 @pytest.mark.parametrize("first", ["1130,2,60,191200", "?,2,60,191200", "unknown,2,60,191200"])
 def test_without_a_header_the_first_row_stays(first):
     table = read(text("North," + first, *(f"South,{line}" for line in LINES)))
     assert (len(table), table.how.header) == (25, 0)
-    assert list(table.columns) == [f"column_{j}" for j in range(1, 6)]
+    assert table.names == [f"column_{j}" for j in range(1, 6)]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +113,7 @@ def test_without_a_header_the_first_row_stays(first):
 )
 def test_odd_names_shift_no_column(header, names):
     table = read(text(header, *LINES))
-    assert list(table.columns) == names
+    assert table.names == names
     assert_array_equal(numbers(table), ROWS)
 
 
@@ -156,7 +148,7 @@ def test_an_odd_first_house_is_not_taken_for_a_row_of_units(first):
 )
 def test_the_header_is_told_from_titles_and_odd_houses(lines, names, rows):
     table = read(text(*lines))
-    assert (list(table.columns), len(table)) == (names, rows)
+    assert (table.names, len(table)) == (names, rows)
 
 
 def test_a_level_called_total_is_no_total():
@@ -220,16 +212,16 @@ def test_a_house_in_average_condition_is_not_a_totals_row():
 
 def test_overrides():
     assert len(read(CLEAN, header=0)) == 25
-    assert list(read(CLEAN, header=3).columns) == LINES[1].split(",")
-    assert list(read(CLEAN, separator="tab").columns) == [HEADER]
+    assert read(CLEAN, header=3).names == LINES[1].split(",")
+    assert read(CLEAN, separator="tab").names == [HEADER]
     russian = CLEAN.replace("price", "цена").encode("cp1251")
-    assert "цена" in read(russian, encoding="cp1251").columns
+    assert "цена" in read(russian, encoding="cp1251").names
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
 def test_encodings(encoding):
     table = read(text("面积,卧室数,房龄,价格", *LINES).encode(encoding))
-    assert list(table.columns) == ["面积", "卧室数", "房龄", "价格"]
+    assert table.names == ["面积", "卧室数", "房龄", "价格"]
 
 
 @pytest.mark.parametrize(("word", "encoding"), [("Zürich", "cp1252"), ("浦东新区", "utf-8")])
@@ -247,7 +239,7 @@ def test_the_only_telling_bytes_may_come_last(word, encoding):
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "a picture"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF" + bytes(range(256)), {}, "a picture"),
         (b"%PDF-1.7\n1 0 obj\n<<>>\n", {}, "a PDF"),
-        (bytes(range(32)) * 50, {}, "neither text nor"),
+        (bytes(range(32)) * 50, {}, "neither text"),
         ('[{"size": 1, "price": 2}]', {}, "JSON"),
         (text(HEADER, *LINES[:4], '"12,3,4,5', *LINES[4:]), {}, "line 6 is not closed"),
         (text(HEADER, *LINES * 20, '"12,3,4,5', *LINES), {}, "line 482 is not closed"),
