@@ -10,22 +10,24 @@ _PRICE = re.compile(
 # Matched as written: without their accents, these are other words, such as the Swedish år.
 _PRICE_AS_WRITTEN = re.compile(r"\b(ár|giá|preț|preţ)\b|价|價|価|가격|매매가|거래금액|कीमत|मूल्य")
 _NOT_PRICE = re.compile(r"评价|評價|評価")
-_VALUE = re.compile(r"\w*(value|wert)|medv|medhouseval|valor|valeur|valore")
-_SOME_MONEY = re.compile(r"cost|amount|rent|miete|金额|租金")
+_VALUE = re.compile(r"\w*(value|wert)|medv|medhouseval|valor|valeur|valore|rent|miete|租金")
+_SOME_MONEY = re.compile(r"cost|amount|金额")
 _PER_UNIT = re.compile(
     r"\b(per|pro|por|par|za|за|sqft|sqm|psf|m2|qm)\b|/(?!套)|单价|單價|単価|均价|每|"
     r"\bunit ?price|meter(preis|pris)"
 )
 _UNIT_PRICE = re.compile(r"[$€£¥] ?/|\bpp(sf|sm|sqft)\b|^priceper", re.IGNORECASE)
 _DERIVED = re.compile(r"\b(log\d*|ln|rank|index|ratio|change|diff)\b|指数")
+_MONEY = re.compile(r"[$€£¥₹]|(?i:total|tax|fee|insurance|commission|deposit|loan|estimate)")
+_SOLD = re.compile(r"\b(sold|sale|final|closing|close|avg|average|mean|median)\b|成交")
+_ASKED = re.compile(r"\b(list|listing|listed|ask|asking|original|old|previous|min|max)\b|挂牌")
 _LABEL = re.compile(r"\b(category|range|band|class|type|currency|date|level|group|tier)\b")
 _IDENTIFIER = re.compile(
-    r"(.* )?(id|uid|pid|uuid|key)|id( .*)?|no|nr|num|number|lp|index|idx|order|row|"
-    r"(row|serial|s|sr|sl|parcel|listing|record|house|mls) "
-    r"(no|num|number)|mls|unnamed.*|.*(编号|序号|編號)"
+    r"(.* )?(id|uid|pid|uuid|key|no|nr|number|index|idx|row|mls|ref)|id .*|unnamed.*|"
+    r".*(编号|序号|編號)"
 )
 _POSTCODE = re.compile(
-    r".*\b(zip|zipcode|postcode|postal|plz|pincode|cep)\b.*|post code|.*(邮编|邮政编码)"
+    r".*\b(zip|zipcode|postcode|postal|plz|pincode|cep|code)\b.*|.*(邮编|邮政编码)"
 )
 _BRACKETS = re.compile(r"[(\[（].*?[)\]）]")
 
@@ -50,6 +52,10 @@ def is_unit_price(name: str) -> bool:
     return bool(_UNIT_PRICE.search(name)) or (is_price(name) and is_per_unit(name))
 
 
+def is_money(name: str) -> bool:
+    return bool(_MONEY.search(name)) or plainness(name) is not None
+
+
 def is_label(name: str) -> bool:
     return bool(_LABEL.search(" ".join(words(name))))
 
@@ -59,7 +65,7 @@ def is_vague(name: str) -> bool:
     return not is_price(name) and not any(map(_VALUE.fullmatch, words(name)))
 
 
-def plainness(name: str) -> tuple[bool, bool, bool, bool, int] | None:
+def plainness(name: str) -> tuple[int, ...] | None:
     """Lower is a plainer name for a price; None is no such name. Units in brackets cost nothing."""
     if is_vague(name) and not any(map(_SOME_MONEY.fullmatch, words(name))):
         return None
@@ -67,7 +73,16 @@ def plainness(name: str) -> tuple[bool, bool, bool, bool, int] | None:
     length = sum((len(word) + 1) // 2 if word >= "⺀" else 1 for word in bare)
     length += len(bare) == 1 and bare[0].endswith("price") and bare[0] != "price"  # saleprice
     is_derived = bool(_DERIVED.search(" ".join(bare)))
-    return is_vague(name), is_derived, is_per_unit(name), not is_price(name), length
+    is_asked, is_sold = (bool(kind.search(" ".join(bare))) for kind in (_ASKED, _SOLD))
+    return (
+        is_vague(name),
+        is_derived,
+        is_per_unit(name),
+        not is_price(name),
+        is_asked,
+        not is_sold,
+        length,
+    )
 
 
 def is_identifier(name: str) -> bool:

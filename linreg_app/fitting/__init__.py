@@ -1,1 +1,0 @@
-"""From a table and settings to a fitted experiment, its held-out errors and its prices."""

@@ -1,0 +1,1 @@
+"""From a table to a matrix: which rows, columns and terms a model has, and how to choose them."""

@@ -1,0 +1,96 @@
+"""What the training rows teach about one column. It holds no rows, so it can price any file."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_app.reading.categories import level_key, yes_or_no
+from linreg_app.reading.columns import Column, Kind
+from linreg_core.arrays import Floats, Ints
+
+MOST_LEVELS = 100
+MOST_COMMON_LEVELS = 300  # when rare ones are pooled anyway
+BLANK, OTHER = "(blank)", "(other)"
+
+Rows = Ints | slice
+Houses = dict[str, Floats]  # by column: its numbers, or positions among its labels; NaN if unknown
+
+
+@dataclass(frozen=True)
+class Source:
+    """How a column was read, so that another file's can be read alike."""
+
+    name: str
+    kind: Kind
+    unit: str
+    convention: str | None
+    placeholders: tuple[float, ...]
+
+    @classmethod
+    def of(cls, column: Column) -> "Source":
+        return cls(column.name, column.kind, column.unit, column.convention, column.placeholders)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A number or a date."""
+
+    source: Source
+    low: float
+    high: float
+    median: float
+
+    @classmethod
+    def learn(cls, column: Column, rows: Rows) -> "Quantity":
+        known = column.values[rows]
+        known = known[~np.isnan(known)] if column.gaps else known
+        if not len(known):  # in one fold
+            return cls(Source.of(column), 0.0, 0.0, 0.0)
+        return cls(Source.of(column), *map(float, (known.min(), known.max(), np.median(known))))
+
+    def filled(self, houses: Houses) -> Floats:
+        values = houses[self.source.name]
+        return np.where(np.isnan(values), self.median, values)
+
+
+@dataclass(frozen=True)
+class Category:
+    """Its first label is the baseline."""
+
+    source: Source
+    labels: tuple[str, ...]
+    counts: tuple[int, ...]  # of the training rows with each
+    pooled: int  # how many rare levels share the last label
+
+    @classmethod
+    def learn(cls, column: Column, rows: Rows, fewest: int = 1) -> "Category":
+        """Levels in fewer than `fewest` rows are pooled, or left unknown if the pool is as rare."""
+        counts = np.bincount(column.values[rows].astype(int), minlength=len(column.levels))
+        seen = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        most = MOST_LEVELS if fewest == 1 else MOST_COMMON_LEVELS
+        own = seen[: max(np.count_nonzero(counts >= fewest), 1)].tolist()
+        own = own[: most - 1] if len(seen) > most else own
+        answers = {yes_or_no(level_key(column.levels[i])): i for i in own if column.levels[i]}
+        baseline = answers["no"] if answers.keys() == {"yes", "no"} else own[0]
+        own.sort(key=lambda i: (i != baseline, column.levels[i].casefold()))
+        sizes = {column.levels[i] or BLANK: int(counts[i]) for i in own}
+        rest = int(counts.sum() - counts[own].sum())
+        if pooled := len(seen) - len(own) if rest >= fewest else 0:
+            sizes[OTHER] = sizes.pop(OTHER, 0) + rest
+        return cls(Source.of(column), tuple(sizes), tuple(sizes.values()), pooled)
+
+    def positions(self, column: Column) -> Floats:
+        """In `labels`, of each level in another file; NaN for one that training never saw."""
+        unknown = len(self.labels) - 1 if self.pooled else np.nan
+        known = {level_key(label): j for j, label in enumerate(self.labels)}
+        known = {_loosely(key): j for key, j in known.items()} | known
+        keys = (level_key(level) or BLANK for level in column.levels)
+        return np.array([known.get(key, known.get(_loosely(key), unknown)) for key in keys])
+
+
+def _loosely(key: str) -> str:
+    """Another program may write yes as true, and drop the zero from the postcode 02134."""
+    return yes_or_no(key) or (key.lstrip("0") or "0" if key.isdecimal() else key)
+
+
+Variable = Quantity | Category

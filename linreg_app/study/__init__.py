@@ -1,0 +1,1 @@
+"""Results and decisions as typed data. Nothing here is a sentence; views put it into words."""

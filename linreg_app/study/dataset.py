@@ -1,0 +1,223 @@
+"""A file that has been read, the settings chosen for it, and the trial that they give."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from linreg_app import waiting
+from linreg_app.caches import Memo
+from linreg_app.i18n import Message
+from linreg_app.model.design import Design, kept_rows
+from linreg_app.model.filters import Filter
+from linreg_app.model.improving import improve
+from linreg_app.model.spec import ModelSpec
+from linreg_app.model.starting import NO_HELP, Start, starting_model
+from linreg_app.model.steps import Step
+from linreg_app.reading.options import ReadOptions
+from linreg_app.reading.reader import read_table
+from linreg_app.reading.table import Table
+from linreg_app.study import sample
+from linreg_app.study.settings import Settings
+from linreg_app.study.survey import Look, survey
+from linreg_app.study.trial import Basis, Trial
+from linreg_core import DataError
+
+T = TypeVar("T")
+_EDITS = {*vars(ModelSpec()), "types", "gaps"} - {"target"}
+
+
+class Dataset:
+    def __init__(self, name: str, data: bytes, chosen: Settings) -> None:
+        self.name, self.data = name, data
+        self.chosen = chosen  # as the user left them: None where the data decides
+        self.parsed = read_table(data, name, chosen.reading, waiting.report)
+        self._tables: Memo[ReadOptions, Table] = Memo(3)
+        self._starts: Memo[tuple[Table, ModelSpec], Start] = Memo(3)
+        self._bases: Memo[tuple[Table, ModelSpec], Basis] = Memo(2)
+        self._surveys: Memo[tuple[Table, str | None], list[Look]] = Memo()
+        self._reasons: Memo[tuple[ReadOptions, str | None], dict[str, Message]] = Memo()
+        self._trials: Memo[tuple[Basis, Settings], Trial] = Memo()
+
+    @classmethod
+    def sample(cls, chosen: Settings | None = None) -> "Dataset":
+        return cls(sample.NAME, sample.sample_csv(), chosen or Settings())
+
+    def _typed(self, options: ReadOptions) -> Table:
+        self.parsed = self._tables.get(options, lambda: self.parsed.retyped(options))
+        return self.parsed
+
+    @property
+    def start(self) -> Start:
+        """The one place where choices left to the data are made, for pages and the command."""
+        asked = self._typed(self.chosen.reading), self.chosen.design
+        return self._starts.get(asked, lambda: starting_model(*asked))
+
+    @property
+    def settings(self) -> Settings:
+        return replace(
+            self.chosen,
+            reading=self.start.reading,
+            model=replace(self.start.spec, ridge=self.chosen.model.ridge),
+        )
+
+    @property
+    def table(self) -> Table:
+        return self._typed(self.start.reading)
+
+    @property
+    def reasons(self) -> dict[str, Message]:
+        """Why the starting model passes columns over, whatever has been chosen since."""
+        if self.chosen.model.features is None:
+            return self.start.passed_over
+        told, target = replace(self.chosen.reading, types={}, gaps={}), self.start.spec.target
+        return self._reasons.get(
+            (told, target),
+            lambda: starting_model(self.table.retyped(told), ModelSpec(target)).passed_over,
+        )
+
+    def survey(self) -> list[Look]:
+        asked = self.table, self.start.spec.target
+        return self._surveys.get(asked, lambda: survey(*asked))
+
+    def trial(self) -> Trial:
+        """Raises DataError if the settings give no fit."""
+        if self.start.failure:
+            raise self.start.failure
+        settings = self.settings
+        asked = self.table, settings.design
+        basis = self._bases.get(asked, lambda: Basis(Design.build(*asked)))
+        return self._trials.get((basis, settings), lambda: Trial.of(basis, settings))
+
+    @property
+    def latest_trial(self) -> Trial | None:
+        """The trial of today's settings, if it has been computed."""
+        return next((t for t in self._trials.values() if t.settings == self.settings), None)
+
+    def change(self, **changes: Any) -> None:
+        """Editing the model makes the starting model the user's own, so that it shifts no more."""
+        chosen, features = self.chosen, self.chosen.model.features
+        if (
+            changes.keys() & _EDITS
+            and not self.start.failure
+            and changes.get("features", ()) is not None
+        ):
+            chosen = self.settings
+        if "target" in changes and features is not None:
+            kept = tuple(name for name in features if name != changes["target"])
+            changes = {"features": kept or None, **changes}
+        changed = chosen.changed(**changes)
+        if gone := {*(chosen.model.features or ())} - {*(changed.model.features or ())}:
+            changed = replace(changed, model=changed.model.without(gone))
+        if (changed.design, changed.reading) != (
+            chosen.design,
+            chosen.reading,
+        ) and "start" not in changes:
+            changed = changed.changed(start=None)  # it was a θ of the other model
+        self.chosen = changed
+
+    def improve(self, may_add_columns: bool = True) -> list[Step]:
+        """Apply the improved model. Its λ is for columns that each span 1, as `mean` makes them."""
+        addable = (
+            [name for name, why in self.reasons.items() if why is NO_HELP]
+            if may_add_columns
+            else []
+        )
+        spec, scaling = self.settings.model, self.chosen.descent.scaling
+        if self.start.failure:
+            raise self.start.failure
+        if steps := improve(Design.build(self.table, spec), addable):
+            for step in steps:
+                spec = step.made(spec)
+            scaling = "mean" if spec.ridge and scaling != "minmax" else scaling
+            self.chosen = self.settings.changed(model=spec, scaling=scaling, start=None)
+        return steps
+
+    def start_afresh(self) -> None:
+        """Back to the starting model, for the same target."""
+        reading = replace(self.chosen.reading, types={}, gaps={})
+        self.chosen = replace(self.chosen, reading=reading, model=ModelSpec(self.start.spec.target))
+        self.chosen = self.chosen.changed(start=None)
+
+    def retype(self, name: str, told: str) -> None:
+        """A column that is made a category or a date is one that the user means to use."""
+        model, before = self.settings.model, self.table.kind(name)
+        self.change(
+            types={**self.settings.reading.types, name: told},
+            filters=tuple(each for each in model.filters if each.column != name),
+        )
+        if before != self.table.kind(name) != "number" and name != model.target:
+            self.use(name, True)
+
+    def use(self, name: str, is_used: bool) -> None:
+        """A column that joins costs no rows: its gaps are filled."""
+        others = tuple(each for each in self.settings.model.features or () if each != name)
+        self.change(features=(*others, name) if is_used else others)
+        self.fill(
+            name, is_used and self.table.kind(name) != "category" and self.table[name].gaps > 0
+        )
+
+    def fill(self, name: str, is_filled: bool) -> None:
+        model = self.settings.model
+        others = tuple(each for each in model.features or () if model.fills(each) and each != name)
+        self.change(fill_gaps=False, filled=(*others, name) if is_filled else others)
+
+    def keep(self, name: str, signs: tuple[str, ...], filters: list[Filter]) -> None:
+        """Replace a column's filters that have one of these signs."""
+        before = self.settings.model.filters
+        after = (*(f for f in before if f.column != name or f.sign not in signs), *filters)
+        if not kept_rows(self.table, replace(self.settings.model, filters=after)).any():
+            raise DataError("The filters leave no rows to fit.")
+        self.change(filters=after)
+
+    def toggle_line(self, line: int) -> None:
+        self.change(dropped_lines=tuple(sorted({*self.settings.model.dropped_lines} ^ {line})))
+
+    def rename(self, old: str, new: str) -> str:
+        """A blank name is the file's own again."""
+        table, new = self.table, " ".join(new.split())
+        in_file = table.file_names[table.names.index(old)]
+        if (new := new or in_file) != old and new in table:
+            raise DataError("There is a column “{name}” already.", name=new)
+        settings = _renamed(self.settings, lambda name: new if name == old else name)
+        names = {**settings.reading.names, in_file: new}
+        self.chosen = settings.changed(names={was: now for was, now in names.items() if was != now})
+        return new
+
+    def reread(self, options: ReadOptions) -> list[str]:
+        """What was said of a column is kept while it exists. Returns the chosen ones now gone."""
+        if options.layout != self.chosen.reading.layout:
+            lines = self.parsed.lines
+            self.parsed = read_table(self.data, self.name, options, waiting.report)
+            self._tables.clear()
+            if not np.array_equal(lines, self.parsed.lines):
+                self.chosen = self.chosen.changed(dropped_lines=())
+        self.chosen = self.chosen.changed(reading=options, start=None)
+        return self.forget_missing_columns()
+
+    @property
+    def missing_columns(self) -> list[str]:
+        table, told = self._typed(self.chosen.reading), self.chosen.reading
+        named = dict.fromkeys([*self.chosen.model.columns, *told.types, *told.units, *told.gaps])
+        renamed = [name for name in told.names if name not in table.file_names]
+        return [*(name for name in named if name not in table), *renamed]
+
+    def forget_missing_columns(self) -> list[str]:
+        """Leave to the starting model any chosen column that the table lacks, and name those."""
+        if missing := self.missing_columns:
+            names = {
+                was: now for was, now in self.chosen.reading.names.items() if was not in missing
+            }
+            self.chosen = _renamed(self.chosen, lambda name: None if name in missing else name)
+            self.chosen = self.chosen.changed(names=names, start=None)
+        return missing
+
+
+def _renamed(settings: Settings, new_name: Callable[[str], str | None]) -> Settings:
+    def keyed(said: Mapping[str, T]) -> dict[str, T]:
+        return {new: value for name, value in said.items() if (new := new_name(name))}
+
+    told = settings.reading
+    reading = replace(told, types=keyed(told.types), units=keyed(told.units), gaps=keyed(told.gaps))
+    return replace(settings, reading=reading, model=settings.model.renamed(new_name))

@@ -1,0 +1,185 @@
+"""Pricing houses with a fitted model, and what to be wary of in each estimate."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from linreg_app.model.design import in_money
+from linreg_app.model.encoder import Encoder
+from linreg_app.model.filters import Filter, by_column, passing
+from linreg_app.model.variables import Category, Houses, Quantity, Source
+from linreg_app.reading.columns import Column
+from linreg_app.study.assessment import assess
+from linreg_app.study.trial import Trial
+from linreg_core import Model, effects
+from linreg_core.arrays import Floats, Ints, Mask
+from linreg_core.reduction import LARGEST
+from linreg_core.support import UNSUPPORTED, Support
+from linreg_core.validation import ErrorRange
+
+Unpriced = Literal["no model", "no values", "too large"]
+Concern = (
+    Unpriced
+    | Literal["unsupported", "negative", "outside", "filled", "unseen", "pooled", "filtered"]
+)
+Flags = dict[tuple[Concern, str | None], Mask]  # by concern and column
+
+
+class Caution(NamedTuple):
+    concern: Concern
+    columns: tuple[str, ...]
+    extent: tuple[float, float] | None = None  # of the one column whose range was left
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """One entry a house. Where there is no price it is NaN, and a caution says why."""
+
+    price: Floats
+    low: Floats
+    high: Floats
+    cautions: list[list[Caution]]  # each combination once, starting with none
+    caution_of: Ints  # a position in `cautions`
+
+
+@dataclass(frozen=True, eq=False)
+class Appraiser:
+    """All that it takes to price a house. It holds no rows."""
+
+    target: Source
+    log_target: bool
+    is_never_negative: bool
+    encoder: Encoder
+    model: Model | None  # None if descent diverged
+    has_converged: bool
+    by_influence: tuple[str, ...]  # the columns, those that spread the estimates most first
+    support: Support
+    range: ErrorRange | None
+    filters: tuple[Filter, ...]
+    filtered: tuple[Source, ...]  # their columns, but for the target
+    file_columns: dict[str, str]  # all of the training file's, each with its name in that file
+    encoding: str | None
+    decimal: str | None
+
+    @classmethod
+    def of(cls, trial: Trial) -> "Appraiser":
+        design, assessment = trial.design, assess(trial)
+        return cls(
+            Source.of(design.target),
+            design.spec.log_target,
+            design.spec.log_target or bool(trial.problem.data.minimum[-1] >= 0),
+            design.encoder,
+            None if trial.run.status == "diverged" else trial.model,
+            trial.run.status == "converged",
+            by_influence(trial),
+            trial.basis.support(trial.problem),
+            assessment.range if assessment else None,
+            design.spec.filters,
+            tuple(
+                Source.of(design.table[n])
+                for n in by_column(design.spec.filters)
+                if n != design.target.name
+            ),
+            dict(zip(design.table.names, design.table.file_names, strict=True)),
+            design.table.how.encoding,
+            design.table.options.decimal,
+        )
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Equal for appraisers that give the same estimates."""
+        return self.encoder, self.model and self.model.theta.tobytes()
+
+    def estimate(
+        self,
+        houses: Houses,
+        is_blank: Mask | None = None,
+        columns: Mapping[str, Column] | None = None,
+    ) -> Estimates:
+        """`is_blank` marks the houses of which nothing at all is known. `columns` has their cells
+        in the columns that were filtered on, as far as they are given."""
+        variables, count = self.encoder.variables, len(next(iter(houses.values())))
+        price, low, high = np.full((3, count), np.nan)
+        if self.model is None:
+            return Estimates(price, low, high, [[], [Caution("no model", ())]], np.ones(count, int))
+
+        blamed = np.zeros((count, len(variables)), dtype=bool)
+        with np.errstate(all="ignore"):
+            for first in range(0, count, self.encoder.block_rows):
+                rows = slice(first, first + self.encoder.block_rows)
+                X = self.encoder.encode({name: values[rows] for name, values in houses.items()})
+                price[rows] = in_money(self.model.predict(X), self.log_target)
+                if (far := self.support.leverage(X) >= UNSUPPORTED).any():
+                    blamed[rows][far] = self.support.blame(X[far], [*self.encoder.groups.values()])
+
+        blank = np.zeros(count, dtype=bool) if is_blank is None else is_blank
+        too_large = ~(np.abs(price) <= LARGEST) & ~blank
+        price[unpriced := blank | too_large] = np.nan
+        unsupported = blamed.any(axis=1)
+        flags: Flags = {("no values", None): blank, ("too large", None): too_large}
+        flags |= {
+            ("unsupported", name): blamed[:, j] & ~unpriced for j, name in enumerate(variables)
+        }
+        cautions = self._cautions(houses)
+        for name, column in (columns or {}).items():
+            if name in by_column(self.filters):
+                passes = passing(by_column(self.filters)[name], column)
+                cautions["filtered", name] = ~passes & ~column.is_gap
+        cautions["negative", None] = (price < 0) & self.is_never_negative
+        for key, applies in cautions.items():
+            flags[key] = applies & ~unpriced & (~unsupported | (key[0] == "filtered"))
+        if self.range:
+            low, high = self.range.around(np.where(unsupported, np.nan, price))
+        return Estimates(price, low, high, *self._combinations(flags, count))
+
+    def _cautions(self, houses: Houses) -> Flags:
+        flags: Flags = {}
+        for name, variable in self.encoder.variables.items():
+            values = houses[name]
+            if isinstance(variable, Category):
+                flags["unseen", name] = np.isnan(values)
+                if variable.pooled:
+                    flags["pooled", name] = values == len(variable.labels) - 1
+            else:
+                flags["filled", name] = np.isnan(values)
+                flags["outside", name] = (values < variable.low) | (values > variable.high)
+        return flags
+
+    def _combinations(self, flags: Flags, count: int) -> tuple[list[list[Caution]], Ints]:
+        """Most houses share their cautions with many others, so each set is put together once."""
+        raised = [key for key, rows in flags.items() if rows.any()]
+        combinations: list[list[Caution]] = [[]]
+        positions = np.zeros(count, dtype=np.int64)
+        if raised:
+            packed = np.packbits(np.column_stack([flags[key] for key in raised]), axis=1)
+            flagged = packed.any(axis=1)
+            distinct, which = np.unique(packed[flagged], axis=0, return_inverse=True)
+            positions[flagged] = 1 + which.ravel()
+            for bits in distinct:
+                concerned: dict[Concern, list[str]] = defaultdict(list)
+                for concern, name in (raised[i] for i in np.flatnonzero(np.unpackbits(bits))):
+                    concerned[concern] += [] if name is None else [name]
+                combinations.append([self._caution(*each) for each in concerned.items()])
+        return combinations, positions
+
+    def _caution(self, concern: Concern, names: list[str]) -> Caution:
+        only = (
+            self.encoder.variables[names[0]] if concern == "outside" and len(names) == 1 else None
+        )
+        return Caution(
+            concern, tuple(names), (only.low, only.high) if isinstance(only, Quantity) else None
+        )
+
+
+def by_influence(trial: Trial) -> tuple[str, ...]:
+    data, groups = trial.problem.data, trial.design.encoder.groups
+    sizes = effects.per_deviation(trial.problem.exact, data)
+    sizes /= np.abs(sizes).max() or 1.0
+    spread = {
+        name: sizes[at] @ data.correlation[np.ix_(at, at)] @ sizes[at]
+        for name, at in groups.items()
+    }
+    return tuple(sorted(spread, key=lambda name: -spread[name]))

@@ -1,0 +1,21 @@
+"""The file that every visitor starts on: the sample, unless `linreg-lab FILE` named another."""
+
+from linreg_app.study import sample
+from linreg_app.study.dataset import Dataset
+from linreg_app.study.settings import Settings
+
+_file: tuple[str, bytes] | None = None  # set once, before the server starts
+
+
+def serve(name: str, data: bytes) -> None:
+    global _file
+    _file = name, data
+
+
+def dataset(chosen: Settings | None = None) -> Dataset:
+    name, data = _file or (sample.NAME, sample.sample_csv())
+    return Dataset(name, data, chosen or Settings())
+
+
+def is_sample() -> bool:
+    return _file is None
