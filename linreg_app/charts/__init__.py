@@ -1,1 +1,0 @@
-"""Scenes for the player in `player/`: plotly figures as plain data, and what moves on them."""

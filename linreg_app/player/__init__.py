@@ -1,0 +1,1 @@
+"""The typed scene and events, and the JavaScript that plays them."""

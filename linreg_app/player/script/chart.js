@@ -1,0 +1,235 @@
+// One chart: plotly draws the axes, whatever stands still, hover and zoom; a canvas, the rest.
+
+import { element } from "./format.js";
+import { costLayout, hoverTraces, layersAt } from "./layers.js";
+import { paint, toPixels } from "./paint.js";
+
+/** @import { Player } from "./player.js" */
+/** @import { Chart, Json } from "./scene.js" */
+
+export class Picture {
+  /**
+   * @param {Player} player
+   * @param {Chart} spec
+   */
+  constructor(player, spec) {
+    this.player = player;
+    this.spec = spec;
+    this.revision = "";
+    this.title = element("span", { class: "title" });
+    this.reset = element("button", { type: "button", hidden: "", onclick: () => this.resetZoom() });
+    this.save = element("button", { type: "button", onclick: () => this.savePicture() }, "PNG");
+    this.switches = [false, true].map((showsFit) =>
+      element("button", { type: "button", onclick: () => player.prefer({ showsFit }) }),
+    );
+    this.canvas = element("canvas");
+    this.plot = /** @type {Plot} */ (
+      /** @type {HTMLElement} */ (element("div", { class: "plot" }))
+    );
+    this.plot.onclick = (event) => this.pick(event);
+    this.plot.onpointerenter = () => this.syncHover();
+    this.stage = element("div", { class: "stage", role: "img" }, this.canvas, this.plot);
+    this.node = element(
+      "div",
+      { class: "chart" },
+      element("div", { class: "head" }, this.title, this.reset, ...this.switches, this.save),
+      this.stage,
+    );
+    this.zooms = 0;
+  }
+
+  /** @param {Chart} spec */
+  describe(spec) {
+    const { text, fitChart, charts } = this.player.scene;
+    this.spec = spec;
+    this.switches.forEach((button, isFit) => {
+      button.hidden = !fitChart || spec === charts[0];
+      button.textContent = isFit ? text.fit : text.path;
+      button.ariaPressed = String(Boolean(isFit) === (spec === fitChart));
+    });
+    this.title.textContent = this.title.title = spec.title;
+    this.reset.textContent = text.resetZoom;
+    this.save.setAttribute("aria-label", `${text.savePicture}: ${spec.title}`);
+    this.stage.setAttribute("aria-label", spec.alt);
+    this.stage.style.height = `${spec.height}px`;
+    this.node.classList.toggle("pickable", spec.isPickable);
+  }
+
+  async render() {
+    const { plotly, theme, scene, axes, id } = this.player;
+    /** @type {Json} */
+    const layout = {
+      ...this.spec.layout,
+      ...(this.spec.cost && costLayout(this.spec.cost, axes, scene.text)),
+    };
+    for (const name of ["xaxis", "yaxis"]) {
+      layout[name] = { ...AXIS, ...layout[name], title: { standoff: 6, ...layout[name]?.title } };
+    }
+    const revision = [
+      id,
+      this.spec.name,
+      !this.player.notch,
+      axes.cost,
+      axes.logTime,
+      this.zooms,
+    ].join();
+    if (revision !== this.revision) this.reset.hidden = true;
+    this.revision = revision;
+    const whole = {
+      margin: { l: 10, r: 12, t: 6, b: 10 },
+      showlegend: false,
+      hovermode: "closest",
+      hoverlabel: { bgcolor: "paper", font: { color: "ink" } },
+      dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // or a thumb cannot scroll
+      ...layout,
+      font: { family: theme.font, size: 13, color: "ink" },
+      paper_bgcolor: "clear",
+      plot_bgcolor: "clear",
+      width: this.stage.clientWidth,
+      height: this.stage.clientHeight,
+      uirevision: revision,
+    };
+    const config = {
+      displayModeBar: false,
+      showSendToCloud: false,
+      showTips: false,
+      doubleClick: false, // plotly's own would go back to the axes that it first drew
+    };
+    const isNew = !this.plot.layout;
+    const drawn = plotly.react(this.plot, this.themed(this.traces()), this.themed(whole), config);
+    if (isNew) {
+      for (const event of ["plotly_afterplot", "plotly_relayouting"])
+        this.plot.on(event, () => this.draw());
+      this.plot.on("plotly_relayout", (changes) => {
+        if (Object.keys(changes).length) this.reset.hidden = false;
+      });
+      this.plot.on("plotly_click", ({ points: [{ customdata: line }] }) => {
+        if (line) this.player.send({ line });
+      });
+      this.plot.on("plotly_doubleclick", () => setTimeout(() => this.resetZoom()));
+    }
+    await drawn;
+    this.draw();
+  }
+
+  traces() {
+    const { axes, timeline, scene } = this.player;
+    return [
+      ...this.spec.data,
+      ...hoverTraces(layersAt(this.spec, axes, timeline), axes, scene.text),
+    ];
+  }
+
+  /**
+   * A copy in which colours named by role ("ink", "series-2") have their values.
+   * @param {any} value
+   * @returns {any}
+   */
+  themed(value, key = "") {
+    const { theme } = this.player;
+    if (typeof value === "string" && key.endsWith("color"))
+      return value === "ink" ? theme.ink : theme.colour(value);
+    if (Array.isArray(value)) return value.map((item) => this.themed(item, key));
+    if (value?.constructor !== Object) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [name, this.themed(item, name)]),
+    );
+  }
+
+  draw() {
+    const { axes, timeline, theme } = this.player;
+    const layout = this.plot._fullLayout;
+    if (!layout?.xaxis?._length) return;
+    const [width, height] = [layout.width, layout.height].map((size) =>
+      Math.round(size * devicePixelRatio),
+    );
+    if (this.canvas.width !== width || this.canvas.height !== height)
+      Object.assign(this.canvas, { width, height });
+    this.canvas.style.width = `${layout.width}px`;
+    const context = this.canvas.getContext("2d");
+    if (!context) return;
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, layout.width, layout.height);
+    paint(context, layout, layersAt(this.spec, axes, timeline), theme);
+  }
+
+  syncHover() {
+    if (this.spec.curves.length && this.plot.layout && !this.plot._dragging) {
+      this.player.plotly.react(this.plot, this.themed(this.traces()), this.plot.layout);
+    }
+  }
+
+  resetZoom() {
+    this.zooms += 1;
+    this.render();
+  }
+
+  /** @param {MouseEvent} event */
+  pick(event) {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    const corner = this.plot.getBoundingClientRect();
+    if (this.spec.fit?.lines) {
+      const [{ x, y }] = layersAt(this.spec, this.player.axes, this.player.timeline).slice(-1);
+      const [toX, toY] = [toPixels(xaxis, false), toPixels(yaxis, true)];
+      const [left, top] = [event.clientX - corner.left, event.clientY - corner.top];
+      const distances = Array.from(x, (_, i) => Math.hypot(toX(x[i]) - left, toY(y[i]) - top));
+      const nearest = Math.min(...distances);
+      if (nearest < 8) this.player.send({ line: this.spec.fit.lines[distances.indexOf(nearest)] });
+    }
+    if (!this.spec.isPickable) return;
+    const across = (event.clientX - corner.left - xaxis._offset) / xaxis._length;
+    const up = 1 - (event.clientY - corner.top - yaxis._offset) / yaxis._length;
+    if (Math.min(across, up) < 0 || Math.max(across, up) > 1) return;
+    /**
+     * @param {PlotlyAxis} axis
+     * @param {number} share
+     */
+    const at = ({ range: [from, to] }, share) => from + share * (to - from);
+    this.player.send({
+      chart: this.player.pictures.indexOf(this),
+      x: at(xaxis, across),
+      y: at(yaxis, up),
+    });
+  }
+
+  async savePicture() {
+    const { plotly, theme, axes, timeline } = this.player;
+    const { width, height } = this.plot._fullLayout;
+    const [scale, heading] = [2, 30];
+    const picture = element("canvas", { width: width * scale, height: (height + heading) * scale });
+    const still = element("img", {
+      src: await plotly.toImage(this.plot, { format: "svg", width, height }),
+    });
+    await still.decode();
+    const context = picture.getContext("2d");
+    if (!context) return;
+    context.scale(scale, scale);
+    context.fillStyle = theme.colour("paper");
+    context.fillRect(0, 0, width, height + heading);
+    context.fillStyle = theme.ink;
+    context.font = `600 14px ${theme.font}`;
+    context.fillText(this.spec.title, 10, 20);
+    context.translate(0, heading);
+    context.drawImage(still, 0, 0, width, height);
+    paint(context, this.plot._fullLayout, layersAt(this.spec, axes, timeline), theme);
+    element("a", {
+      href: picture.toDataURL("image/png"),
+      download: `${this.spec.name}.png`,
+    }).click();
+  }
+
+  remove() {
+    this.player.plotly.purge(this.plot);
+    this.node.remove();
+  }
+}
+
+const AXIS = {
+  automargin: true,
+  gridcolor: "grid",
+  zeroline: false,
+  exponentformat: "power",
+  minexponent: 5,
+  separatethousands: true,
+  tickangle: 0,
+};

@@ -1,0 +1,65 @@
+// Text and colours. Users' text only ever enters the page as text nodes.
+
+/** @import { Scene } from "./scene.js" */
+/** @typedef {{ ink: string, font: string, colour: (name: string) => string }} Theme */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number | (() => unknown)>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name.slice(2), value);
+    else node.setAttribute(name, String(value));
+  }
+  node.append(...children);
+  return node;
+}
+
+export const formatCount = new Intl.NumberFormat("en-US").format;
+
+/**
+ * @param {string} sentence with places such as {n}
+ * @param {Record<string, number>} counts
+ */
+export const fill = (sentence, counts) =>
+  sentence.replace(/\{(\w+)\}/g, (_place, name) => formatCount(counts[name]));
+
+/**
+ * The page's CSS holds the colours, so that they follow the light or dark theme.
+ * @param {HTMLElement} root
+ * @returns {Theme}
+ */
+export function readTheme(root) {
+  const style = getComputedStyle(root);
+  const [red, green, blue] = (style.color.match(/[\d.]+/g) ?? []).map(Number);
+  root.dataset.theme = red + green + blue > 384 ? "dark" : "light";
+  const colours = new Map();
+  /** @param {string} name */
+  const colour = (name) => {
+    if (!colours.has(name)) colours.set(name, style.getPropertyValue(`--${name}`).trim());
+    return colours.get(name);
+  };
+  return { ink: style.color, font: style.fontFamily, colour };
+}
+
+/**
+ * Arrays of floats travel as base64; a matrix becomes an array of rows.
+ * @param {string} json
+ * @returns {Scene}
+ */
+export function parseScene(json) {
+  return JSON.parse(json, (_key, value) => {
+    if (value?.float64 === undefined) return value;
+    const text = atob(value.float64);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    const flat = new Float64Array(bytes.buffer);
+    const [rows, width] = value.shape;
+    if (width === undefined) return flat;
+    return Array.from({ length: rows }, (_, i) => flat.subarray(i * width, (i + 1) * width));
+  });
+}

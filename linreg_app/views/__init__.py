@@ -1,0 +1,1 @@
+"""Each page's words and scenes. They decide nothing."""

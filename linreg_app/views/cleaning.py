@@ -1,0 +1,79 @@
+"""Cleaning steps in words."""
+
+import shlex
+
+from linreg_app.formats import line, number
+from linreg_app.i18n import _, sentences
+from linreg_app.model.filters import Filter
+from linreg_app.study import parameters
+from linreg_app.study.cleaning import Step
+from linreg_app.study.settings import Settings
+
+_SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
+
+
+def _rule(filters: tuple[Filter, ...]) -> str:
+    return ", ".join(f"{_SIGNS.get(each.sign, each.sign)} {each.value}" for each in filters)
+
+
+def _listed(texts: list[str]) -> str:
+    return ", ".join(texts[:12]) + (", …" if len(texts) > 12 else "")
+
+
+def describe(step: Step) -> str:
+    name, lines = step.column, _listed([*map(line, step.lines)])
+    values = _listed([number(value, 9).replace(",", "") for value in step.values])
+    match step.kind, step.is_applied:
+        case "placeholders", True:
+            return _(
+                "Read as gaps in “{name}”, being placeholders or slips: {values}.",
+                name=name,
+                values=values,
+            )
+        case "placeholders", False:
+            return _(
+                "“{name}” holds what look like placeholders or slips: {values}.",
+                name=name,
+                values=values,
+            )
+        case "tokens", True:
+            return _(
+                "Token prices are left out: “{name}” must be {rule}. Rows: {n:,}.",
+                name=name,
+                rule=_rule(step.filters),
+                n=step.rows,
+            )
+        case "tokens", False:
+            return _(
+                "“{name}” holds what look like token prices. Rows: {n:,}.", name=name, n=step.rows
+            )
+        case "filter", True:
+            return _(
+                "Only houses with “{name}” {rule} are fitted. Rows left out: {n:,}.",
+                name=name,
+                rule=_rule(step.filters),
+                n=step.rows,
+            )
+        case "wild lines", True:
+            return _(
+                "Lines left out, as “{name}” is many times off what the house could cost: {lines}.",
+                name=name,
+                lines=lines,
+            )
+        case "wild lines", False:
+            return _(
+                "Lines whose “{name}” is many times off what the house could cost: {lines}.",
+                name=name,
+                lines=lines,
+            )
+    return _("Lines left out by their numbers: {lines}.", lines=lines)
+
+
+def as_note(step: Step) -> str:
+    """With the option that would apply it, if it is not applied."""
+    if step.is_applied:
+        return describe(step)
+    own = {"gaps": {step.column: step.values}} if step.values else {"filters": step.filters}
+    texts = parameters.to_texts(Settings().changed(**(step.toggle if step.lines else own)))
+    options = [f"--{name}={text}" for name, given in texts.items() for text in given]
+    return sentences(describe(step), _("To clean that, add {option}", option=shlex.join(options)))

@@ -1,0 +1,70 @@
+"""Estimates as a table, each with its cautions in words."""
+
+import numpy as np
+import pandas as pd
+
+from linreg_app.formats import amount
+from linreg_app.i18n import Message, _, quoted, sentences
+from linreg_app.model.variables import OTHER
+from linreg_app.reading.body import BROKEN
+from linreg_app.reading.table import unique_names
+from linreg_app.study.estimates import Caution, Concern, Estimates
+from linreg_app.study.to_price import PricedRows
+
+_CONCERNS: dict[Concern, Message] = {
+    "no model": Message("Descent diverged, so there is no model."),
+    "no values": Message("Not priced: none of the model's columns has a value."),
+    "too large": Message("The values are too large."),
+    "unsupported": Message("Unreliable: the training rows have too few houses like it in {names}."),
+    "negative": Message("The estimate is negative: the model does not hold here."),
+    "outside": Message("Outside the training range in {names}."),
+    "filtered": Message("The model was fitted without such houses: see the filter on {names}."),
+    "filled": Message("No usable value for {names}, so the median stands in."),
+    "unseen": Message("The training rows lack this level of {names}, so it counts as average."),
+    "pooled": Message("This level of {names} is rare or new, so it is priced as {other}."),
+}
+
+
+def _sentence(caution: Caution) -> str:
+    if caution.extent:
+        low, high = map(amount, caution.extent)
+        return _(
+            "“{name}” is outside the training range, {low} to {high}.",
+            name=caution.columns[0],
+            low=low,
+            high=high,
+        )
+    names = quoted(caution.columns, 3)
+    return str(_CONCERNS[caution.concern]).format(names=names, other=OTHER)
+
+
+def cautions(estimates: Estimates) -> np.ndarray:
+    """One text a house. Houses with the same cautions share one string."""
+    texts = [sentences(*map(_sentence, combination)) for combination in estimates.cautions]
+    return np.array(texts, dtype=object)[estimates.caution_of]
+
+
+def results(priced: PricedRows) -> pd.DataFrame:
+    """Line, estimate, low, high and note, for every row in the file's order."""
+    estimates, notes = priced.estimates, cautions(priced.estimates)
+    for row, why in priced.table.faults.items():
+        if why in BROKEN:
+            notes[row] = _("Not priced: {reason}.", reason=why)
+    return pd.DataFrame(
+        {
+            "line": priced.table.lines[priced.rows],
+            "estimate": estimates.price,
+            "low": estimates.low,
+            "high": estimates.high,
+            "note": pd.Series(notes, dtype=object),
+        }
+    )
+
+
+def with_inputs(priced: PricedRows, most: int | None = None) -> pd.DataFrame:
+    """The results, followed by the file's own cells as they were written."""
+    found, rows = results(priced).iloc[:most], priced.rows[:most]
+    cells = [text.cells.take(rows).to_pandas() for text in priced.table.texts.values()]
+    joined = pd.concat([found, *cells], axis=1)
+    joined.columns = pd.Index(unique_names([*found.columns, *priced.table.names]))
+    return joined
