@@ -7,12 +7,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from linreg_app.command import process
 from linreg_core import DataError
 
 USAGE = """\
-usage: linreg-lab [STREAMLIT FLAGS]   start the dashboard, e.g. with --server.port 8600
-       linreg-lab fit FILE [OPTIONS]  fit without a browser; see linreg-lab fit --help"""
+usage: linreg-lab [FILE] [STREAMLIT FLAGS]  start the dashboard; every visitor begins on FILE
+       linreg-lab fit FILE [OPTIONS]        fit without a browser; see linreg-lab fit --help
+       linreg-lab predict MODEL FILE        price houses with a saved model"""
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -21,16 +21,20 @@ def main(arguments: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        if arguments[:1] == ["fit"]:
-            with process.importing():
-                from linreg_app.command.fit_file import fit
-            process.reuse_freed_memory()
+        if arguments[:1] in (["fit"], ["predict"]):
+            from linreg_app.command.fit_file import fit
+            from linreg_app.command.predict_file import predict
+
             with suppress(BrokenPipeError):
-                print(printable(fit(arguments[1:])), flush=True)
+                print(
+                    printable((fit if arguments[0] == "fit" else predict)(arguments[1:])),
+                    flush=True,
+                )
         elif arguments[:1] in (["-h"], ["--help"]):
             print(USAGE)
         elif arguments and not arguments[0].startswith("-"):
-            raise DataError(f"Unknown command “{arguments[0]}”. Try linreg-lab --help.")
+            open_for_everyone(Path(arguments[0]))
+            serve(arguments[1:])
         else:
             serve(arguments)
     except DataError as error:
@@ -44,9 +48,19 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
+def open_for_everyone(path: Path) -> None:
+    from linreg_app.command.options import contents
+    from linreg_app.study import served
+
+    if not path.exists():
+        raise DataError(f"Unknown command or file “{path}”. Try linreg-lab --help.")
+    served.serve(path.name, contents(str(path)))
+    served.dataset()  # a file that cannot be read is refused now, not to each visitor
+
+
 def serve(flags: list[str]) -> None:
     """A wheel carries the app's scripts in `_site`; a checkout has them at its root."""
     package = Path(__file__).resolve().parents[1]
     site = package / "_site" if (package / "_site").is_dir() else package.parent
     sys.argv = ["streamlit", "run", str(site / "streamlit_app.py"), *flags]
-    runpy.run_module("linreg_app.ui.server", run_name="__main__")
+    runpy.run_module("linreg_app.ui.host", run_name="__main__")

@@ -1,70 +1,98 @@
-"""CSV files that Excel opens rightly, and in which nobody's text becomes a formula."""
+"""Tables as CSV and as workbooks, in which nobody's text becomes a formula."""
 
 import csv
 import io
-import re
 
 import numpy as np
 import pandas as pd
 
-from linreg_app.fitting.experiment import Experiment
-from linreg_app.fitting.listings import Listings
 from linreg_app.i18n import _
+from linreg_app.study.trial import Trial
+from linreg_core import inference
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
+MOST_WORKBOOK_CELLS = 1_000_000  # it is built in memory, a cell at a time
+# Where lists are separated by semicolons or tabs, a spreadsheet starts a cell after each, and after
+# a line break, whatever the quotes say.
+_FORMULA = r'(^|[;\t\r\n])([ "]*[=+\-@＝＋－＠])'
+_NUMBER = r"[-+]?[\d.,]+([eE][-+]?\d+)?"
+_SAME_AS_NUMBER = r"(-?(0|[1-9]\d{0,10})(\.\d{1,8})?)?"  # unlike 007, or an id of 20 digits
 
 
-def as_text(cell: object) -> object:
-    """A leading apostrophe is how a spreadsheet is told that a cell is text."""
-    is_risky = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
-    return f"'{cell}" if is_risky else cell
+def _harmless(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """An apostrophe is how a spreadsheet is told that a cell is text."""
+    guarded = cells.str.replace(_FORMULA, r"\1'\2", regex=True)
+    return guarded.mask(cells.str.fullmatch(_NUMBER), cells)
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """UTF-8 with a signature, without which Excel takes the file for the local code page."""
-    safe = frame.copy(deep=False)
+    safe, out = frame.copy(deep=False), io.BytesIO()
     for position, (_name, column) in enumerate(frame.items()):
         if not pd.api.types.is_numeric_dtype(column.dtype):
-            safe.isetitem(position, column.map(as_text).to_numpy())
+            safe.isetitem(position, _harmless(column.astype("str")).array)
         elif (column.fillna(0) % 1 == 0).all() and not column.abs().max() > 1e15:
             safe.isetitem(position, column.astype("Int64").array)  # 2003, not 2003.0
-    header = [str(as_text(name)) for name in frame.columns]
-    text = safe.to_csv(
-        index=False, header=header, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\r\n"
+    safe.to_csv(
+        out,
+        index=False,
+        header=_harmless(pd.Series(frame.columns, dtype="str")).tolist(),
+        quoting=csv.QUOTE_NONNUMERIC,
+        lineterminator="\r\n",
+        encoding="utf-8-sig",
     )
-    return text.encode("utf-8-sig")
+    return out.getvalue()
 
 
-def history(experiment: Experiment) -> bytes:
-    run = experiment.run
+def to_workbook(frame: pd.DataFrame) -> bytes:
+    """Every text is stored as a string, so it needs no apostrophe."""
+    from xlsxwriter import Workbook
+
+    out = io.BytesIO()
+    with Workbook(out, {"in_memory": True}) as book:  # or it would leave copies on the disk
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        for j, (name, column) in enumerate(frame.items()):
+            sheet.write_string(0, j, str(name), bold)
+            is_text = not pd.api.types.is_numeric_dtype(column.dtype)
+            cells = column.astype("str") if is_text else column
+            is_number = cells.str.fullmatch(_SAME_AS_NUMBER) if is_text else np.isfinite(cells)
+            for i, (cell, as_number) in enumerate(zip(cells, is_number, strict=True), 1):
+                if as_number and cell != "":
+                    sheet.write_number(i, j, float(cell))
+                elif is_text and cell:
+                    sheet.write_string(i, j, cell)
+        sheet.freeze_panes(1, 0)
+        sheet.autofit(400)
+    return out.getvalue()
+
+
+def history(trial: Trial) -> pd.DataFrame:
+    run = trial.run
     thetas = {f"theta_{j}": column for j, column in enumerate(run.thetas.T)}
-    return to_csv(
-        pd.DataFrame({"iteration": run.steps, "J": run.costs, "J_minus_best": run.excess, **thetas})
+    return pd.DataFrame(
+        {"iteration": run.steps, "J": run.costs, "J_minus_best": run.excess, **thetas}
     )
 
 
-def coefficients(experiment: Experiment) -> bytes:
-    problem = experiment.problem
+def coefficients(trial: Trial) -> pd.DataFrame:
+    problem = trial.problem
     columns = {
-        "term": [_("intercept"), *experiment.design.terms],
-        "coefficient": experiment.model.theta,
+        "term": [_("intercept"), *trial.design.names],
+        "coefficient": trial.model.theta,
         "normal_equation": problem.exact.theta,
-        "scaled_theta": experiment.run.theta,
+        "scaled_theta": trial.run.theta,
         "shift": np.append(0, problem.scaling.shift),
         "scale": np.append(1, problem.scaling.scale),
+        "last_step": trial.reached.theta,
     }
-    return to_csv(pd.DataFrame(columns))
+    if (errors := inference.standard_errors(problem)) is not None:
+        columns["standard_error"] = errors
+    return pd.DataFrame(columns)
 
 
-def predictions(listings: Listings) -> bytes:
-    return to_csv(listings.with_inputs())
-
-
-def prepared_table(experiment: Experiment) -> bytes:
+def prepared_table(trial: Trial) -> bytes:
     """The model columns and then the target, unscaled, for the rows that were used."""
-    design, out = experiment.design, io.BytesIO()
-    out.write(to_csv(pd.DataFrame(columns=[*design.terms, design.target_name])))
+    design, out = trial.design, io.BytesIO()
+    out.write(to_csv(pd.DataFrame(columns=[*design.names, design.target_name])))
     for X, y in design.blocks():
         pd.DataFrame(np.column_stack([X, y])).to_csv(
             out, index=False, header=False, lineterminator="\r\n"
