@@ -39,10 +39,20 @@ class Message:
 
 
 def explain(error: DataError) -> str:
-    return _(error.template, **error.values)
+    """An error may quote another as its reason."""
+    values = {k: explain(v) if isinstance(v, DataError) else v for k, v in error.values.items()}
+    return _(error.template, **values)
+
+
+def sentences(*parts: str) -> str:
+    """Chinese sets no space between sentences."""
+    return ("" if language.get() == "zh" else " ").join(filter(None, parts))
 
 
 def quoted(names: Iterable[str], most: int = 6) -> str:
     """Users' names as they stand in a sentence."""
     names = list(names)
-    return ", ".join([*(f"“{name}”" for name in names[:most]), *["…"] * (len(names) > most)])
+    shown = [f"“{name}”" for name in names[:most]]
+    if len(names) > most:
+        shown.append("…")
+    return ("、" if language.get() == "zh" else ", ").join(shown)

@@ -1,62 +1,56 @@
-"""Learning rates side by side."""
+"""Learning rates, or methods, side by side."""
 
 from functools import partial
 
 import streamlit as st
 
-from linreg_app.charts import comparing
 from linreg_app.i18n import _
-from linreg_app.ui import banner, descent, player, racing, routing, text
-from linreg_app.ui.binding import later, remembered
-from linreg_app.wording import verdict
-from linreg_core import forecast
+from linreg_app.study import race
+from linreg_app.ui import banner, race_controls, routing, run_controls, stage, text
+from linreg_app.ui.binding import wait_for
+from linreg_app.views import comparing, verdicts
+from linreg_app.views.methods import method_label
+from linreg_app.views.valley import valley_scene
 
 workspace = routing.enter()
-experiment = banner.experiment_or_stop(workspace)
-act = partial(racing.act, workspace)
-pinned, incomparable = racing.pins_by_units(workspace, experiment)
-views = {False: _("Overlay"), True: _("Panels")}
+trial = banner.trial_or_stop(workspace)
+whole, act = race.on_all_rows(trial), partial(race_controls.act, workspace)
 
 with st.container(gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        what = race_controls.choose_race(workspace)
+        if what == "rates" and not workspace.hides_answer:
+            text.aside(f"{method_label(whole.settings.descent)} · {verdicts.spectrum_line(whole)}")
+    if workspace.hides_answer:
+        run_controls.ask_for_answer(workspace)
+    if what == "methods":
+        race_controls.race_methods(workspace, trial)
+        raise routing.NothingMore
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        series = racing.choose_rates(workspace, experiment)
-        descent.stop_rule(workspace)
-        in_panels = st.segmented_control(
-            _("View"),
-            views,
-            format_func=views.__getitem__,
-            required=True,
-            size="large",
-            **remembered("panels", False),
+        series = race_controls.choose_rates(workspace, whole)
+        run_controls.stop_rule(workspace)
+        in_panels = race_controls.choose_view(workspace)
+    raced, apart = wait_for(partial(race.of_rates, whole, series, workspace.pins))
+    race_controls.hints(workspace, trial, raced)
+    if series or raced.pins:
+        stage.play(
+            comparing.race_scene(raced, series, in_panels, workspace.hides_answer), "race", act
         )
-    text.aside(verdict.batch_forecast_line(experiment))
-    if series or pinned:
-        player.play(comparing.race_scene(experiment, series, pinned, bool(in_panels)), "race", act)
     else:
         text.notice(_("Choose a learning rate to race."))
 
 with st.container():
-    if incomparable:
-        text.notice(
-            _("These pinned runs stand apart: their J is from another file, or in other units.")
-        )
-    for position, group in enumerate(incomparable):
-        player.play(comparing.pinned_scene(group), f"pinned-{position}", act)
+    for position, group in enumerate(apart):
+        text.notice(comparing.why_apart(group.pins[0], whole))
+        stage.play(comparing.race_scene(group, {}), f"pinned-{position}", act)
+
+if workspace.hides_answer:
+    raise routing.NothingMore
 
 with st.container():
-    if valley := comparing.valley_scene(experiment, series):
-        player.play(valley, "valley")
-    else:
-        text.notice(
-            _("No α converges within 10¹⁵ iterations. Scale the features, or use fewer powers."),
-            "warning",
-        )
+    if valley := valley_scene(whole, series):
+        stage.play(valley, "valley")
+    elif whole.forecast:
+        run_controls.verdict_row(workspace, whole)
 
-searches = workspace.view.get("searches", 0)
-st.button(
-    _("Find α for me"), type="primary", on_click=later(workspace.view.update, searches=searches + 1)
-)
-if searches:
-    trials = forecast.search(experiment.problem, experiment.start)
-    player.play(comparing.search_scene(experiment, trials), f"search-{searches}", act)
-    text.notice(verdict.search_result(trials), "good")
+race_controls.search(workspace, whole)

@@ -1,30 +1,28 @@
-"""The table as it was read."""
-
-from functools import partial
+"""Explore the file, choose its columns and clean it."""
 
 import streamlit as st
 
 from linreg_app.i18n import _
-from linreg_app.ui import actions, banner, columns, reading, routing, text
-from linreg_app.wording import notes
+from linreg_app.ui import banner, column_list, data_tables, explorer, file_controls, routing, text
+from linreg_app.ui.binding import wait_for
+from linreg_app.views import notes
 
 workspace = routing.enter()
-experiment = banner.show(workspace)
-dataset, design = workspace.dataset, experiment.design if experiment else None
+trial = banner.show(workspace)
+dataset, design = workspace.dataset, trial.design if trial else None
+looks = wait_for(dataset.survey)
 
-columns.overview(dataset)
+explorer.show(workspace, looks, trial)
+column_list.show(workspace, looks)
+
+st.subheader(_("Cleaning"), anchor=False)
+data_tables.cleaning(workspace, design)
 
 st.subheader(_("The table as it was read"), anchor=False)
-columns.preview(dataset.table)
-reading.file_controls(
-    "file", dataset.table.how, dataset.chosen.reading, partial(actions.reread, workspace)
-)
-reading.column_controls(workspace)
-
-st.subheader(_("Lines left out"), anchor=False)
-columns.left_out(dataset.table, design)
+data_tables.preview(workspace)
+text.bullets(notes.about_sheets(dataset.table))
+file_controls.layout("file", dataset.table.how, dataset.chosen.reading, workspace.reread)
 
 if design:
-    text.bullets(notes.about_features(design))
     st.subheader(_("Notation"), anchor=False)
-    columns.notation(design)
+    data_tables.notation(workspace.desk, design)

@@ -1,53 +1,39 @@
-"""Price houses, and see how far the model can be trusted."""
+"""Price one house, or a file of them."""
+
+from functools import partial
 
 import streamlit as st
 
-from linreg_app.charts.quality import contributions_scene, quality_scene
-from linreg_app.fitting.held_out import FEWEST_ROWS, assess
 from linreg_app.i18n import _
-from linreg_app.ui import banner, descent, player, pricing, routing, text
-from linreg_app.wording import notes, results, verdict
+from linreg_app.study.estimates import Appraiser
+from linreg_app.ui import banner, price_forms, routing, run_controls, stage, text
+from linreg_app.ui.binding import wait_for
+from linreg_app.views import notes
+from linreg_app.views.predicting import contributions_scene
 
 workspace = routing.enter()
-experiment = banner.experiment_or_stop(workspace)
+trial = None if workspace.saved else banner.trial_or_stop(workspace)
 
 with st.container(gap="xsmall"):
-    with text.working(_("Measuring errors on held-out rows…")) as progress:
-        assessment = assess(experiment, progress)
-    text.aside(verdict.forecast_line(experiment))
-    if experiment.run.status != "converged":
-        descent.verdict_row(workspace, experiment)
-    for note in notes.about_prices(experiment):
+    if workspace.saved:
+        banner.saved_model(workspace, workspace.saved[0])
+        appraiser = workspace.saved[1]
+    elif trial:
+        appraiser = wait_for(partial(Appraiser.of, trial), _("Measuring errors on held-out rows…"))
+        if trial.run.status != "converged":
+            run_controls.verdict_row(workspace, trial)
+    for note in notes.about_prices(appraiser):
         text.notice(note, "warning")
-if experiment.run.status == "diverged":
-    st.stop()
+if appraiser.model is None:
+    raise routing.NothingMore
 
 form, answer = st.columns(2, gap="medium")
 with form:
     st.subheader(_("One house"), anchor=False)
-    house = pricing.house_form(workspace, experiment)
+    house = price_forms.house_form(workspace.desk, appraiser, trial)
 with answer:
-    if pricing.estimate(experiment, house):
-        player.play(contributions_scene(experiment, house), "contributions")
-
-st.subheader(_("Is the model any good?"), anchor=False)
-with st.container():
-    if assessment:
-        errors, worst = st.columns(2, gap="medium")
-        with errors:
-            text.table(results.scores(assessment), _("Errors"))
-            text.bullets(
-                notes.about_errors(experiment.design, assessment) + notes.about_signs(experiment)
-            )
-        with worst:
-            text.table(results.worst_rows(experiment, assessment), _("The worst-fitted rows"))
-        player.play(quality_scene(experiment, assessment), "quality")
-    else:
-        text.notice(
-            _("Holding rows out takes at least {n} of them, with varied prices.", n=FEWEST_ROWS)
-        )
-
-text.bullets(notes.about_model(experiment))
+    if price_forms.estimate(appraiser, house):
+        stage.play(contributions_scene(appraiser, house), "contributions")
 
 st.subheader(_("Many houses"), anchor=False)
-pricing.many_houses(workspace, experiment)
+price_forms.many_houses(workspace, appraiser, trial.design if trial else None)

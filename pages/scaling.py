@@ -1,63 +1,70 @@
 """Why scaling matters."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
-from linreg_app.charts.scaling import contour_scene, modes_scene
-from linreg_app.fitting.modes import all_modes, default_pair, scaled_mode
 from linreg_app.i18n import _
-from linreg_app.ui import banner, player, racing, routing, text
-from linreg_app.ui.binding import later, remembered
-from linreg_app.wording import ranges, results, verdict
+from linreg_app.player.scene import Event, Pick
+from linreg_app.study import plane, race
+from linreg_app.study.trial import Trial
+from linreg_app.ui import banner, race_controls, routing, run_controls, stage, text
+from linreg_app.ui.binding import bound, later, wait_for
+from linreg_app.views import ranges, rescaling, results
 
 workspace = routing.enter()
-experiment = banner.experiment_or_stop(workspace)
-design, names = experiment.design, results.parameter_names(experiment)
+trial = banner.trial_or_stop(workspace)
+desk, design, names = workspace.desk, trial.design, results.parameter_names(trial)
+pair = plane.plotted_pair(trial, desk.view)
+
+
+def study() -> tuple[list[Trial], race.Race]:
+    return plane.unscaled_and_scaled(trial), race.of_scalings(trial)
+
+
+def start_at(click: Event) -> None:
+    if isinstance(click, Pick):
+        workspace.change(
+            start=plane.start_at(shown[click.chart], pair, (click.x, click.y)), seed=None
+        )
+
 
 with st.container(gap="xsmall"):
-    with st.container(), text.working(_("Working through the rows…")):
-        modes = all_modes(experiment)
-    shown = [modes["none"], modes[scaled_mode(experiment)]]
+    shown, modes = wait_for(partial(desk.scalings.get, trial, study))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        usual = [names[j] for j in default_pair(experiment)]
-        across = st.selectbox(
-            _("Across"), names, width=200, **remembered("across", usual[0], names)
+        across = bound(
+            "across",
+            names[pair[0]],
+            lambda name: workspace.show(across=names.index(name), up=pair[1]),
         )
-        others = [name for name in names if name != across]
-        up = st.selectbox(
-            _("Up"), others, width=200, **remembered("up", usual[usual[1] != across], others)
+        st.selectbox(_("Across"), names, width=200, **across)
+        up = bound(
+            "up", names[pair[1]], lambda name: workspace.show(across=pair[0], up=names.index(name))
         )
+        st.selectbox(_("Up"), [name for name in names if name != names[pair[0]]], width=200, **up)
         text.aside(_("Click either plot to start from there."))
-        if experiment.start.any():
+        if not trial.settings.descent.starts_at_zero:
             st.button(
                 _("Start from zeros"), on_click=later(workspace.change, start=None, seed=None)
             )
-    pair = names.index(across), names.index(up)
+    if workspace.hides_answer:
+        run_controls.ask_for_answer(workspace)
+    text.aside(rescaling.shapes(shown, pair))
+    stage.play(rescaling.contour_scene(shown, pair, workspace.hides_answer), "contours", start_at)
+    text.aside(rescaling.held_fixed(names, pair))
+    if trial.settings.descent.method != "plain":
+        text.aside(_("This page uses plain descent, whatever the method."))
 
-    def start_at(click: dict[str, Any]) -> None:
-        workspace.change(
-            start=shown[click["chart"]].start_at(pair, (click["x"], click["y"])), seed=None
-        )
-
-    text.aside(ranges.shapes(shown, pair))
-    player.play(contour_scene(experiment, shown, pair), "contours", start_at)
-    text.aside(ranges.held_fixed(names, pair))
-
-text.table(ranges.before_and_after(experiment, shown[1].name), _("The central 95% of each feature"))
+scaled = shown[1].problem.scaling.mode
+text.table(ranges.before_and_after(trial, scaled), _("The central 95% of each feature"))
 text.aside(ranges.rule_of_thumb(design))
 
-with st.container(gap="xsmall"):
-    text.aside(verdict.batch_forecast_line(experiment))
-    player.play(
-        modes_scene(experiment, list(modes.values())), "modes", partial(racing.act, workspace)
-    )
+stage.play(rescaling.modes_scene(modes), "modes", partial(race_controls.act, workspace))
 
-term = st.selectbox(
-    _("Feature"), design.terms, width=260, **remembered("formula", design.terms[0], design.terms)
-)
+column = desk.formula_column if desk.formula_column in design.names else design.names[0]
+choice = bound("formula", column, partial(setattr, desk, "formula_column"))
+st.selectbox(_("Feature"), design.names, width=260, **choice)
 text.table(
-    ranges.formulas(experiment, design.terms.index(term)),
-    _("Each mode's formula for “{name}”", name=term),
+    ranges.formulas(trial, design.names.index(column)),
+    _("Each mode's formula for “{name}”", name=column),
 )

@@ -2,49 +2,43 @@
 
 import streamlit as st
 
-from linreg_app.charts import markup
-from linreg_app.charts.training import for_lesson, training_scene
 from linreg_app.i18n import _
-from linreg_app.ui import banner, descent, player, routing, takeaway, text
-from linreg_app.wording import notes, results, verdict
+from linreg_app.ui import banner, check_form, routing, run_controls, takeaway, text, training_stage
+from linreg_app.views import notes, results, verdicts
+from linreg_app.views.mathematics import mathematics_of
 
 workspace = routing.enter()
-experiment = banner.experiment_or_stop(workspace)
-
 with st.container(gap="xsmall"):
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        descent.alpha(workspace, experiment)
-        descent.stop_rule(workspace)
-        with_held_out = descent.advanced(workspace, experiment)
-    text.aside(verdict.forecast_line(experiment))
-    descent.verdict_row(workspace, experiment)
-    with st.container(gap="xsmall"), text.working(_("Working through the rows…")) as progress:
-        scene = training_scene(experiment, workspace.ghost_for(experiment), with_held_out, progress)
-    player.play(
-        for_lesson(scene, experiment, workspace.lesson) if workspace.lesson else scene, "train"
-    )
+    banner.welcome(workspace)
+    trial = banner.trial_or_stop(workspace)
+    with st.container(horizontal=True, gap="xsmall", key="controls"):
+        run_controls.alpha(trial)
+        run_controls.method(workspace)
+        run_controls.stop_rule(workspace, is_in_line=True)
+        run_controls.advanced(workspace, trial)
+    run_controls.verdict_row(workspace, trial)
+    training_stage.play(workspace, trial)
 
-table, mathematics = st.columns([3, 2], gap="medium")
-with table:
-    text.table(results.coefficients(experiment), _("θ at the end of the run"))
-    if experiment.run.status != "diverged":
-        st.html(markup.paragraph(results.formula(experiment), "formula"))
-    if experiment.run.ending == "converged":
+check_form.show(workspace, trial)
+with st.container():
+    if not workspace.hides_answer:
+        text.aside(verdicts.forecast_line(trial))
+    text.table(results.coefficients(trial), _("θ at the end of the run"))
+    if trial.run.status != "diverged":
+        text.formula(results.formula(trial))
+    if trial.run.ending == "converged":
         text.aside(
             _(
-                "The run stops when its predictions are within 0.01% of a standard deviation of "
-                "the normal equation's. More iterations bring θ closer still."
+                "Descent stops once its predictions are within 0.01% of a standard deviation of "
+                "the minimum's. The formula, prices and exports then use the minimum itself."
             )
         )
-    text.bullets(notes.about_model(experiment))
-with mathematics, st.container(gap=None):
-    st.markdown(_("**The update rule**, for every j at once"))
-    st.latex(
-        r"\theta_j := \theta_j - "
-        r"\alpha\,\frac{1}{m}\sum_{i=1}^{m}\big(h_\theta(x^{(i)})-y^{(i)}\big)\,x_j^{(i)}"
-    )
-    st.latex(r"J(\theta)=\frac{1}{2m}\sum_{i=1}^{m}\big(h_\theta(x^{(i)})-y^{(i)}\big)^2")
-    st.latex(r"h_\theta(x)=\theta^{\mathsf T}x,\quad x_0=1")
+    text.bullets(notes.about_model(trial))
+st.markdown(_("**The update rule**, for every j at once"))
+with st.container(horizontal=True, gap="large", vertical_alignment="center"):
+    for equation in mathematics_of(trial):
+        st.latex(equation, width="content")
+text.aside(_("The newer course writes b for θ₀, and w for the rest of θ."))
 
-takeaway.downloads(workspace, experiment)
-takeaway.show_code(experiment)
+takeaway.downloads(workspace, trial)
+takeaway.show_code(trial)

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from linreg_app.command import main
-from linreg_app.fitting.sample import sample_csv
+from linreg_app.study.sample import sample_csv
 from tests.app.tables import read, text
 from tests.files import ROOT
 

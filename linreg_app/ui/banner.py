@@ -1,129 +1,147 @@
 """The top of every page: which data this is, and whatever stands between it and a fit."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from linreg_app.fitting import sample
-from linreg_app.fitting.design import Undecided
-from linreg_app.fitting.experiment import Experiment
-from linreg_app.i18n import _, explain
-from linreg_app.reading.options import DECIMALS, ReadOptions
-from linreg_app.reading.table import HowRead, Question
-from linreg_app.ui import actions, reading, routing, text
-from linreg_app.ui.binding import later
+from linreg_app.i18n import _, explain, quoted, sentences
+from linreg_app.model.design import Undecided
+from linreg_app.reading.options import HowRead
+from linreg_app.reading.source import UnknownEncoding, legacy_readings
+from linreg_app.study import sample, served
+from linreg_app.study.trial import Trial
+from linreg_app.ui import file_controls, text
+from linreg_app.ui.binding import later, wait_for
+from linreg_app.ui.routing import NothingMore
 from linreg_app.ui.workspace import Refusal, Workspace
-from linreg_app.wording import notes
-from linreg_app.wording.labels import TYPES
-from linreg_app.wording.lessons import LESSONS, Lesson
+from linreg_app.views import notes
+from linreg_app.views.lessons import LESSONS, Lesson
 from linreg_core import DataError
 
 
-def experiment_or_stop(workspace: Workspace) -> Experiment:
-    return show(workspace) or st.stop()
+def welcome(workspace: Workspace) -> None:
+    """A lesson's own sentence takes its place."""
+    with st.container():
+        if workspace.lesson:
+            return
+        with text.row("welcome"):
+            said = _("Drag the learning rate α, and watch gradient descent fit house prices.")
+            name = '<p role="heading" aria-level="1">linreg-lab</p>'
+            st.html(f'<div class="welcome">{name}<p>{said}</p></div>')
+            begin = later(workspace.begin_lesson, LESSONS[0])
+            st.button(_("Start the lessons"), icon=":material/school:", on_click=begin)
 
 
-def show(workspace: Workspace) -> Experiment | None:
+def trial_or_stop(workspace: Workspace) -> Trial:
+    if trial := show(workspace):
+        return trial
+    raise NothingMore
+
+
+def show(workspace: Workspace) -> Trial | None:
     """One container, whatever it holds, so that the charts below keep their place."""
     with st.container(key="banner", gap="xsmall"):
-        experiment = _contents(workspace)
-    if workspace.is_waiting:
-        st.stop()
-    return experiment
+        if workspace.refusal:
+            _refusal(workspace, workspace.refusal)
+        if workspace.is_waiting:
+            _messages(workspace)
+            _waiting(workspace)
+            raise NothingMore
+        return _contents(workspace)
 
 
-def _contents(workspace: Workspace) -> Experiment | None:
-    if workspace.refusal:
-        _refusal(workspace, workspace.refusal)
-    experiment = failure = None
-    if not workspace.is_waiting:
-        try:
-            with text.working(_("Working through the rows…")) as progress:
-                experiment = workspace.experiment(progress)
-        except DataError as error:
-            failure = error
-    for message in workspace.messages:
-        text.notice(explain(message) if isinstance(message, DataError) else str(message), "error")
-    if workspace.is_waiting:
-        text.notice(
-            _(
-                "This link was made with an uploaded file, and a file never travels in a link. "
-                "Upload it again in the sidebar, and its columns and settings will be restored."
-            )
-        )
-        st.button(_("Use the sample instead"), on_click=later(workspace.adopt, None))
+def _contents(workspace: Workspace) -> Trial | None:
+    trial = failure = None
+    try:
+        trial = wait_for(workspace.trial)
+    except DataError as error:
+        failure = error
+    _messages(workspace)
     if workspace.lesson:
-        _lesson(workspace, workspace.lesson)
+        _lesson(workspace, workspace.lesson[0])
     dataset = workspace.dataset
+    file_controls.encoding_guess("own", dataset.table, dataset.chosen.reading, workspace.reread)
     if isinstance(failure, Undecided):
-        ask(failure, dataset.chosen.reading, partial(actions.reread, workspace))
+        file_controls.ask(failure, dataset.chosen.reading, workspace.reread)
     elif failure:
         text.notice(explain(failure), "error")
-    if experiment is None:
+    if trial is None:
         return None
     if not workspace.lesson:
-        is_sample = dataset is workspace.sample
-        name = _("Sample: {n} simulated houses", n=sample.HOUSES) if is_sample else dataset.name
-        text.aside(f"{name} · {notes.size_line(experiment.design)}")
-    if guess := notes.guess(dataset.defaults):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="guess"):
-            text.notice(guess, "warning")
-            st.button(
-                _("That is right"),
-                on_click=later(workspace.change, target=experiment.design.target.name),
-            )
-    for assumption in notes.assumptions(experiment.design):
+        name = dataset.name
+        if not workspace.own and served.is_sample():
+            name = _("Sample: {n} simulated houses", n=sample.HOUSES)
+        text.aside(f"{name} · {notes.size_line(trial.design)}")
+    if guess := notes.guess(dataset.start):
+        with text.notice_with_buttons(guess, "warning", "guess"):
+            confirm = later(workspace.change, target=trial.design.target.name)
+            st.button(_("That is right"), on_click=confirm)
+    for assumption in notes.assumptions(trial.design):
         text.notice(assumption, "warning")
-    return experiment
+    return trial
 
 
-def ask(error: Undecided, options: ReadOptions, answer: Callable[[ReadOptions], object]) -> None:
-    question: Question = error.question
-    text.notice(explain(error), "warning")
-    with st.container(horizontal=True):
-        for kind, meaning in question.answers.items():
-            if kind in DECIMALS:
-                label = _("It means {value}", value=meaning)
-                answered = replace(options, decimal=DECIMALS[kind])
-            else:
-                label = str(TYPES[kind])
-                answered = replace(options, types={**options.types, question.column: kind})
-            st.button(label, key=f"answer-{kind}", on_click=later(answer, answered))
+def saved_model(workspace: Workspace, name: str) -> None:
+    if workspace.refusal:
+        _refusal(workspace, workspace.refusal)
+    _messages(workspace)
+    with text.notice_with_buttons(
+        _("Pricing with the saved model “{name}”.", name=name), "info", "saved"
+    ):
+        st.button(_("Close it"), on_click=later(workspace.close_saved))
+
+
+def _messages(workspace: Workspace) -> None:
+    for message in workspace.messages:
+        text.notice(explain(message) if isinstance(message, DataError) else str(message), "error")
+
+
+def _waiting(workspace: Workspace) -> None:
+    columns = workspace.awaited[0].model.columns if workspace.awaited else []
+    said = _(
+        "This link was made with an uploaded file, and a file never travels in a link. "
+        "Upload it again in the sidebar, and its columns and settings will be restored."
+    )
+    needs = _("It needs the columns {names}.", names=quoted(columns, 12)) if columns else ""
+    text.notice(sentences(said, needs))
+    st.button(_("Use the sample instead"), on_click=later(workspace.adopt, None))
 
 
 def _refusal(workspace: Workspace, refusal: Refusal) -> None:
-    text.notice(
-        _("“{name}” was not loaded. {reason}", name=refusal.name, reason=explain(refusal.error)),
-        "error",
-    )
+    reason, retry = explain(refusal.error), partial(workspace.open, refusal.name, refusal.data)
+    text.notice(_("“{name}” was not loaded. {reason}", name=refusal.name, reason=reason), "error")
+    how = refusal.readable.table.how if refusal.readable else HowRead()
+    if how.readings or isinstance(refusal.error, UnknownEncoding):
+        file_controls.other_encodings(
+            "refused", legacy_readings(refusal.data), refusal.options, retry
+        )
     with st.container(horizontal=True):
         with st.popover(_("Read it another way")):
-            how = refusal.readable.table.how if refusal.readable else HowRead()
-            retry = partial(actions.open_file, workspace, refusal.name, refusal.data)
-            reading.file_controls("refused", how, refusal.options, retry)
+            file_controls.layout("refused", how, refusal.options, retry)
         if refusal.readable:
             st.button(_("Load it anyway"), on_click=later(workspace.adopt, refusal.readable))
-        st.button(_("Close"), key="dismiss", on_click=later(setattr, workspace, "refusal", None))
+        st.button(_("Close"), key="dismiss", on_click=later(workspace.dismiss_refusal))
 
 
 def _lesson(workspace: Workspace, lesson: Lesson) -> None:
-    position, is_here = LESSONS.index(lesson), routing.current_page() == lesson.page
-    steps = (
-        {_("Previous"): position - 1, _("Next"): position + 1}
-        if is_here
-        else {_("Back to the lesson"): position}
-    )
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="lesson"):
-        said = lesson.look_at if is_here else ""
-        text.notice(_("Lesson {n}: {title}. {text}", n=position + 1, title=lesson.title, text=said))
-        for label, other in steps.items():
+    position, is_here = LESSONS.index(lesson), workspace.page == lesson.page
+    steps = {"back": (_("Back to the lesson"), position)}
+    if is_here:
+        steps = {
+            "previous": (_("Previous lesson"), position - 1),
+            "next": (_("Next lesson"), position + 1),
+        }
+    title = _("Lesson {n}: {title}.", n=position + 1, title=lesson.title)
+    if workspace.hides_answer:
+        title = _("Lesson {n}.", n=position + 1)
+    with text.notice_with_buttons(
+        sentences(title, str(lesson.look_at) if is_here and not workspace.hides_answer else ""),
+        "info",
+        "lesson",
+    ):
+        for key, (label, other) in steps.items():
             if 0 <= other < len(LESSONS):
-                st.button(
-                    label,
-                    size="small",
-                    on_click=later(actions.begin_lesson, workspace, LESSONS[other]),
-                )
-        leave = _("Back to my file") if workspace.own else _("Close")
+                begin = later(workspace.begin_lesson, LESSONS[other])
+                st.button(label, key=f"lesson-{key}", size="small", on_click=begin)
+        leave = _("Back to my file") if workspace.own or workspace.awaited else _("Close")
         st.button(leave, size="small", on_click=later(workspace.end_lesson))

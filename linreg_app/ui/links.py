@@ -1,50 +1,96 @@
 """The settings in the URL. It is read when a visit begins, and rewritten after each change."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from urllib.parse import urlencode
 
 import streamlit as st
 
-from linreg_app.fitting import parameters
-from linreg_app.i18n import LANGUAGES, Message, explain, quoted
+from linreg_app.i18n import LANGUAGES, quoted
+from linreg_app.study import parameters, served
+from linreg_app.study.dataset import Dataset
+from linreg_app.study.parameters import Texts
+from linreg_app.study.settings import Settings
+from linreg_app.ui.desk import Desk
 from linreg_app.ui.workspace import Workspace
+from linreg_app.views.lessons import LESSONS
 from linreg_core import DataError
 
-MOST_FEATURE_CHARACTERS = 2_000  # beyond which servers may refuse the URL
+LONGEST_UNPACKED = 2_000  # characters, beyond which servers may refuse the URL
 
 
-def restore(workspace: Workspace) -> None:
-    texts = {name: st.query_params.get_all(name) for name in st.query_params}
-    if (language := st.query_params.get("lang")) in LANGUAGES:
-        workspace.language = language
-    settings, errors = parameters.from_texts(texts)
-    if st.query_params.get("data") == "own":
-        workspace.awaited = settings
-    else:
-        workspace.sample.chosen = replace(settings, reading=workspace.sample.chosen.reading)
-        try:
-            if settings.reading != workspace.sample.chosen.reading:
-                workspace.reread(settings.reading)
-                workspace.change(start=settings.start)
-        except DataError as error:
-            errors.append(error)
-        if missing := workspace.sample.forget_missing_columns():
-            errors.append(DataError("The sample has no {names}.", names=quoted(missing)))
-    workspace.messages += [
-        Message("Part of the link was ignored. {reason}", reason=explain(error)) for error in errors
-    ]
+def in_address_bar() -> Texts:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 def record(workspace: Workspace) -> None:
+    if (texts := describe(workspace)) != in_address_bar():
+        st.query_params.from_dict(texts)
+
+
+def describe(workspace: Workspace) -> Texts:
     """An upload is never in the link: `data=own` only says that one is needed."""
-    is_own = workspace.dataset is workspace.own
-    settings = workspace.settings if is_own else workspace.dataset.chosen
-    texts = parameters.to_texts((workspace.is_waiting and workspace.awaited) or settings)
-    if sum(len(name.encode()) + 3 for name in texts.get("feature", [])) > MOST_FEATURE_CHARACTERS:
-        del texts["feature"]
-        texts.pop("start", None)
-    if is_own or workspace.is_waiting:
-        texts = {"data": ["own"], **texts}
+    if workspace.awaited:
+        texts = {"data": ["own"], **parameters.to_texts(*workspace.awaited)}
+    elif own := workspace.own:
+        texts = {"data": ["own"], **parameters.to_texts(own.dataset.settings, own.view)}
+    else:
+        texts = parameters.to_texts(workspace.sample.dataset.chosen, workspace.sample.view)
+    if workspace.lesson:
+        (lesson, desk), aside = workspace.lesson, texts
+        texts = {"lesson": [str(LESSONS.index(lesson) + 1)]}
+        texts |= parameters.to_texts(desk.dataset.chosen, desk.view)
+        if aside:
+            texts["aside"] = [parameters.pack(aside)]
+    elif len(urlencode(texts, doseq=True)) > LONGEST_UNPACKED:
+        texts = {"packed": [parameters.pack(texts)]}
+    if workspace.hides_answers:
+        texts["hide"] = ["1"]
     if workspace.language:
         texts["lang"] = [workspace.language]
-    if texts != {name: st.query_params.get_all(name) for name in st.query_params}:
-        st.query_params.from_dict(texts)
+    return texts
+
+
+def restore(texts: Texts) -> Workspace:
+    errors: list[DataError] = []
+
+    def unpacked(name: str) -> Texts:
+        try:
+            return parameters.unpack(texts[name][-1]) if name in texts else {}
+        except DataError as error:
+            errors.append(error)
+            return {}
+
+    texts, workspace = unpacked("packed") | texts, Workspace()
+    workspace.hides_answers = texts.get("hide", [""])[-1] == "1"
+    if (language := texts.get("lang", [""])[-1]) in LANGUAGES:
+        workspace.language = language
+    numbered = {str(position): lesson for position, lesson in enumerate(LESSONS, 1)}
+    if lesson := numbered.get(texts.get("lesson", [""])[-1]):
+        is_bare = not texts.keys() - {"lesson", "aside", "lang", "hide"}
+        given = parameters.to_texts(lesson.settings, lesson.view) if is_bare else texts
+        workspace.lesson, texts = (lesson, _desk(Dataset.sample, given, errors)), unpacked("aside")
+        workspace.next_page = lesson.page if is_bare else None
+    if texts.get("data") == ["own"]:
+        settings, view, ignored = parameters.from_texts(texts)
+        workspace.awaited, errors = (settings, view), errors + ignored
+    elif texts:
+        workspace.sample = _desk(served.dataset, texts, errors)
+    workspace.messages += [
+        DataError("Part of the link was ignored. {reason}", reason=e) for e in errors
+    ]
+    return workspace
+
+
+def _desk(opened: Callable[[Settings], Dataset], texts: Texts, errors: list[DataError]) -> Desk:
+    settings, view, ignored = parameters.from_texts(texts)
+    errors += ignored
+    try:
+        dataset = opened(settings)
+    except DataError as error:
+        errors.append(error)
+        dataset = opened(settings.changed(reading=type(settings.reading)()))
+    if missing := dataset.forget_missing_columns():
+        errors.append(DataError("The sample has no {names}.", names=quoted(missing)))
+    if (model := dataset.chosen.model).target in (model.features or ()):
+        dataset.change(target=model.target)
+    return Desk(dataset, view)

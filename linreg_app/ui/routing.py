@@ -1,58 +1,56 @@
-"""The list of pages, and the cure for a folder named `pages/`.
-
-On a fresh server, Streamlit answers a first request for /compare by running that script alone,
-without streamlit_app.py. So the router leaves a mark, and a page that finds none declares the real
-navigation and asks for another run.
-"""
+"""The list of pages, and moving between them."""
 
 import streamlit as st
 from streamlit.navigation.page import Page
 
 from linreg_app.i18n import _
-from linreg_app.ui import visit
+from linreg_app.ui import binding, host
 from linreg_app.ui.workspace import Workspace
 
-
-def script(name: str) -> str:
-    return f"pages/{name}.py"
+FIRST = "train"
 
 
-def navigation() -> Page:
-    titles = {
+class NothingMore(Exception):
+    """A page has nothing more to draw. Unlike `st.stop`, it lets the run finish."""
+
+
+def titles() -> dict[str, str]:
+    return {
         "train": _("Train"),
         "compare": _("Compare"),
         "scaling": _("Scaling"),
+        "model": _("Model"),
         "predict": _("Predict"),
         "data": _("Data"),
     }
-    pages = [
-        st.Page(script(name), title=title, default=name == "train")
-        for name, title in titles.items()
-    ]
-    return st.navigation(pages, position="top")
 
 
-def go_to(name: str) -> None:
-    """From an action: open this page once the action is done."""
-    visit.workspace().view["next page"] = name
+def page(name: str) -> Page:
+    path = "home" if name == FIRST else name  # the default page is at /, whatever this says
+    return st.Page(f"pages/{name}.py", title=titles()[name], url_path=path, default=name == FIRST)
 
 
-def current_page() -> str:
-    return str(st.session_state["page name"])
+def navigation() -> tuple[str, Page]:
+    by_name = st.Page(lambda: None, title=FIRST, url_path=FIRST, visibility="hidden")  # leads to /
+    chosen = st.navigation([*map(page, titles()), by_name], position="top")
+    return chosen.url_path or FIRST, chosen
 
 
-def run(page: Page) -> None:
-    name = visit.workspace().view.pop("next page", None)
-    st.session_state["page name"] = page.url_path or "train"
-    if name and name != current_page():
-        st.switch_page(script(name))
-    st.session_state["routed"] = True
-    page.run()
+def links_for_phones() -> None:
+    """On a narrow screen Streamlit moves its own into the drawer. Elsewhere these are hidden."""
+    with st.container(horizontal=True, gap=None, key="pages"):
+        for name in titles():
+            st.page_link(page(name))
+
+
+def follow(workspace: Workspace, current: Page) -> None:
+    """Open the page that an action asked for."""
+    name, workspace.next_page = workspace.next_page or workspace.page, None
+    if name != workspace.page or current.url_path == FIRST:
+        st.switch_page(page(name))
 
 
 def enter() -> Workspace:
     """Every page's first call."""
-    if not st.session_state.pop("routed", False):
-        navigation()
-        st.rerun()
-    return visit.workspace()
+    host.insist_on_router(navigation)
+    return binding.workspace()

@@ -1,55 +1,50 @@
 """The sidebar that all pages share: file, target, features, scaling, lessons and language."""
 
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from linreg_app import i18n
-from linreg_app.fitting import sample
-from linreg_app.fitting.settings import MOST_DEGREE
+from linreg_app.formats import short
 from linreg_app.i18n import _
-from linreg_app.ui import upload
-from linreg_app.ui.actions import begin_lesson, open_file
+from linreg_app.model import looks
+from linreg_app.ui import teaching, text, upload
 from linreg_app.ui.binding import later, setting
 from linreg_app.ui.workspace import Workspace
-from linreg_app.wording.labels import SCALINGS
-from linreg_app.wording.lessons import LESSONS
+from linreg_app.views.labels import SCALINGS
 from linreg_core import MODES
 
-_PAGE_SCRIPT = Path(__file__).with_name("page.js").read_text("utf-8")
 
-
-def show(workspace: Workspace) -> None:
+def show(workspace: Workspace) -> DeltaGenerator:
+    """Returns the place for what has to wait until the page has its run."""
     with st.sidebar:
         with st.container(gap="xsmall"):
             _file(workspace)
         _columns(workspace)
-        with st.container(gap="xsmall"):
-            _model(workspace)
-            _lessons(workspace)
+        teaching.lessons(workspace)
+        teachers = st.container()
         _language(workspace)
-        _page_script()
+    return teachers
 
 
 def _file(workspace: Workspace) -> None:
     upload.uploader(
-        _("Your own data: CSV, text or Excel"),
+        _("CSV, text, Excel or a saved model"),
         "upload",
-        partial(open_file, workspace),
-        _(
-            "It is held in memory for your visit only. Without one, you see {n} simulated houses.",
-            n=sample.HOUSES,
-        ),
+        workspace.open,
+        _("It is held in memory for your visit only."),
     )
     if workspace.own:
-        upload.remove_button(workspace.own.name, partial(workspace.adopt, None), "remove-own")
+        upload.remove_button(
+            workspace.own.dataset.name, partial(workspace.adopt, None), "remove-own"
+        )
 
 
 def _columns(workspace: Workspace) -> None:
-    settings, columns = workspace.settings, workspace.dataset.table.columns
-    names = list(columns)
-    targets = [n for n in names if columns[n].kind != "category" or n == settings.target]
+    settings, table = workspace.settings.model, workspace.dataset.table
+    names = table.names
+    targets = [n for n in names if table.kind(n) != "category" or n == settings.target]
     st.selectbox(
         _("Target, y"), targets, index=None if settings.target is None else 0, **setting("target")
     )
@@ -63,6 +58,15 @@ def _columns(workspace: Workspace) -> None:
         ),
         **setting("features", tuple, shown=list(settings.features or ())),
     )
+    for name in settings.features or ():
+        if name not in table.options.types and name in table and looks.is_code(table.glance(name)):
+            st.button(
+                _("Read {name} as a category", name=text.literal(short(name, 20))),
+                key=f"as-category-{name}",
+                help=_("A numeric code, such as a postcode, is better as a category."),
+                size="small",
+                on_click=later(workspace.dataset.retype, name, "category"),
+            )
     labels = {mode: str(SCALINGS[mode]) for mode in MODES}
     st.selectbox(
         _("Feature scaling"),
@@ -71,39 +75,6 @@ def _columns(workspace: Workspace) -> None:
         filter_mode=None,
         **setting("scaling"),
     )
-    st.checkbox(_("Scale the target too"), **setting("scale_target"))
-
-
-def _model(workspace: Workspace) -> None:
-    settings = workspace.settings
-    changed = settings.fill_gaps + settings.log_target + (settings.degree > 1)
-    with st.popover(
-        _("Model options") + f" ({changed})" * bool(changed), width="stretch", key="model-options"
-    ):
-        st.checkbox(
-            _("Fill gaps with the median"),
-            help=_("Otherwise a row with a gap in a chosen column is left out."),
-            **setting("fill_gaps"),
-        )
-        st.checkbox(
-            _("Fit the logarithm of the target"),
-            help=_("Features then change the price by a percentage. Estimates stay in money."),
-            **setting("log_target"),
-        )
-        st.slider(_("Powers of each feature, up to"), 1, MOST_DEGREE, **setting("degree"))
-
-
-def _lessons(workspace: Workspace) -> None:
-    with st.expander(_("Lessons")), st.container(gap=None):
-        for position, lesson in enumerate(LESSONS, 1):
-            st.button(
-                ("**{}**" if lesson is workspace.lesson else "{}").format(
-                    f"{position} · {lesson.title}"
-                ),
-                key=f"lesson-{position}",
-                type="tertiary",
-                on_click=later(begin_lesson, workspace, lesson),
-            )
 
 
 def _language(workspace: Workspace) -> None:
@@ -117,10 +88,4 @@ def _language(workspace: Workspace) -> None:
         size="small",
         key="language",
         on_change=lambda: setattr(workspace, "language", st.session_state["language"]),
-    )
-
-
-def _page_script() -> None:
-    st.components.v2.component("linreg_page", js=_PAGE_SCRIPT)(
-        data={"language": i18n.language.get()}, key="page", on_reconnect_change=lambda: None
     )

@@ -4,16 +4,23 @@ from collections.abc import Callable
 from contextvars import copy_context
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from linreg_app.exports import code, report, spreadsheets
-from linreg_app.fitting.experiment import Experiment
 from linreg_app.i18n import _
+from linreg_app.study.trial import Trial
 from linreg_app.ui import text
 from linreg_app.ui.workspace import Workspace
 
 SLOW_LOOP = 10**7  # iterations
-_MEDIA = {"csv": "text/csv", "html": "text/html", "py": "text/x-python"}
+_MEDIA = {
+    "csv": "text/csv",
+    "html": "text/html",
+    "json": "application/json",
+    "py": "text/x-python",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 def download(label: str, file_name: str, make: Callable[[], bytes | str]) -> None:
@@ -29,41 +36,44 @@ def download(label: str, file_name: str, make: Callable[[], bytes | str]) -> Non
     )
 
 
-def downloads(workspace: Workspace, experiment: Experiment) -> None:
+def downloads(workspace: Workspace, trial: Trial) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         download(
             _("Report"),
             "report.html",
-            partial(report.report, experiment, workspace.dataset.defaults),
+            partial(report.report, trial, workspace.dataset.start),
         )
-        download(_("J history"), "history.csv", partial(spreadsheets.history, experiment))
-        download(
-            _("Coefficients"), "coefficients.csv", partial(spreadsheets.coefficients, experiment)
-        )
+        history = partial(spreadsheets.history, trial)
+        download(_("J history"), "history.csv", lambda: spreadsheets.to_csv(history()))
+        table(_("Coefficients"), "coefficients", partial(spreadsheets.coefficients, trial))
 
 
-def show_code(experiment: Experiment) -> None:
+def table(label: str, stem: str, make: Callable[[], pd.DataFrame], cells: int = 0) -> None:
+    if cells <= spreadsheets.MOST_WORKBOOK_CELLS:
+        download(f"{label} (Excel)", f"{stem}.xlsx", lambda: spreadsheets.to_workbook(make()))
+    download(f"{label} (CSV)", f"{stem}.csv", lambda: spreadsheets.to_csv(make()))
+
+
+def show_code(trial: Trial) -> None:
     section = st.expander(_("Show me the code"), key="code", on_change="rerun")
     if not section.open:  # highlighting it would hold up every new curve
         return
     with section:
-        script = code.script(experiment)
+        script = code.script(trial)
         text.aside(
             _("This script and the table that it reads reproduce the run above, with numpy alone.")
         )
-        if experiment.run.iterations > SLOW_LOOP:
+        if trial.run.iterations > SLOW_LOOP:
             text.notice(
                 _(
                     "A literal loop of {n:,} steps is very slow. The command below is not.",
-                    n=experiment.run.iterations,
+                    n=trial.run.iterations,
                 ),
                 "warning",
             )
         with st.container(horizontal=True, gap="xsmall"):
             download(code.SCRIPT_NAME, code.SCRIPT_NAME, lambda: script)
-            download(
-                code.TABLE_NAME, code.TABLE_NAME, partial(spreadsheets.prepared_table, experiment)
-            )
-        st.code(script, wrap_lines=True)
+            download(code.TABLE_NAME, code.TABLE_NAME, partial(spreadsheets.prepared_table, trial))
+        text.code(script, "python")
         text.aside(_("The same from the command line:"))
-        st.code(code.command(experiment), language="bash", wrap_lines=True)
+        text.code(code.command(trial), "bash")

@@ -1,26 +1,42 @@
 """Showing text. Streamlit renders Markdown almost everywhere, so users' text goes as HTML."""
 
 import re
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
 
-from linreg_app.charts import markup
-from linreg_app.wording.results import Grid
-from linreg_app.wording.verdict import Tone
-from linreg_core.progress import Progress
-
-PATIENCE = 0.5  # seconds before work shows its progress
+from linreg_app.i18n import _
+from linreg_app.study.diagnosis import Tone
+from linreg_app.ui import host
+from linreg_app.views import markup
+from linreg_app.views.markup import Grid
 
 
 def notice(text: str, tone: Tone = "info") -> None:
     st.html(markup.paragraph(text, f"notice {tone}"))
 
 
-def aside(text: str) -> None:
-    st.html(markup.paragraph(text, "aside"))
+@contextmanager
+def notice_with_buttons(text: str, tone: Tone, key: str) -> Iterator[None]:
+    with row(key):
+        notice(text, tone)
+        yield
+
+
+@contextmanager
+def row(key: str) -> Iterator[None]:
+    """Its first element takes the room that the others leave."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"row-{key}"):
+        yield
+
+
+def aside(text: str, is_struck: bool = False) -> None:
+    st.html(markup.paragraph(text, "aside struck" if is_struck else "aside"))
+
+
+def formula(text: str) -> None:
+    st.html(markup.paragraph(text, "formula"))
 
 
 def bullets(texts: list[str]) -> None:
@@ -40,19 +56,7 @@ def literal(text: str) -> str:
     return f"{fence} {text} {fence}"
 
 
-@contextmanager
-def working(label: str) -> Iterator[Progress]:
-    """A spinner, and a bar once the work reports how far it is. Quick work shows neither."""
-    bar, due = st.empty(), time.monotonic() + PATIENCE
-
-    def report(done: float) -> None:
-        nonlocal due
-        if time.monotonic() > due:
-            due = time.monotonic() + 0.1
-            bar.progress(min(done, 1.0))
-
-    try:
-        with st.spinner(label):
-            yield report
-    finally:
-        bar.empty()
+def code(source: str, language: str) -> None:
+    with st.container(gap=None):
+        host.copy_button(source, _("Copy"), _("Copied"), key=f"copy-{language}")
+        st.code(source, language=language, wrap_lines=True)

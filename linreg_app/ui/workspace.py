@@ -4,17 +4,31 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from linreg_app.charts.pins import Pin
-from linreg_app.charts.training import Ghost
-from linreg_app.fitting.dataset import Dataset
-from linreg_app.fitting.design import Undecided
-from linreg_app.fitting.experiment import BadStart, Experiment
-from linreg_app.fitting.settings import Settings
 from linreg_app.i18n import Message, quoted
+from linreg_app.model.design import Undecided
+from linreg_app.model.spec import ModelSpec
 from linreg_app.reading.options import ReadOptions
-from linreg_app.wording.lessons import Lesson
+from linreg_app.study import saved, served
+from linreg_app.study.dataset import Dataset
+from linreg_app.study.estimates import Appraiser
+from linreg_app.study.race import MOST_PINS, Entry
+from linreg_app.study.settings import Settings, View
+from linreg_app.study.to_price import FileToPrice
+from linreg_app.study.trial import BadStart, Trial
+from linreg_app.ui.desk import Desk
+from linreg_app.ui.worker import Worker
+from linreg_app.views.lessons import Lesson
 from linreg_core import DataError
-from linreg_core.progress import Progress, unwatched
+
+
+@dataclass(frozen=True)
+class Action:
+    """Something that the visitor did, to be carried out at the top of the next run."""
+
+    do: Callable[[], object]
+    is_click: bool = True
+    may_be_echo: bool = False
+    label: str | None = None  # to show if it takes long
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,23 +44,37 @@ class Refusal:
 
 @dataclass(eq=False)
 class Workspace:
-    sample: Dataset = field(default_factory=Dataset.sample)
-    own: Dataset | None = None
-    awaited: Settings | None = None  # from a link that was made with an upload
+    sample: Desk = field(default_factory=lambda: Desk(served.dataset()))
+    own: Desk | None = None
+    lesson: tuple[Lesson, Desk] | None = None  # the other desks wait untouched
+    awaited: tuple[Settings, View] | None = None  # from a link that was made with an upload
     refusal: Refusal | None = None
-    lesson: Lesson | None = None
+    saved: tuple[str, Appraiser] | None = None  # a model that was opened, and its file's name
+    to_price: FileToPrice | None = None
+    pins: list[Entry] = field(default_factory=list)
     language: str | None = None  # None follows the browser
-    pins: list[Pin] = field(default_factory=list)
-    messages: list[Message | DataError] = field(default_factory=list)  # about the last action
-    view: dict[str, Any] = field(default_factory=dict)  # what pages remember between visits
-    actions: list["Action"] = field(default_factory=list)
+    hides_answers: bool = False
+    revealed: tuple[str, Settings] | None = None  # the page and the run whose answer was asked for
+    pasted: str = ""  # into “Check my run”
+    page: str = ""
+    next_page: str | None = None
+    line: int | None = None  # of the file, shown whole
     lessons_begun: int = 0
-    _set_aside: Dataset | None = None  # the sample as it was before the lessons
-    _shown: tuple[object, Ghost, Ghost | None] | None = None
+    messages: list[Message | DataError] = field(default_factory=list)  # about the last action
+    actions: list[Action] = field(default_factory=list)
+    worker: Worker = field(default_factory=Worker)
+
+    @property
+    def desk(self) -> Desk:
+        return self.lesson[1] if self.lesson else self.own or self.sample
 
     @property
     def dataset(self) -> Dataset:
-        return self.sample if self.lesson or self.own is None else self.own
+        return self.desk.dataset
+
+    @property
+    def settings(self) -> Settings:
+        return self.dataset.settings
 
     @property
     def is_waiting(self) -> bool:
@@ -54,106 +82,168 @@ class Workspace:
         return self.awaited is not None and self.lesson is None
 
     @property
-    def settings(self) -> Settings:
-        return self.dataset.settings
+    def hides_answer(self) -> bool:
+        is_guessable = self.page in ("train", "compare", "scaling")
+        return (
+            self.hides_answers
+            and is_guessable
+            and self.revealed != (self.page, self.dataset.chosen)
+        )
+
+    def hide_answers(self, hides: bool) -> None:
+        self.hides_answers, self.revealed = hides, None
+
+    def reveal(self) -> None:
+        self.revealed = self.page, self.dataset.chosen
+
+    def catch_up(self, is_new_page: bool = False) -> None:
+        """Carry out the actions: values first, so that a button acts on what was just typed."""
+        waiting = [self.actions.pop(0) for _ in range(len(self.actions))]
+        if is_new_page or not all(action.may_be_echo for action in waiting):
+            waiting = [action for action in waiting if not action.may_be_echo]
+        if waiting:
+            self.messages = []
+        for action in sorted(waiting, key=lambda action: action.is_click):
+            try:
+                action.do()
+            except DataError as error:
+                self.messages.append(error)
 
     def change(self, **changes: Any) -> None:
         self.dataset.change(**changes)
 
-    def experiment(self, progress: Progress = unwatched) -> Experiment:
+    def show(self, **changes: Any) -> None:
+        self.desk.view = replace(self.desk.view, **changes)
+
+    def trial(self) -> Trial:
         """Raises DataError if there is no fit. A start that is to blame is dropped instead."""
         try:
-            return self.dataset.experiment(progress)
+            trial = self.dataset.trial()
         except BadStart as error:
             self.messages.append(error)
             self.change(start=None)
-            return self.dataset.experiment(progress)
+            trial = self.dataset.trial()
+        self.desk.history.add(trial)
+        return trial
 
-    def open(
-        self,
-        name: str,
-        data: bytes,
-        options: ReadOptions | None = None,
-        progress: Progress = unwatched,
-    ) -> None:
-        """Switch to a new file if it gives a curve, or a question. Otherwise nothing changes."""
-        settings = self.awaited or self._carried_over()
-        settings = replace(settings, reading=options) if options else settings
-        dataset = None
+    def change_if_fit(self, **changes: Any) -> None:
+        """A change that gives no fit is refused, with the reason."""
+        before = self.dataset.chosen
         try:
-            dataset = self._read(name, data, settings, progress)
-            missing = dataset.forget_missing_columns()
-            dataset.experiment(progress)
-        except Undecided:
+            self.change(**changes)
+            self.dataset.trial()
+        except DataError:
+            self.dataset.chosen = before
+            raise
+
+    def improve(self) -> None:
+        earlier = [s for s in self.desk.improvement or [] if s.is_in(self.settings.model)]
+        steps = self.dataset.improve()
+        if earlier and not steps:
+            self.messages.append(Message("Nothing more that was tried clearly helps."))
+        self.desk.improvement = earlier + steps
+        if steps:  # an α for the old model may not suit this one
+            self.change(alpha=None, iterations=None, epsilon=None, batch_size=None)
+
+    def return_to(self, model: Settings) -> None:
+        descent = replace(
+            self.settings.descent, scaling=model.descent.scaling, alpha=None, start=None
+        )
+        self.dataset.chosen = replace(model, descent=descent)
+
+    def reread(self, options: ReadOptions) -> None:
+        if gone := self.dataset.reread(options):
+            self.messages.append(
+                Message("Read this way, the file has no {names}.", names=quoted(gone))
+            )
+
+    def look_at(self, line: int | None) -> None:
+        self.line = line
+
+    def pin(self) -> None:
+        trial = self.trial()
+        if any(pin.is_of(trial) for pin in self.pins):
+            return
+        if len(self.pins) >= MOST_PINS:
+            raise DataError(
+                "{n} runs are pinned already. Unpin one on the Compare page.", n=MOST_PINS
+            )
+        self.pins.append(Entry.of(trial))
+
+    # Files
+
+    def open(self, name: str, data: bytes, options: ReadOptions | None = None) -> None:
+        """Switch to a new file if it gives a curve, or a question. Otherwise nothing changes."""
+        if saved.is_saved_model(data):
+            self.saved, self.next_page, self.refusal = (name, saved.load(data)), "predict", None
+            return
+        # How to descend outlasts a file; what is said of its columns does not.
+        before = (self.own or self.sample).dataset.chosen
+        descent = replace(before.descent, start=None)
+        if before.model.ridge and descent.scaling == "mean":  # which came with that model
+            descent = replace(descent, scaling="zscore", alpha=None)
+        if descent.method == "adam":  # whose α is in the units of θ
+            descent = replace(descent, alpha=None)
+        settings = (
+            self.awaited[0] if self.awaited else Settings(ReadOptions(), ModelSpec(), descent)
+        )
+        settings, dataset = settings.changed(reading=options or settings.reading), None
+        try:
+            dataset = Dataset(name, data, settings)
+            self._carry_over_columns(dataset)
+            if missing := dataset.missing_columns:
+                raise DataError(
+                    "The link needs {names}, which this file lacks.", names=quoted(missing, 12)
+                )
+            dataset.trial()
+        except (Undecided, BadStart):
             pass
         except DataError as error:
             self.refusal = Refusal(name, data, settings.reading, error, dataset)
             return
-        if missing:
-            self.messages.append(
-                Message("The link chose {names}, which this file lacks.", names=quoted(missing))
-            )
         self.adopt(dataset)
 
-    def _carried_over(self) -> Settings:
-        """How to descend outlasts a file; what is said of its columns does not."""
-        current = (self.own or self._set_aside or self.sample).chosen
-        return replace(
-            current,
-            reading=ReadOptions(),
-            target=None,
-            features=None,
-            start=None,
-            degree=1,
-            log_target=False,
-        )
-
-    def _read(self, name: str, data: bytes, settings: Settings, progress: Progress) -> Dataset:
+    def _carry_over_columns(self, dataset: Dataset) -> None:
         """A new version of the current file keeps what was chosen for its columns."""
-        dataset = Dataset.read(name, data, settings, progress)
-        if self.awaited or not self.own or not dataset.table.how.header:
-            return dataset
-        if list(self.own.table.columns) != list(dataset.table.columns):
-            return dataset
-        before = self.own.chosen
-        dataset.chosen = replace(before, reading=settings.reading, start=None)
-        told = replace(settings.reading, types=before.reading.types, units=before.reading.units)
-        return dataset if told == settings.reading else dataset.reread(told, progress)
+        if self.own and not self.awaited and dataset.parsed.how.header:
+            before = self.own.dataset
+            if before.parsed.file_names == dataset.parsed.file_names:
+                told, now = before.chosen.reading, dataset.chosen.reading
+                reading = replace(
+                    now, types=told.types, units=told.units, gaps=told.gaps, names=told.names
+                )
+                model = before.chosen.model
+                if before.data != dataset.data:  # its lines may have moved
+                    model = replace(model, dropped_lines=())
+                dataset.chosen = before.chosen.changed(reading=reading, model=model, start=None)
 
     def adopt(self, dataset: Dataset | None) -> None:
         """Make this the visitor's own file; None forgets it."""
-        self.end_lesson()
-        self.own, self.awaited, self.refusal = dataset, None, None
+        view = replace((self.own or self.sample).view, across=None, up=None, column=None, map=None)
+        if dataset:
+            dataset.forget_missing_columns()
+        view = self.awaited[1] if self.awaited else view
+        self.own = Desk(dataset, view) if dataset else None
+        self.lesson = self.awaited = self.refusal = self.saved = None
 
-    def reread(self, options: ReadOptions, progress: Progress = unwatched) -> None:
-        dataset = self.dataset.reread(options, progress)
-        if self.dataset is self.sample:
-            self.sample = dataset
-        else:
-            self.own = dataset
+    def close_saved(self) -> None:
+        self.saved = None
+
+    def dismiss_refusal(self) -> None:
+        self.refusal = None
+
+    def open_to_price(self, name: str, data: bytes) -> None:
+        self.to_price = FileToPrice(name, data)
+
+    def remove_to_price(self) -> None:
+        self.to_price = None
+
+    # Lessons
 
     def begin_lesson(self, lesson: Lesson) -> None:
-        """Lessons use a fresh sample. The visitor's own file and settings wait untouched."""
-        self._set_aside = self._set_aside or self.sample
-        if self.sample is self._set_aside or self.sample.chosen.reading != ReadOptions():
-            self.sample = Dataset.sample()
-        self.sample.chosen, self.lesson = lesson.settings, lesson
-        self._shown = None  # the last lesson leaves no ghost
+        self.lesson = lesson, Desk(Dataset.sample(lesson.settings), lesson.view)
         self.lessons_begun += 1
+        self.next_page = lesson.page
 
     def end_lesson(self) -> None:
-        self.sample, self._set_aside, self.lesson = self._set_aside or self.sample, None, None
-
-    def ghost_for(self, experiment: Experiment) -> Ghost | None:
-        """The run that the Train page showed before this one."""
-        if self._shown is None or self._shown[0] is not experiment.run:
-            self._shown = experiment.run, Ghost.of(experiment), self._shown and self._shown[1]
-        return self._shown[2]
-
-
-@dataclass(frozen=True)
-class Action:
-    """Something that the visitor did, to be carried out at the top of the next run."""
-
-    do: Callable[[], object]
-    may_be_stale: bool = False
+        self.lesson = None

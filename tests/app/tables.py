@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from linreg_app.fitting.defaults import fill_in
-from linreg_app.fitting.experiment import Experiment
-from linreg_app.fitting.settings import Settings
 from linreg_app.reading.options import ReadOptions
 from linreg_app.reading.reader import read_table
+from linreg_app.study.dataset import Dataset
+from linreg_app.study.estimates import Appraiser
+from linreg_app.study.settings import Settings
+from linreg_app.study.to_price import FileToPrice
 from tests.files import FORMS
 
 BASE = FORMS / "base.csv"
@@ -21,20 +22,25 @@ def read(content, **options):
 
 
 def numbers(table):
-    return np.column_stack([column.values for column in table.columns.values()])
+    return np.column_stack([table[name].values for name in table.names])
 
 
 def text(*lines):
     return "\n".join(lines) + "\n"
 
 
-def experiment(content=None, **settings):
-    settings = Settings(**settings)
+def dataset(content=None, **changes):
     data = BASE.read_bytes() if content is None else content
-    table = read_table(
-        data.encode() if isinstance(data, str) else data, "houses.csv", settings.reading
-    )
-    return Experiment.prepare(table, fill_in(table, settings).settings)
+    data = data.encode() if isinstance(data, str) else data
+    return Dataset("houses.csv", data, Settings().changed(**changes))
+
+
+def trial(content=None, **changes):
+    return dataset(content, **changes).trial()
+
+
+def price_file(trained, content):
+    return FileToPrice("new.csv", content.encode()).priced(Appraiser.of(trained))
 
 
 def lstsq(X, y):

@@ -1,13 +1,23 @@
-"""The reference cases: published results, literal loops and lstsq, through the command."""
+"""The reference cases: published results, literal loops and lstsq, and the released answers."""
 
 import json
 
 import pytest
 
-from tests.files import REFERENCE, reference
+from linreg_app.command.fit_file import parser
+from linreg_app.exports.summary import Summary
+from linreg_app.ui import links
+from tests.files import REFERENCE, ROOT, reference
 
-LIST = REFERENCE / "cases.json"
-CASES = json.loads(LIST.read_text(encoding="utf-8")) if LIST.exists() else []
+LISTS = [REFERENCE / name for name in ("cases.json", "released.json", "descents.json")]
+CASES = [case for each in LISTS if each.exists() for case in json.loads(each.read_text("utf-8"))]
+HOMEWORK = [case for case in CASES if "history" in case]
+CASES = [case for case in CASES if "history" not in case]
+each_case = pytest.mark.parametrize("case", CASES, ids=lambda c: f"{c['group']}: {c['file']}")
+
+
+def file_of(case):
+    return ROOT / "examples/houses.csv" if case["file"] == "sample" else reference(case["file"])
 
 
 def assert_matches(found, expected, key):
@@ -22,10 +32,29 @@ def assert_matches(found, expected, key):
         assert found == expected
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['group']}: {case['file']}")
-def test_case(case, fit, refusal):
-    arguments = reference(case["file"]), *case["args"]
+@each_case
+def test_through_the_command(case, fit, refusal):
+    arguments = file_of(case), *case["args"]
     if case["expect"].get("refused"):
         assert ("empty" if "empty" in case["file"] else "no rows") in refusal(*arguments)
     else:
         assert_matches(fit(*arguments), case["expect"], None)
+
+
+@pytest.mark.parametrize("case", HOMEWORK, ids=lambda c: str(c["expect"]["check"]["causes"]))
+def test_homework(case, fit, save):
+    history = save("\n".join(map(repr, case["history"])))
+    assert_matches(fit(file_of(case), *case["args"], "--check", history), case["expect"], None)
+
+
+@each_case
+def test_through_a_link(case):
+    options = vars(parser().parse_args(["FILE", *case["args"]]))
+    texts = {name: given for name, given in options.items() if isinstance(given, list)}
+    workspace = links.restore(texts if case["file"] == "sample" else texts | {"data": ["own"]})
+    if case["file"] != "sample":
+        workspace.open(case["file"], file_of(case).read_bytes())
+    assert (workspace.messages, bool(workspace.refusal)) == ([], "refused" in case["expect"])
+    if not workspace.refusal:
+        found = Summary(workspace.trial(), workspace.dataset.start).as_data()
+        assert_matches(found, case["expect"], None)

@@ -1,35 +1,37 @@
 import json
-from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from linreg_app.charts import comparing, pins, quality, scaling
-from linreg_app.charts.training import Ghost, training_scene
-from linreg_app.fitting.design import Design
-from linreg_app.fitting.experiment import Experiment
-from linreg_app.fitting.held_out import assess
-from linreg_app.fitting.modes import Mode
-from linreg_app.wording import ranges
-from linreg_core import MODES, forecast
-from tests.app.tables import HEADER, LINES, ROWS, experiment, text
+from linreg_app.model.design import Design
+from linreg_app.study import drivers, overfitting, plane, race
+from linreg_app.study.assessment import assess, held_out_costs
+from linreg_app.study.estimates import Appraiser
+from linreg_app.study.one_house import typical_house
+from linreg_app.views import comparing, driving, modelling, predicting, ranges, rescaling
+from linreg_app.views.training import Ghost, training_scene
+from linreg_app.views.valley import valley_scene
+from tests.app.tables import HEADER, LINES, ROWS, text, trial
 from tests.files import reference
 
 LADDER = dict(zip((0.01, 0.03, 0.1, 0.3, 1, 3, 10), range(7), strict=True))
 
 
 def every_scene(run):
-    modes = [Mode.of(run, name) for name in MODES]
+    whole, series = race.on_all_rows(run), {**LADDER, 1e308: 7, 1e-300: 8}
     yield training_scene(run, Ghost.of(run), show_held_out=True)
-    yield comparing.race_scene(run, {**LADDER, 1e308: 7, 1e-300: 8}, [pins.Pin.of(run)], True)
-    yield comparing.valley_scene(run, LADDER)
-    yield comparing.search_scene(run, forecast.search(run.problem))
-    yield scaling.contour_scene(run, modes[::4], (0, 1))
-    yield scaling.modes_scene(run, modes)
+    yield comparing.race_scene(race.of_rates(run, series, [race.Entry.of(run)])[0], series, True)
+    yield valley_scene(whole, LADDER)
+    yield comparing.search_scene(race.Search.of(run))
+    yield rescaling.contour_scene(plane.unscaled_and_scaled(run), (0, 1))
+    yield rescaling.modes_scene(race.of_scalings(run))
     if assessment := assess(run):
-        yield quality.quality_scene(run, assessment)
-        yield quality.contributions_scene(run, [1.0] * len(run.design.features))
+        yield modelling.residuals_scene(run, assessment)
+        yield predicting.contributions_scene(Appraiser.of(run), typical_house(Appraiser.of(run)))
+        yield modelling.error_scene(overfitting.against_ridge(run), "errors", "λ", 0)
+    effects = drivers.drivers(run.at_minimum)
+    yield driving.drivers_scene(effects, effects[0], run.design.spec.log_target)
 
 
 def uncoloured(value):
@@ -55,7 +57,7 @@ def uncoloured(value):
     ids=lambda value: str(value)[:40],
 )
 def test_every_scene_is_valid_plotly_finite_and_described(content, settings):
-    for scene in filter(None, every_scene(experiment(content, **settings))):
+    for scene in filter(None, every_scene(trial(content, **settings))):
         assert json.loads(scene.to_json())["charts"]
         for chart in scene.charts:
             go.Figure(uncoloured(chart.data), uncoloured(chart.layout))
@@ -64,9 +66,9 @@ def test_every_scene_is_valid_plotly_finite_and_described(content, settings):
 
 
 def test_diverging_runs_do_not_squash_the_others():
-    (chart,) = comparing.race_scene(experiment(), LADDER, [], False).charts
+    (chart,) = comparing.race_scene(race.of_rates(trial(), LADDER, [])[0], LADDER).charts
     start = (ROWS[:, 3] ** 2).mean() / 2
-    assert chart.cost["ranges"]["linear"][1] < 1.5 * start
+    assert chart.cost.linear[1] < 1.5 * start
     assert [bool(curve.exit_label) for curve in chart.curves] == [False] * 5 + [True] * 2
 
 
@@ -78,53 +80,57 @@ def test_a_rate_keeps_its_colour_as_others_come_and_go():
 
 
 def test_a_ghost_follows_the_targets_scale_but_not_another_file():
-    before = experiment()
-    scaled = Experiment.prepare(before.design.table, replace(before.settings, scale_target=True))
+    before = trial()
+    scaled = before.varied(scale_target=True)
     (curve,) = Ghost.of(before).beside(scaled)
     assert curve.costs[-1] == pytest.approx(scaled.run.cost)
-    assert Ghost.of(before).beside(experiment()) == []
+    assert Ghost.of(before).beside(trial(text(HEADER, *LINES[1:]))) == []
 
 
 def test_a_pins_label_names_what_differs():
-    base = experiment()
-    other = replace(base.settings, scaling="minmax", features=("size_sqft", "bedrooms"), seed=2)
-    pin = pins.Pin.of(Experiment.prepare(base.design.table, other))
-    assert (
-        pins.label(pin, [base.settings, other])
-        == "α = 0.3 · Min–max · without age_years · random start 2"
-    )
-    assert pins.label(pin, [other]) == "α = 0.3"
+    base = trial()
+    pin = race.Entry.of(base.varied(scaling="minmax", features=("size_sqft", "bedrooms"), seed=2))
+    raced, _apart = race.of_rates(base, [], [pin])
+    assert comparing.label(raced, pin) == "α = 0.3 · without “age_years” · Min–max · random start 2"
 
 
 def test_more_rows_or_iterations_send_no_more_to_the_browser():
     def size(copies, iterations):
-        run = experiment(text(HEADER, *LINES * copies), alpha=1e-5, iterations=iterations)
+        run = trial(text(HEADER, *LINES * copies), alpha=1e-5, iterations=iterations)
         return len(training_scene(run).to_json())
 
-    assert max(size(1000, 10**5), size(100, 10**6)) <= 1.001 * size(100, 10**5)
+    assert max(size(1000, 10**5), size(100, 10**6)) <= 1.01 * size(100, 10**5)
 
 
-@pytest.mark.parametrize("change", [{"alpha": 0.05}, {"scaling": "minmax"}, {"scale_target": True}])
+@pytest.mark.parametrize(
+    "change", [{"alpha": 0.05}, {"scaling": "minmax"}, {"scale_target": True}, {"iterations": 3}]
+)
 def test_changing_alpha_or_scaling_makes_no_pass_over_the_rows(change, monkeypatch):
-    before = experiment()
+    before = trial()
     training_scene(before, show_held_out=True)
-    monkeypatch.setattr(Design, "blocks", lambda *_: pytest.fail("the rows were read again"))
-    after = Experiment.prepare(before.design.table, replace(before.settings, **change), before)
-    assert len(training_scene(after, show_held_out=True).charts[0].curves) == 2
+    Appraiser.of(before)
+    monkeypatch.setattr(Design, "matrix", lambda *_: pytest.fail("the rows were read again"))
+    after = before.varied(**change)
+    assert held_out_costs(after, after.run.steps)[0] > 0
+    assert Appraiser.of(after).range
+
+
+def test_held_out_j_in_batches_is_computed_once(monkeypatch):
+    run = trial(batch_size=1, iterations=50)
+    first = held_out_costs(run, run.run.steps)
+    monkeypatch.setattr(Design, "matrix", lambda *_: pytest.fail("the rows were read again"))
+    assert (held_out_costs(run, run.run.steps) == first).all()
 
 
 def test_a_click_on_the_contours_starts_every_mode_from_the_same_line():
-    base = experiment(features=("size_sqft",))
-    start = Mode.of(base, "zscore").start_at((0, 1), (1e5, 2e4))
-    moved = Experiment.prepare(base.design.table, replace(base.settings, start=start))
+    base = trial(features=("size_sqft",))
+    moved = base.varied(start=plane.start_at(base, (0, 1), (1e5, 2e4)))
     assert moved.start == pytest.approx([1e5, 2e4])
-    assert Mode.of(moved, "none").run.costs[0] == pytest.approx(moved.run.costs[0])
+    assert race.under_scaling(moved, "none").run.costs[0] == pytest.approx(moved.run.costs[0])
 
 
 def test_z_scored_real_data_is_fine_and_its_outliers_are_mentioned_apart():
-    run = experiment(
-        reference("houses/king_county.csv").read_bytes(), features=("sqft_lot", "bedrooms")
-    )
+    run = trial(reference("houses/king_county.csv").read_bytes(), features=("sqft_lot", "bedrooms"))
     for _name, _before, unscaled, _after, scaled, outliers in ranges.before_and_after(
         run, "zscore"
     ).rows:

@@ -39,7 +39,7 @@ def test_text_gives_the_verdict_the_cure_and_the_formula(command):
         (["--iterations", "2.5"], "whole number"),
         (["--iterations", "0.001"], "whole number"),
         (["--iterations", "1e16"], "whole number"),
-        (["--degree", "11"], "from 1 to 10"),
+        (["--degree", "14"], "from 1 to 13"),
         (["--scaling", "big"], "zscore"),
         (["--target", "cost"], "no column “cost”"),
         (["--target", "price", "--feature", "price"], "cannot also be a feature"),
@@ -62,7 +62,7 @@ def test_a_bad_setting_gets_one_line(arguments, cause, refusal):
         ("price\n10\n20\n30\n", "only one column"),
         ("size,price\nNA,100\n?,200\n", "“size” has no values"),
         ("size,price\n10,5\n20,5\n", "nothing to predict"),
-        ("size,price\n1,100\n2,300-400k\n3,250\n", "it holds “300-400k”."),
+        ("size,price\n1,100\n2,300-400k\n3,ask\n", "it holds “300-400k”, “ask”."),
         ("a,b\nx,y\nz,w\n", "No column holds numbers"),
         ("size,price\n1e300,1\n3e300,2\n2e300,7\n", "“size” has values beyond"),
         ("size,price\n1,1e-300\n3,2e-300\n2,7e-300\n", "“price” varies by only"),
@@ -117,7 +117,7 @@ def test_filled_gaps_take_the_median(fit, save):
 def test_dependent_columns_are_named(fit):
     chosen = ["--feature=size_sqft", "--feature=above_sqft", "--feature=basement_sqft"]
     notes = " ".join(fit(FORMS / "collinear.csv", *chosen)["notes"])
-    assert "“basement_sqft” is determined exactly by “size_sqft”, “above_sqft”" in notes
+    assert "“size_sqft”, “above_sqft”, “basement_sqft” overlap exactly" in notes
 
 
 def test_powers_rise_within_each_feature(fit):
@@ -146,7 +146,7 @@ def test_categories_have_a_named_baseline_and_rare_levels_are_pooled(fit, save):
     found = fit(save(text("lift,zone,price", *rows)), "--feature", "lift", "--feature", "zone")
     terms = list(found["exact"]["coefficients"])
     assert (terms[0], terms[-1], len(terms)) == ("lift = yes", "zone = (other)", 100)
-    assert "The baseline of “lift” is “No”." in found["notes"]
+    assert "“lift” = “No”" in " ".join(found["notes"])
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -154,7 +154,7 @@ def test_the_course_house_costs_the_same_under_every_scaling(mode, fit, save):
     (house,) = fit(
         reference("course/ex1data2.txt"), "--scaling", mode, "--predict", save("1650,3\n")
     )["predictions"]
-    assert house["estimate"] == pytest.approx(293_081, abs=50)
+    assert house["estimate"] == pytest.approx(293_081.46, abs=0.01)
     assert 0 < house["low"] < house["estimate"] < house["high"]
 
 

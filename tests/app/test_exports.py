@@ -5,26 +5,38 @@ import shlex
 import subprocess
 import sys
 
+import openpyxl
+import pandas as pd
 import pytest
 
 from linreg_app.exports import code, spreadsheets
-from linreg_app.fitting.listings import price_file
+from linreg_app.model.spec import Shape
 from linreg_app.reading.options import ReadOptions
+from linreg_app.views import prices
 from linreg_core import MODES
-from tests.app.tables import LINES, ROWS, experiment, lstsq, text
+from tests.app.tables import LINES, ROWS, lstsq, price_file, text, trial
 from tests.files import FORMS
 
 AWKWARD = text('"=1+1 ""x"" \'y\'","-面积 #\\ {n}",@cmd,+price $(x)', *LINES)
 RUNS = [
+    {"method": "momentum", "beta": 0.8, "iterations": 2000, "alpha": 0.0005},
+    {"method": "adam", "iterations": 60, "batch_size": 5, "ridge": 2.0},
     *({"scaling": mode, "iterations": 300} for mode in MODES),
     {"scale_target": True, "seed": 4},
     {"degree": 2, "log_target": True, "alpha": 0.05, "epsilon": 1e-5},
     {"batch_size": 5, "iterations": 60, "start": (-1e5, 10.0, 0.0, -5.0)},
     {"alpha": 3.0},
+    {
+        "ridge": 5.0,
+        "shapes": {"@cmd": Shape("pieces", 2)},
+        "products": (("@cmd", "-面积 #\\ {n}"),),
+    },
+    {"ridge": 9.0, "batch_size": 5, "iterations": 30},
 ]
 
 
-def rows_of(data):
+def rows_of(frame):
+    data = spreadsheets.to_csv(frame)
     assert data.startswith(b"\xef\xbb\xbf")
     return list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
 
@@ -41,7 +53,7 @@ def theta_from_script(run, folder):
 
 @pytest.mark.parametrize("settings", RUNS, ids=str)
 def test_the_script_and_the_command_reproduce_the_run(settings, tmp_path, fit, save, monkeypatch):
-    run = experiment(AWKWARD, **settings)
+    run = trial(AWKWARD, **settings)
     theta, in_units = theta_from_script(run, tmp_path)
     assert theta == pytest.approx(run.run.theta, rel=1e-7)
     assert in_units == pytest.approx(run.model.theta, rel=1e-7)
@@ -56,18 +68,18 @@ def test_the_script_with_constant_and_category_columns(mode, tmp_path):
         ReadOptions(types={"bedrooms": "category"}),
     )
     content = (FORMS / "constant_columns.csv").read_bytes()
-    run = experiment(content, features=features, reading=reading, scaling=mode, iterations=50)
+    run = trial(content, features=features, reading=reading, scaling=mode, iterations=50)
     assert theta_from_script(run, tmp_path)[0] == pytest.approx(run.run.theta, rel=1e-7, abs=1e-8)
 
 
 def test_coefficients_keep_their_numbers_and_no_name_becomes_a_formula():
-    _, *rows = rows_of(spreadsheets.coefficients(experiment(AWKWARD)))
+    _, *rows = rows_of(spreadsheets.coefficients(trial(AWKWARD)))
     assert [row[0] for row in rows] == ["intercept", "'=1+1 \"x\" 'y'", "'-面积 #\\ {n}", "'@cmd"]
     assert [float(row[2]) for row in rows] == pytest.approx(lstsq(ROWS[:, :3], ROWS[:, 3]))
 
 
 def test_the_history_has_every_iteration():
-    _, *rows = rows_of(spreadsheets.history(experiment(iterations=1500)))
+    _, *rows = rows_of(spreadsheets.history(trial(iterations=1500)))
     assert [int(row[0]) for row in rows] == list(range(1501))
     assert float(rows[0][1]) == pytest.approx((ROWS[:, 3] ** 2).mean() / 2)
 
@@ -78,9 +90,43 @@ def test_predictions_give_the_input_back_as_written_but_harmless():
         "12345678901234567890,1500,3,10,=HYPERLINK(1)",
         "007,ask,3,10,-5",
     )
-    header, first, second = rows_of(
-        spreadsheets.predictions(price_file(experiment(), houses.encode(), "n"))
-    )
+    header, first, second = rows_of(prices.with_inputs(price_file(trial(), houses)))
     assert header[4:] == ["note", "'=id", "size_sqft", "bedrooms", "age_years", "note_2"]
     assert (first[5], first[9]) == ("12345678901234567890", "'=HYPERLINK(1)")
-    assert (second[1], second[5], second[6], second[9]) == ("", "007", "ask", "-5")
+    assert (second[5], second[6], second[9]) == ("007", "ask", "-5")
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("cell", ["a;=1+1;b", "a\t@x", 'a; "+1', "a\n=1", "=1;-A1"])
+def test_no_cell_becomes_a_formula_whatever_the_list_separator(cell, separator):
+    saved = spreadsheets.to_csv(pd.DataFrame({"line": [1], cell: [cell]})).decode("utf-8-sig")
+    seen = [c for row in csv.reader(io.StringIO(saved), delimiter=separator) for c in row]
+    assert [c for c in seen if c.lstrip(' "').startswith(tuple("=+-@"))] == []
+
+
+def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers():
+    houses = text("=id,size_sqft,bedrooms,age_years,note", "007,1500,3,10,=1+1", "8,ask,3,,a;=2")
+    saved = spreadsheets.to_workbook(prices.with_inputs(price_file(trial(), houses)))
+    sheet = openpyxl.load_workbook(io.BytesIO(saved)).active
+    assert [row[5:] for row in sheet.values] == [
+        ("=id", "size_sqft", "bedrooms", "age_years", "note_2"),
+        ("007", 1500, 3, 10, "=1+1"),
+        (8, "ask", 3, None, "a;=2"),
+    ]
+    assert {cell.data_type for row in sheet for cell in row} == {"s", "n"}
+    assert sheet["B2"].value == pytest.approx(lstsq(ROWS[:, :3], ROWS[:, 3]) @ [1, 1500, 3, 10])
+
+
+def test_the_script_refuses_another_runs_table(tmp_path):
+    (tmp_path / code.SCRIPT_NAME).write_text(code.script(trial()), encoding="utf-8")
+    other = trial(log_target=True)
+    (tmp_path / code.TABLE_NAME).write_bytes(spreadsheets.prepared_table(other))
+    done = subprocess.run([sys.executable, code.SCRIPT_NAME], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stdout, b"not the table" in done.stderr) == (1, b"", True)
+
+
+def test_a_suggested_option_survives_the_shell(refusal, fit, save):
+    rows = (f"0{1 + i % 9}/0{1 + i % 7}/2020,{100 + i * i}" for i in range(12))
+    path = save(text("it's $HOME,price", *rows))
+    said = refusal(path, "--feature=it's $HOME").partition("Add ")[2]
+    assert fit(path, "--feature=it's $HOME", shlex.split(said)[0])["rows_used"] == 12

@@ -38,7 +38,7 @@ def cap():
     [
         (lambda: b"1," * (20 * MB), [], "more than 5,000 columns"),
         (lambda: b"a,b\n1," + b"9" * (40 * MB), [], "too long to be data"),
-        (lambda: b"a,b,c\n" + b"1,2,3\n" * 999 + b"1," * (20 * MB), [], "more than 5,000 columns"),
+        (lambda: b"a,b,c\n" + b"1,2,3\n" * 999 + b"1," * (20 * MB), [], "Line 1,001 is too long"),
         (bomb, [], "unpacks to more than 500 MB"),
         (many_levels, [f"--feature={name}" for name in "abcdefghijkl"], "the limit is 1,000"),
     ],

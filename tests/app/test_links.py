@@ -5,26 +5,60 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from linreg_app.fitting import parameters
-from linreg_app.fitting.settings import Settings
+from linreg_app.model.filters import Filter
+from linreg_app.model.spec import Place, Shape
 from linreg_app.reading.options import ReadOptions
+from linreg_app.study import parameters
+from linreg_app.study.settings import Settings, View
 from tests.files import ROOT
 
+
+def settings(reading=None, view=None, **changes):
+    return Settings(reading or ReadOptions()).changed(**changes), view or View()
+
+
 BOOKMARKS = {
-    "": Settings(),
-    "alpha=9.9e-7&scaling=none&iterations=1500": Settings(
+    "": settings(),
+    "alpha=9.9e-7&scaling=none&iterations=1500": settings(
         alpha=9.9e-7, scaling="none", iterations=1500
     ),
     "target=price+%28%24%29&feature=a%2Cb&feature=%E9%9D%A2%E7%A7%AF"
-    "&fill-gaps=1&degree=3&log-target=1": Settings(
+    "&fill-gaps=1&degree=3&log-target=1": settings(
         target="price ($)", features=("a,b", "面积"), fill_gaps=True, degree=3, log_target=True
     ),
-    "feature=": Settings(features=()),
-    "scale-target=1&epsilon=0.001&batch-size=4&seed=0&start=-1.5,2e20&rates=0.1,1": Settings(
-        scale_target=True, epsilon=0.001, batch_size=4, seed=0, start=(-1.5, 2e20), rates=(0.1, 1)
+    "panels=1&held-out=1&across=0&up=2": settings(view=View(None, True, True, 0, 2)),
+    "keep=a%5C%3Cb%3C%3D4000&keep=town%3DKent&drop-lines=3,1300&fill=lot&pool=5&gap=area%3D-999,0"
+    "&rename=column_1%3Darea&column=area&map=error": settings(
+        ReadOptions(gaps={"area": (-999, 0)}, names={"column_1": "area"}),
+        View(column="area", map="error"),
+        filters=(Filter("a<b", "<=", "4000"), Filter("town", "=", "Kent")),
+        dropped_lines=(3, 1300),
+        filled=("lot",),
+        fewest_per_level=5,
+    ),
+    "shape=a%3Dlog&shape=b%3Dpieces:4&product=a,b%5C,c&ratio=a,b&location=x,y,30"
+    "&ridge=0.3&section=errors": settings(
+        view=View(section="errors"),
+        shapes={"a": Shape("log"), "b": Shape("pieces", 4)},
+        products=(("a", "b,c"),),
+        ratios=(("a", "b"),),
+        location=Place("x", "y", 30),
+        ridge=0.3,
+    ),
+    "method=adam&beta=0.5&race=methods": settings(
+        method="adam", beta=0.5, view=View(race="methods")
+    ),
+    "feature=": settings(features=()),
+    "scale-target=1&epsilon=0.001&batch-size=4&seed=0&start=-1.5,2e20&rates=0.1,1": settings(
+        scale_target=True,
+        epsilon=0.001,
+        batch_size=4,
+        seed=0,
+        start=(-1.5, 2e20),
+        view=View((0.1, 1)),
     ),
     "encoding=cp1251&separator=tab&header=0&sheet=S&decimal=comma"
-    "&type=a%3Db=category&unit=c=m2": Settings(
+    "&type=a%3Db=category&unit=c=m2": settings(
         ReadOptions("cp1251", "tab", 0, "S", ",", {"a=b": "category"}, {"c": "m2"})
     ),
 }
@@ -33,22 +67,22 @@ BOOKMARKS = {
 @pytest.mark.parametrize("query", BOOKMARKS)
 def test_a_bookmark_opens_whole_and_is_written_back_the_same(query):
     texts = parse_qs(query, keep_blank_values=True)
-    assert parameters.from_texts(texts) == (BOOKMARKS[query], [])
-    assert parameters.to_texts(BOOKMARKS[query]) == texts
+    assert parameters.from_texts(texts) == (*BOOKMARKS[query], [])
+    assert parameters.to_texts(*BOOKMARKS[query]) == texts
 
 
 def test_a_mangled_parameter_costs_only_itself():
-    settings, errors = parameters.from_texts(
+    *found, errors = parameters.from_texts(
         parse_qs("alpha=abc&degree=99&scaling=mean&start=1,x&what=1")
     )
-    assert settings == Settings(scaling="mean")
+    assert tuple(found) == settings(scaling="mean")
     assert sorted(str(error).split(":")[0] for error in errors) == ["alpha", "degree", "start"]
 
 
 def test_every_parameter_is_documented_and_bookmarked():
-    names = {p.name for p in (*parameters.FITTING, *parameters.READING, parameters.RATES)}
+    names = {p.name for p in (*parameters.FITTING, *parameters.READING, *parameters.VIEWING)}
     documented = re.findall(
         r"^\| `([\w-]+)`", (ROOT / "docs" / "links.md").read_text("utf-8"), re.MULTILINE
     )
-    assert set(documented) == names | {"data", "lang"}
+    assert set(documented) == names | {"data", "lang", "hide", "lesson", "aside", "packed"}
     assert set(parse_qs("&".join(BOOKMARKS))) == names

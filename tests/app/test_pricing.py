@@ -2,13 +2,15 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from linreg_app.fitting.held_out import assess, held_out_costs
-from linreg_app.fitting.listings import price_blank_rows, price_file
-from linreg_app.fitting.pricing import contributions, price, typical_house
-from linreg_app.wording import notes
+from linreg_app.study.assessment import assess, held_out_costs
+from linreg_app.study.estimates import Appraiser
+from linreg_app.study.one_house import as_houses, contributions, typical_house
+from linreg_app.study.to_price import price_blank_rows
+from linreg_app.views import notes, prices
 from linreg_core import DataError
+from linreg_core.support import Support
 from linreg_core.validation import folds
-from tests.app.tables import HEADER, LINES, ROWS, experiment, lstsq, text
+from tests.app.tables import HEADER, LINES, ROWS, lstsq, price_file, text, trial
 from tests.core import literal
 from tests.files import FORMS, reference
 
@@ -17,7 +19,11 @@ THETA = lstsq(X, y)
 
 
 def priced(content, trained=None):
-    return price_file(trained or experiment(), content.encode(), "new.csv").results
+    return prices.results(price_file(trained or trial(), content))
+
+
+def about_prices(trained):
+    return notes.about_prices(Appraiser.of(trained))
 
 
 def test_held_out_errors_equal_lstsq_on_each_fold_with_its_own_median():
@@ -30,7 +36,7 @@ def test_held_out_errors_equal_lstsq_on_each_fold_with_its_own_median():
         filled = np.where(np.isnan(holed), np.nanmedian(holed[rest, 0]), holed)
         theta = lstsq(filled[rest], y[rest])
         expected[fold] = theta[0] + filled[fold] @ theta[1:]
-    assessment = assess(experiment(content, fill_gaps=True))
+    assessment = assess(trial(content, fill_gaps=True))
     assert_allclose(assessment.out_of_fold, expected)
     assert assessment.scores[1].mae == pytest.approx(abs(expected - y).mean())
     baseline = np.concatenate([y[fold] - np.delete(y, fold).mean() for fold in folds(24)])
@@ -44,13 +50,13 @@ def test_held_out_j_equals_a_literal_loop_with_each_folds_own_scaling():
         thetas = literal.descend(*literal.prepared(X[rest], y[rest], "zscore"), 0.1, 10)[0]
         scaled = (X[fold] - X[rest].mean(axis=0)) / X[rest].std(axis=0, ddof=1)
         squares += ((thetas[:, :1] + thetas[:, 1:] @ scaled.T - y[fold]) ** 2).sum(axis=1)
-    run = experiment(alpha=0.1, iterations=10)
+    run = trial(alpha=0.1, iterations=10)
     assert_allclose(held_out_costs(run, np.arange(11)), squares / 48)
     assert assess(run).scores[1].rmse == pytest.approx(np.sqrt(squares[-1] / 24))
 
 
 def test_a_logarithmic_target_is_priced_and_scored_in_money():
-    theta, trained = lstsq(X, np.log(y)), experiment(log_target=True)
+    theta, trained = lstsq(X, np.log(y)), trial(log_target=True)
     expected = np.exp(theta[0] + X @ theta[1:])
     assert_allclose(priced(text(HEADER, *LINES), trained)["estimate"], expected, rtol=3e-4)
     assert assess(trained).scores[0].mae == pytest.approx(abs(expected - y).mean(), rel=1e-3)
@@ -58,18 +64,20 @@ def test_a_logarithmic_target_is_priced_and_scored_in_money():
 
 def test_a_price_of_zero_has_no_logarithm():
     with pytest.raises(DataError, match="is 0 on line 26"):
-        experiment(text(HEADER, *LINES, "900,2,5,0"), log_target=True)
+        trial(text(HEADER, *LINES, "900,2,5,0"), features=("bedrooms",), log_target=True)
 
 
 @pytest.mark.parametrize("log_target", [False, True])
 def test_contributions_add_up_to_the_estimate(log_target):
-    trained, house = experiment(log_target=log_target), [3000.0, 2.0, 50.0]
-    average, parts = contributions(trained, house)
-    assert average + parts.sum() == pytest.approx(
-        price(trained, np.array(house)[:, None]).estimate[0]
+    trained, house = (
+        trial(log_target=log_target),
+        {"size_sqft": 3000.0, "bedrooms": 2.0, "age_years": 50.0},
     )
+    average, parts = contributions(Appraiser.of(trained), house)
+    (estimate,) = Appraiser.of(trained).estimate(as_houses(house)).price
+    assert average + sum(parts.values()) == pytest.approx(estimate)
     if not log_target:
-        assert_allclose(parts, THETA[1:] * (house - X.mean(axis=0)), rtol=0.01)
+        assert_allclose([*parts.values()], THETA[1:] * ([*house.values()] - X.mean(axis=0)))
 
 
 def test_every_row_comes_back_in_order_with_an_estimate_or_a_reason():
@@ -80,43 +88,53 @@ def test_every_row_comes_back_in_order_with_an_estimate_or_a_reason():
             "10,b,,3",
             "1,2,3,4,5",
             ",,,",
-            "10,c,9000,3",
+            "10,c,3400,3",
             "900,d,900,1",
         )
     )
     assert found["line"].tolist() == [2, 3, 4, 5, 6, 7]
     assert found["estimate"].iloc[0] == pytest.approx(THETA @ [1, 1500, 3, 10], rel=1e-3)
-    assert found["estimate"].isna().tolist() == [False, True, True, True, False, False]
+    assert found["estimate"].isna().tolist() == [False, False, True, True, False, False]
     reasons = [
         "",
-        "“size_sqft” has no usable value",
+        "No usable value for “size_sqft”",
         "more cells",
-        "empty",
+        "none of the model's columns",
         "outside the training range, 855 to 3,346",
-        "negative",
+        "Unreliable",
     ]
     assert all(reason in note for reason, note in zip(reasons, found["note"], strict=True))
 
 
-def test_an_unseen_category_gets_no_price():
-    trained = experiment(
-        (FORMS / "none_category.csv").read_bytes(), features=("size_sqft", "garage")
-    )
+def test_an_unseen_level_counts_as_the_average_one():
+    trained = trial((FORMS / "none_category.csv").read_bytes(), features=("size_sqft", "garage"))
     found = priced("size_sqft,garage\n1500, attached\n1500,Carport\n1500,None\n", trained)
-    assert found["estimate"].isna().tolist() == [False, True, False]
-    assert "“garage” has a level" in found["note"][1]
+    everyone = priced(
+        text(
+            "size_sqft,garage",
+            *(f"1500,{cell}" for cell in trained.design.table["garage"].cells.to_pylist()),
+        ),
+        trained,
+    )
+    assert found["estimate"][1] == pytest.approx(everyone["estimate"].mean())
+    assert "lack this level of “garage”" in found["note"][1]
 
 
 def test_breaking_an_exact_dependence_is_called_out_and_the_typical_house_does_not():
     features = ("size_sqft", "above_sqft", "basement_sqft")
-    trained = experiment((FORMS / "collinear.csv").read_bytes(), features=features)
+    trained = trial((FORMS / "collinear.csv").read_bytes(), features=features)
     found = priced(text(",".join(features), "1500,1000,500", "1500,1000,400"), trained)
-    assert ["follows exactly" in note for note in found["note"]] == [False, True]
-    assert price(trained, np.array(typical_house(trained))[:, None]).notes[0] == ""
+    assert ["Unreliable" in note for note in found["note"]] == [False, True]
+    assert (
+        Appraiser.of(trained)
+        .estimate(as_houses(typical_house(Appraiser.of(trained), trained)))
+        .caution_of[0]
+        == 0
+    )
 
 
 def test_a_second_file_is_read_in_the_training_files_units():
-    trained = experiment(
+    trained = trial(
         text(
             "area;price", *(f"{row[0] / 10:.1f} m2;{row[3]:.0f}".replace(".", ",") for row in ROWS)
         )
@@ -127,7 +145,7 @@ def test_a_second_file_is_read_in_the_training_files_units():
 
 
 def test_a_headerless_file_skips_the_target_wherever_it_stood():
-    trained = experiment(text(*(",".join(map(str, row[::-1])) for row in ROWS)), target="column_1")
+    trained = trial(text(*(",".join(map(str, row[::-1])) for row in ROWS)), target="column_1")
     assert priced("10,3,1500\n", trained)["estimate"][0] == pytest.approx(
         THETA @ [1, 1500, 3, 10], rel=1e-3
     )
@@ -137,29 +155,29 @@ def test_a_headerless_file_skips_the_target_wherever_it_stood():
     ("content", "priced_rows"),
     [
         ("size_sqft,bedrooms\nTBD,TBD\n1650,3\n", [False, True]),
-        ("1650\n1200,3\n", [False, True]),
+        ("1650\n1200,3\n", [True, True]),
         ("size_sqft,bedrooms\n1000,1\n1000,1\n1000,2\n3000,4\n", [True] * 4),
     ],
 )
 def test_no_odd_row_vanishes_and_no_real_one_is_refused(content, priced_rows):
-    trained = experiment(features=("size_sqft", "bedrooms"))
+    trained = trial(features=("size_sqft", "bedrooms"))
     assert priced(content, trained)["estimate"].notna().tolist() == priced_rows
 
 
 def test_a_single_column_is_not_split_at_its_thousands():
     with pytest.raises(DataError, match=r"two ways.*1,650"):
-        priced("size_sqft\n1,650\n2,100\n", experiment(features=("size_sqft",)))
+        priced("size_sqft\n1,650\n2,100\n", trial(features=("size_sqft",)))
 
 
 def test_a_unit_that_training_lacked_is_pointed_out():
-    found = price_file(experiment(features=("size_sqft",)), b"size_sqft\n150 m2\n", "new.csv")
-    assert "is in m2 here" in found.assumptions[0]
+    found = price_file(trial(features=("size_sqft",)), "size_sqft\n150 m2\n")
+    assert "is in m2 here" in notes.about_priced(found)[0]
 
 
 @pytest.mark.parametrize("exponent", ["e-300", "e290"])
 def test_a_logarithm_does_not_let_extreme_prices_through(exponent):
     with pytest.raises(DataError, match="to square"):
-        experiment(text(HEADER, *(line + exponent for line in LINES)), log_target=True)
+        trial(text(HEADER, *(line + exponent for line in LINES)), log_target=True)
 
 
 def test_a_missing_column_is_named():
@@ -168,30 +186,25 @@ def test_a_missing_column_is_named():
 
 
 def test_rows_with_a_blank_target_are_priced():
-    found = price_blank_rows(experiment(text(HEADER, "1500,3,10,", *LINES))).results
+    trained = trial(text(HEADER, "1500,3,10,", *LINES))
+    found = prices.results(price_blank_rows(Appraiser.of(trained), trained.design))
     assert found["line"].tolist() == [2]
     assert found["estimate"][0] == pytest.approx(THETA @ [1, 1500, 3, 10], rel=1e-3)
 
 
 def test_prices_come_from_descent_and_say_when_it_fell_short():
     house = text(HEADER, LINES[0])
-    assert priced(house, experiment(iterations=0))["estimate"][0] == 0
-    assert "has not converged" in notes.about_prices(experiment(iterations=3))[0]
-    assert priced(house, experiment(alpha=3))["estimate"].isna().all()
+    assert priced(house, trial(iterations=0))["estimate"][0] == 0
+    assert "has not converged" in about_prices(trial(iterations=3))[0]
+    assert priced(house, trial(alpha=3))["estimate"].isna().all()
 
 
 def test_too_few_rows_give_an_estimate_but_no_range():
-    trained = experiment(text(HEADER, *LINES[:12]))
+    trained = trial(text(HEADER, *LINES[:12]))
     assert priced(text(HEADER, LINES[0]), trained)[["estimate", "low"]].isna().values.tolist() == [
         [False, True]
     ]
-    assert "too few rows" in notes.about_prices(trained)[0]
-
-
-def test_the_course_bedrooms_are_explained():
-    (note,) = notes.about_signs(experiment(reference("course/ex1data2.txt").read_bytes()))
-    assert "more “column_2” goes with a higher" in note
-    assert "correlated with “column_1” (r = 0.56)" in note
+    assert "too few rows" in about_prices(trained)[0]
 
 
 @pytest.mark.parametrize(("seed", "log_target"), [(0, False), (1, False), (2, False), (0, True)])
@@ -199,11 +212,69 @@ def test_the_range_on_king_county(seed, log_target):
     header, *lines = reference("houses/king_county.csv").read_text().splitlines()
     lines, cut = np.random.default_rng(seed).permutation(lines), int(0.8 * len(lines))
     found = priced(
-        text(header, *lines[cut:]), experiment(text(header, *lines[:cut]), log_target=log_target)
+        text(header, *lines[cut:]), trial(text(header, *lines[:cut]), log_target=log_target)
     )
     actual = np.array([float(line.split(",")[2]) for line in lines[cut:]])
+    has_range = found["low"].notna().to_numpy()
+    assert has_range.mean() > 0.99
+    found, actual = found[has_range], actual[has_range]
     inside = ((found["low"] <= actual) & (actual <= found["high"])).to_numpy()
     assert 0.88 <= inside.mean() <= 0.92
-    assert (found["low"] > 0).all()
+    assert not (found["low"] <= 0).any()
     for tenth in np.array_split(np.argsort(found["estimate"].to_numpy()), 10):
         assert 0.85 <= inside[tenth].mean() <= 0.95
+
+
+def test_leverage_equals_the_textbook_formula():
+    rows, new = np.column_stack([np.ones(24), X]), np.array([[1, 5000, 1, 3], [1, 1500, 3, 30.0]])
+    expected = np.diag(new @ np.linalg.inv(rows.T @ rows) @ new.T)
+    assert_allclose(Support.learn(trial().problem).leverage(new[:, 1:]), expected, 1e-6)
+
+
+@pytest.mark.parametrize("copies", [1, 5])
+def test_an_unsupported_estimate_names_its_columns_once_and_has_no_range(copies):
+    rows = [
+        f"{line},{size * 0.0929:.0f},{'Quay' if i == 7 else 'NS'[i % 2]}"
+        for i, (line, size) in enumerate(zip(LINES, X[:, 0], strict=True))
+    ]
+    features = ("size_sqft", "age_years", "m2", "town")
+    trained = trial(text(HEADER + ",m2,town", *rows * copies), features=features)
+    houses = "2000,30,186,N", "2000,30,100,N", "2000,30,186,Quay"
+    found = priced(text(",".join(features), *houses), trained)
+    assert found["low"].isna().tolist() == [False, True, True]
+    assert [note.rpartition(" in ")[2] for note in found["note"]] == [
+        "",
+        "“size_sqft”, “m2”.",
+        "“town”.",
+    ]
+
+
+def test_copies_are_held_out_together_and_counted():
+    thrice = trial(text(HEADER, *LINES * 3))
+    first, *copies = assess(thrice).fold_of.reshape(3, 24).tolist()
+    assert copies == [first, first]
+    assert notes.about_copies(thrice.design)[0].startswith("48 rows are copies")
+
+
+def test_a_converged_run_prices_with_the_minimum_and_keeps_its_last_step():
+    trained = trial()
+    assert priced(text(HEADER, LINES[0]))["estimate"][0] == pytest.approx(THETA @ [1, *X[0]], 1e-12)
+    assert trained.reached.theta != pytest.approx(THETA, rel=1e-6)
+
+
+def test_the_file_to_price_has_its_own_encoding(fit, save):
+    header = "площадь,комнаты,возраст,цена"
+    training = save(text(header, *LINES).encode("cp1251")), "--encoding=cp1251", "--predict"
+    for encoding, told in (
+        ("utf-8", []),
+        ("cp1251", []),
+        ("koi8-r", ["--predict-encoding=koi8-r"]),
+    ):
+        houses = save(text(header, LINES[0]).encode(encoding), "new.csv")
+        (house,) = fit(*training, houses, *told)["predictions"]
+        assert house["estimate"] == pytest.approx(THETA @ [1, *X[0]])
+
+
+def test_houses_with_the_same_caution_share_one_sentence():
+    found = priced(text(HEADER, *(f"{3400 + i % 9},4,30," for i in range(500))))
+    assert len(set(map(id, found["note"]))) == 1

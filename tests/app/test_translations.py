@@ -24,9 +24,9 @@ SHOWS_TEXT |= {
     "popover",
     "expander",
     "Chart",
-    "Listing",
-    "Cure",
-    "Verdict",
+    "RunTable",
+    "Button",
+    "notice_with_buttons",
 }
 
 

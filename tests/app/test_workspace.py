@@ -1,8 +1,10 @@
-from linreg_app.fitting.settings import Settings
 from linreg_app.reading.options import ReadOptions
-from linreg_app.ui.workspace import Workspace
-from linreg_app.wording.lessons import LESSONS
+from linreg_app.study.settings import Settings
+from linreg_app.ui import links
+from linreg_app.ui.workspace import Action, Workspace
+from linreg_app.views.lessons import LESSONS
 from tests.app.tables import BASE, HEADER, LINES, text
+from tests.files import ROOT
 
 
 def test_a_new_version_of_a_file_keeps_its_columns_and_their_types():
@@ -11,8 +13,8 @@ def test_a_new_version_of_a_file_keeps_its_columns_and_their_types():
     workspace.reread(ReadOptions(types={"bedrooms": "category"}))
     workspace.change(features=("bedrooms",))
     workspace.open("new.csv", text(HEADER, *LINES * 2).encode())
-    design = workspace.experiment().design
-    assert (design.m, design.terms[0]) == (48, "bedrooms = 1")
+    design = workspace.trial().design
+    assert (design.m, design.names[0]) == (48, "bedrooms = 1")
 
 
 def test_lessons_neither_lose_the_visitors_settings_nor_leak_their_own():
@@ -21,24 +23,55 @@ def test_lessons_neither_lose_the_visitors_settings_nor_leak_their_own():
     for lesson in LESSONS:
         workspace.begin_lesson(lesson)
     workspace.end_lesson()
-    assert workspace.sample.chosen == Settings(alpha=0.07)
+    assert workspace.dataset.chosen == Settings().changed(alpha=0.07)
     workspace.begin_lesson(LESSONS[-1])
     workspace.open("mine.csv", BASE.read_bytes())
-    assert workspace.dataset.chosen == Settings(alpha=0.07)
+    assert workspace.dataset.chosen == Settings().changed(alpha=0.07)
 
 
 def test_runs_from_a_lesson_can_be_compared_with_runs_after_it():
     workspace = Workspace()
     workspace.begin_lesson(LESSONS[0])
-    during = workspace.experiment().cost_units
+    during = workspace.trial().units
     workspace.end_lesson()
-    assert workspace.experiment().cost_units == during
+    assert workspace.trial().units == during
 
 
-def test_a_link_whose_columns_the_file_lacks_still_opens_it():
-    workspace = Workspace(
-        awaited=Settings(ReadOptions(types={"zip": "category"}), features=("zip",))
-    )
+def test_a_column_made_a_category_joins_features_that_were_edited():
+    workspace = Workspace()
+    workspace.change(features=("size",))
+    workspace.dataset.retype("floors", "category")
+    assert workspace.settings.model.features == ("size", "floors")
+
+
+def test_the_app_and_the_command_choose_the_same_target(fit):
+    workspace = links.restore({"feature": ["price", "size"]})
+    found = fit(ROOT / "examples/houses.csv", "--feature=price", "--feature=size")
+    assert workspace.settings.model.target == found["target"] == "age"
+
+
+def test_a_button_acts_on_what_was_typed_and_an_echo_changes_nothing():
+    workspace = Workspace()
+    workspace.actions = [
+        Action(workspace.pin),
+        Action(lambda: workspace.change(alpha=0.02), is_click=False),
+        Action(lambda: workspace.change(alpha=3), is_click=False, may_be_echo=True),
+    ]
+    workspace.catch_up()
+    assert [pin.run.alpha for pin in workspace.pins] == [0.02]
+
+
+def test_reading_the_file_another_way_keeps_the_types_of_columns_that_remain():
+    workspace = Workspace()
     workspace.open("mine.csv", BASE.read_bytes())
-    assert workspace.experiment().design.m == 24
-    assert "“zip”, which this file lacks" in str(workspace.messages[0])
+    workspace.reread(ReadOptions(types={"bedrooms": "category"}))
+    workspace.reread(ReadOptions("cp1252", header=1, types={"bedrooms": "category"}))
+    assert workspace.dataset.table.kind("bedrooms") == "category"
+    workspace.reread(ReadOptions(header=0, types={"bedrooms": "category"}))
+    assert workspace.settings.reading.types == {}
+
+
+def test_a_table_of_text_says_that_no_column_holds_numbers():
+    workspace = Workspace()
+    workspace.open("mine.csv", b"a,b\nx,y\nz,w\n")
+    assert "No column holds numbers" in str(workspace.refusal.error)

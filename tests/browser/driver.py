@@ -48,31 +48,33 @@ class Server:
     process: subprocess.Popen
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until_up(server):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(600):
+        with suppress(OSError), direct.open(f"{server.url}/_stcore/health"):
+            return
+        if server.process.poll() is not None:
+            raise RuntimeError("the server did not start")
+        time.sleep(0.1)
+
+
 @contextmanager
 def serve(*command, port=None, **popen):
     """By default, the checkout's app with its default settings."""
-    if port is None:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+    port = port or free_port()
     command = command or (sys.executable, "-m", "linreg_app")
     flags = [f"--server.port={port}", "--server.headless=true"]
     process = subprocess.Popen(
         [*command, *flags], **{"cwd": ROOT, "stdout": subprocess.DEVNULL, **popen}
     )
-    server, direct = (
-        Server(f"http://127.0.0.1:{port}", port, process),
-        urllib.request.ProxyHandler({}),
-    )
+    server = Server(f"http://127.0.0.1:{port}", port, process)
     try:
-        for _ in range(600):
-            with (
-                suppress(OSError),
-                urllib.request.build_opener(direct).open(f"{server.url}/_stcore/health"),
-            ):
-                break
-            if process.poll() is not None:
-                raise RuntimeError("the server did not start")
-            time.sleep(0.1)
+        wait_until_up(server)
         yield server
     finally:
         process.kill()
@@ -91,7 +93,7 @@ class Visit:
         self.main = self.page.get_by_test_id("stMain")
         self.sidebar = self.page.get_by_test_id("stSidebar")
         self.player = self.page.locator(".linreg-player").first
-        self.verdict = self.page.locator(".st-key-verdict .notice")
+        self.verdict = self.page.locator(".st-key-row-verdict .notice")
         self.page.goto(url)
 
     def settle(self):
@@ -133,6 +135,15 @@ class Visit:
         self.settle()
         self.page.get_by_role("link", name=title, exact=True).click()
         self.settle()
+
+    def drag(self, share):
+        """Press the α slider and move it to a share of its track, without letting go."""
+        box, mouse = self.player.locator(".dial input").bounding_box(), self.page.mouse
+        middle = box["y"] + box["height"] / 2
+        if not self.player.evaluate("root => Boolean(root.player.slider.held)"):
+            mouse.move(box["x"] + box["width"] / 2, middle)
+            mouse.down()
+        mouse.move(box["x"] + share * box["width"], middle, steps=4)
 
     def sees(self, text):
         expect(self.main).to_contain_text(text)

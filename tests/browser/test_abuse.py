@@ -1,11 +1,12 @@
 """What users will do. Each gets a right result or a clear message, with the settings intact."""
 
 import re
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.tables import BASE, ROWS, lstsq, text
+from tests.app.tables import BASE, HEADER, LINES, ROWS, lstsq, text
 from tests.browser import driver
 from tests.browser.test_train import number
 from tests.files import FORMS
@@ -56,11 +57,12 @@ def test_removing_every_feature_and_making_a_feature_the_target(visit):
     app = visit("?alpha=0.07")
     app.settle().sidebar.get_by_label("Clear all").click()
     app.sees("Choose at least one feature.")
-    for title in ("Compare", "Scaling", "Predict", "Data", "Train"):
+    for title in ("Compare", "Scaling", "Model", "Predict", "Data", "Train"):
         app.go(title)
         app.sees("Choose at least one feature.")
     app.choose("Features, x", "size")
     app.page.keyboard.press("Escape")
+    app.click("Fit")
     app.sees("The fitted line")
     app.choose("Target, y", "size")
     app.sees("size = ")
@@ -75,7 +77,7 @@ def test_odd_rates(visit):
         app.sees(f"not “{typed}”")
         expect(app.field("Learning rate α")).to_have_value("0.07")
     app.type("Learning rate α", "0,01")
-    app.sees("Forecast: α = 0.01 needs")
+    app.sees("Forecast for α = 0.01:")
     app.type("Learning rate α", "1e308")
     expect(app.verdict).to_contain_text("too large to draw")
     assert not re.search(r"\b(NaN|nan|inf|Infinity)\b|∞", app.settle().main.inner_text())
@@ -95,9 +97,9 @@ def test_a_mangled_link_keeps_its_good_parts(visit):
 
 def test_rapid_clicks_end_on_the_last(visit):
     app = visit().settle()
-    for rung in ["10", "0.01", "3", "1", "0.03"] * 4 + ["0.1"]:
-        app.page.get_by_role("radio", name=rung, exact=True).click(delay=0)
-    app.settle().sees("Forecast: α = 0.1 needs")
+    for rung in ["0.003", "0.01", "3", "1", "0.03"] * 4 + ["0.1"]:
+        app.page.get_by_role("button", name=rung, exact=True).click(delay=0)
+    app.settle().sees("Forecast for α = 0.1:")
     expect(app.field("Learning rate α")).to_have_value("0.1")
 
 
@@ -110,7 +112,7 @@ def test_a_dropped_connection_keeps_the_upload(visit):
     app.page.reload()
     app.upload(BASE)
     app.type("Learning rate α", "0.07")
-    app.sees("Forecast: α = 0.07")
+    app.sees("Forecast for α = 0.07")
     app.page.evaluate("window.dropped = window.socket; window.socket.close()")
     app.page.wait_for_function("window.socket !== window.dropped && window.socket.readyState === 1")
     app.choose("Feature scaling", "Min–max")
@@ -124,7 +126,7 @@ def test_a_restarted_server_asks_for_the_file_unprompted_and_keeps_the_settings(
         app.upload(BASE)
         app.sees("m = 24")
         app.type("Learning rate α", "0.07")
-        app.sees("Forecast: α = 0.07")
+        app.sees("Forecast for α = 0.07")
         app.settle()  # Streamlit itself would repeat a run that was cut off
     with driver.serve(port=first.port):
         expect(app.main).to_contain_text("Upload it again", timeout=90_000)
@@ -132,3 +134,35 @@ def test_a_restarted_server_asks_for_the_file_unprompted_and_keeps_the_settings(
         app.sees("m = 24")
         app.choose("Feature scaling", "Min–max")
         expect(app.page).to_have_url(re.compile("scaling=minmax&alpha=0.07"))
+
+
+SLOW_READER = """
+import sys, time
+from linreg_app import command
+from linreg_app.reading import reader
+
+def slowly(text, layout, progress, read=reader.read_body):
+    if len(text) > 5000:
+        print("reading", file=sys.stderr, flush=True)
+        for tenth in range(40):
+            progress(tenth / 40)
+            time.sleep(0.1)
+    return read(text, layout, progress)
+
+reader.read_body = slowly
+command.main()
+"""
+
+
+def test_changing_page_during_a_read_does_not_restart_it(visit, tmp_path):
+    with (
+        (tmp_path / "log").open("w") as log,
+        driver.serve(sys.executable, "-c", SLOW_READER, stderr=log) as server,
+    ):
+        app = visit(on=server)
+        app.upload(text(HEADER, *LINES * 100))
+        app.sees("Reading the file")
+        app.page.get_by_role("link", name="Compare").click()
+        app.sees("m = 2,400")
+        app.sees("How each run did")
+    assert (tmp_path / "log").read_text().count("reading") == 1

@@ -28,8 +28,10 @@ def test_the_lessons_run_in_turn_and_the_visitors_file_waits(visit):
         app.sees(f"Lesson {number}:")
         app.sees(outcome)
         app.playing()
+        expect(app.main.locator(".st-key-row-lesson")).to_be_in_viewport()
         expect(app.player.locator(".stage").first).to_be_in_viewport(ratio=0.9)
-        app.click("Next")
+        app.main.evaluate("main => main.scrollTo(0, 400)")
+        app.page.get_by_role("button", name="Next lesson").dispatch_event("click")
     expect(app.verdict).to_contain_text("J goes up and down")
     expect(app.main).not_to_contain_text(re.compile("stable below", re.IGNORECASE))
     app.click("Back to my file")
@@ -74,7 +76,7 @@ def test_the_keyboard_alone_reaches_the_rate_the_cure_and_the_player(visit):
     app.playing(False)
 
 
-@pytest.mark.parametrize("path", ["", "compare", "scaling", "predict", "data"])
+@pytest.mark.parametrize("path", ["", "compare", "scaling", "model", "predict", "data"])
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
 def test_axe_finds_nothing_serious_and_nothing_overflows(visit, path, scheme, width):
     app = visit(f"{path}?alpha=0.01", width=width, color_scheme=scheme, reduced_motion="reduce")
@@ -86,3 +88,12 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(visit, path, scheme, wi
         (v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")
     ] == []
     assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_on_a_phone_no_number_in_a_race_is_cut_or_covered(visit):
+    app = visit("compare?rates=0.1,1000000", width=390, reduced_motion="reduce")
+    app.row("α = 1000000")
+    assert app.player.locator(".grid").evaluate("grid => grid.scrollWidth <= grid.clientWidth")
+    assert app.player.locator("td").evaluate_all(
+        "cells => cells.every(c => getComputedStyle(c).position === 'static')"
+    )

@@ -1,12 +1,14 @@
 """The Compare, Scaling, Predict and Data pages."""
 
+import io
 import re
 
 import numpy as np
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from linreg_app.wording.labels import SCALINGS
+from linreg_app.views.labels import SCALINGS
 from tests.app.tables import BASE, HEADER, LINES, text
 from tests.browser.test_train import number
 from tests.files import FORMS, reference
@@ -43,10 +45,14 @@ def test_pins_overlay_only_when_j_is_in_the_same_units(visit):
     app.click("Pin")
     app.choose("Feature scaling", "Z-score")
     app.go("Compare")
-    expect(app.player).to_contain_text("pinned: α = 0.3 · Min–max")
+    expect(app.player).to_contain_text("pin 1: α = 0.3 · Min–max")
+    app.go("Train")
+    app.click("More")
     app.click("Scale the target too")
+    app.page.keyboard.press("Escape")
+    app.go("Compare")
     app.sees("stand apart")
-    expect(app.player).not_to_contain_text("pinned")
+    expect(app.player).not_to_contain_text("pin 1")
     app.click("Unpin")
     expect(app.main).not_to_contain_text("stand apart")
 
@@ -87,7 +93,7 @@ def test_the_course_data_under_every_scaling(visit):
 def test_predict_warns_and_a_diverged_model_gives_no_price(visit):
     app = visit("predict?iterations=3")
     app.sees("Descent has not converged")
-    app.type("size", "90000")
+    app.type("size", "3100")
     app.sees("“size” is outside the training range")
     app = visit("predict?alpha=3")
     app.sees("no model to price with")
@@ -119,14 +125,57 @@ def download(app, label):
 def test_a_second_file_is_priced_kept_across_pages_and_downloaded(visit):
     app = visit("predict")
     app.upload("age,size,bedrooms,floors,地址\n10,1500,3,1,=浦东\n10,,3,1,b\n", into=app.main)
-    app.sees("Priced: 1 of 2.")
+    app.sees("Priced: 2 of 2.")
     app.go("Train")
     app.go("Predict")
-    saved = download(app, "Predictions").path().read_text(encoding="utf-8-sig")
+    saved = download(app, "Predictions (CSV)").path().read_text(encoding="utf-8-sig")
     assert '"\'=浦东"' in saved
-    assert "“size” has no usable value." in saved
+    assert "No usable value for “size”" in saved
+    workbook = download(app, "Predictions (Excel)")
+    assert (
+        openpyxl.load_workbook(io.BytesIO(workbook.path().read_bytes())).active["J2"].value
+        == "=浦东"
+    )
+    assert app.page.request.get(workbook.url).ok
     app.click("Remove houses.csv")
     expect(app.main).not_to_contain_text("Priced:")
+    assert app.page.request.get(workbook.url).status == 404
+
+
+def test_a_guessed_encoding_is_said_on_every_page_and_corrected_in_one_click(visit):
+    app = visit()
+    app.upload(text("Größe,Zimmer,Alter,Preis", *LINES).encode("cp1252"))
+    for title in ("Compare", "Scaling", "Predict", "Data", "Train"):
+        app.go(title)
+        app.sees("is a guess. As gb18030, it reads “Gr鲞e,Zimmer")
+    app.page.get_by_role("button", name="Größe,Zimmer").click()
+    app.sees("θ₁ Größe")
+    expect(app.main).not_to_contain_text("is a guess")
+
+
+def test_the_script_can_be_copied(visit):
+    app = visit(permissions=["clipboard-read"])
+    app.click("Show me the code")
+    app.click("Copy")
+    assert "theta = theta - alpha * gradient" in app.page.evaluate("navigator.clipboard.readText()")
+
+
+def test_three_clicks_save_an_improved_model_that_a_fresh_browser_prices_with(visit):
+    app = visit()
+    app.upload(reference("houses/ames.csv"))
+    app.sees("m = 1,460")
+    app.go("Model")
+    app.click("Improve")
+    app.sees("The logarithm of “SalePrice”")
+    app.playing()
+    model = download(app, "Save model").path().read_bytes()
+    fresh = visit()
+    fresh.upload(model, "model.json")
+    fresh.sees("Pricing with the saved model")
+    fresh.upload(reference("houses/ames_to_price.csv"), into=fresh.main)
+    fresh.sees("Priced: 1,459 of 1,459.")
+    workbook = io.BytesIO(download(fresh, "Predictions (Excel)").path().read_bytes())
+    assert openpyxl.load_workbook(workbook, read_only=True).active.max_row == 1_460
 
 
 def test_the_report_plays_offline_and_charts_save_as_png(visit, browser, tmp_path):
@@ -159,18 +208,40 @@ def test_the_data_page_changes_how_the_file_is_read(visit):
     app.sees("m = 24")
     app.choose("Encoding", "Windows-1251 · Кириллица")
     app.sees("the target, “цена”, of example 1")
-    app.choose("Column", "bedrooms")
-    app.choose("Type", "category")
-    app.sees("The baseline of “bedrooms” is “3”")
+    app.choose("Type of bedrooms", "category")
+    app.sees("“bedrooms” = “3”")
     app.type("Header line (0 for none)", "99")
     app.sees("cannot be the header")
     app.sees("m = 24")
 
 
+def test_a_click_on_a_house_or_a_line_number_shows_its_row_and_leaves_it_out(visit):
+    app = visit("data", reduced_motion="reduce")
+    expect(app.settle().player).to_have_attribute("data-scene", re.compile("."))
+    dot = app.player.locator(".scatterlayer .point").first
+    box = dot.bounding_box()
+    app.page.mouse.move(box["x"] + 2, box["y"] + 2)
+    expect(app.player.locator(".hovertext")).to_contain_text("Line")
+    app.settle().page.wait_for_timeout(400)  # as a person rests on the house before clicking
+    app.page.mouse.click(box["x"] + 3, box["y"] + 3, delay=80)
+    expect(app.page.get_by_role("dialog")).to_contain_text(re.compile(r"Line \d+.*bedrooms", re.S))
+    app.click("Leave it out")
+    app.sees("m = 46 rows")
+    expect(app.page.get_by_role("dialog")).to_have_count(0)
+    app.main.locator("button.line").click()
+    app.click("Put it back")
+    app.sees("m = 47 rows")
+    app.type("Go to line", "48")
+    expect(app.page.get_by_role("dialog")).to_contain_text("Line 48")
+    app.page.keyboard.press("Escape")
+    app.go("Train")
+    expect(app.page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_the_data_page_lists_lines_left_out(visit):
     app = visit("data")
     app.upload(FORMS / "missing_values.csv")
-    app.sees("4 rows left out for gaps")
+    app.sees("4 rows left out")
     app.sees("a gap in “bedrooms”")
 
 

@@ -11,11 +11,13 @@ import zipfile
 
 import psutil
 import pytest
+from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests.app.tables import HEADER, LINES, text
 from tests.browser import driver
+from tests.browser.test_pages import download
 from tests.files import ROOT
 
 
@@ -47,7 +49,7 @@ def test_the_wheel_serves_on_loopback_and_leaves_no_upload_on_disk(visit, tmp_pa
 
 
 def remove_the_file(app):
-    for title in ("Compare", "Scaling", "Predict", "Data", "Train"):
+    for title in ("Compare", "Scaling", "Model", "Predict", "Data", "Train"):
         app.go(title)
     app.click("Pin")
     app.click("Remove houses.csv")
@@ -60,7 +62,7 @@ def leave(app):
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it relies on glibc's allocator")
 @pytest.mark.parametrize("let_go", [remove_the_file, leave])
-def test_an_uploads_memory_comes_back(browser, let_go):
+def test_an_uploads_memory_comes_back(browser, let_go, tmp_path):
     command = sys.executable, "-m", "linreg_app", "--server.disconnectedSessionTTL=1"
     no_spare_blocks = {"MALLOC_MMAP_THRESHOLD_": "1000000"}  # so that only live objects count
     with driver.serve(*command, env=os.environ | no_spare_blocks) as server:
@@ -71,8 +73,10 @@ def test_an_uploads_memory_comes_back(browser, let_go):
         app.go("Data")  # which loads further libraries
         app.go("Train")
         before, large = memory().rss, text(HEADER, *LINES * 100_000)
-        app.upload(large)
+        (path := tmp_path / "houses.csv").write_text(large, "utf-8")
+        app.upload(path)
         app.sees("m = 2,400,000")
+        address = download(app, "Report").url
         assert memory().rss > before + len(large)
         let_go(app)
         for _ in range(90):
@@ -81,6 +85,7 @@ def test_an_uploads_memory_comes_back(browser, let_go):
             time.sleep(1)
         app.context.close()
         assert kept < len(large) / 2
+        expect(browser.new_context().request.get(address)).not_to_be_ok()
 
 
 @pytest.mark.parametrize(
@@ -101,3 +106,15 @@ def test_a_page_from_another_site_is_refused_with_no_outside_request(visit, comm
             ):
                 connect(stream, sock=direct, origin="http://another-site.example", open_timeout=60)
         assert select.select([proxy], [], [], 0)[0] == []
+
+
+def test_a_change_in_streamlits_internals_costs_only_memory(visit, tmp_path):
+    code = "from linreg_app.ui import host; host._context = object; host.cli.main()"
+    with (
+        (tmp_path / "log").open("w") as log,
+        driver.serve(sys.executable, "-c", code, "run", "streamlit_app.py", stderr=log) as server,
+    ):
+        app = visit(on=server)
+        app.upload(text(HEADER, *LINES))
+        app.sees("m = 24")
+    assert "Memory may be kept longer" in (tmp_path / "log").read_text()

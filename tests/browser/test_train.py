@@ -17,7 +17,7 @@ def test_it_opens_on_the_sample_already_playing_and_all_in_view(visit):
     app = visit()
     app.playing()
     app.sees("47 simulated houses")
-    expect(app.player.locator(".readout")).to_be_in_viewport(ratio=1)
+    expect(app.player.locator(".charts")).to_be_in_viewport(ratio=1)
 
 
 def test_an_upload_alone_grows_a_curve_to_the_right_theta(visit):
@@ -38,7 +38,7 @@ def test_an_upload_alone_grows_a_curve_to_the_right_theta(visit):
     )[0]
     live = app.player.locator(".readout b").all_inner_texts()[1:]
     assert list(map(number, live)) == pytest.approx(thetas[-1], rel=1e-5)
-    seen, in_units, exact = map(number, app.row("column_1")[1:])
+    seen, in_units, exact = map(number, app.row("column_1")[1:4])
     assert seen == pytest.approx(thetas[-1, 1])
     assert (
         exact
@@ -50,7 +50,9 @@ def test_an_upload_alone_grows_a_curve_to_the_right_theta(visit):
 def test_the_course_result(visit):
     app = visit()
     app.upload(reference("course/ex1data2.txt"))
+    app.click("More")
     app.click("Scale the target too")
+    app.page.keyboard.press("Escape")
     app.type("Learning rate α", "0.01")
     app.choose("Run", "for N iterations")
     app.type("N", "10000")
@@ -62,7 +64,7 @@ def test_the_course_result(visit):
         "−0.0531788197",
     ]
     app.choose("Run", "until J falls by < ε")
-    expect(app.verdict).to_contain_text("Stopped early: J fell by less than ε after 85 iterations")
+    expect(app.verdict).to_contain_text("Stopped early, at iteration 85")
 
 
 def test_too_large_an_alpha_runs_and_one_button_cures_it_leaving_a_ghost(visit):
@@ -153,7 +155,7 @@ def test_changing_page_loses_nothing(visit):
     app.upload(BASE)
     app.type("Learning rate α", "0.07")
     app.choose("Feature scaling", "Mean normalisation")
-    for title in ("Compare", "Scaling", "Predict", "Data", "Train"):
+    for title in ("Compare", "Scaling", "Model", "Predict", "Data", "Train"):
         app.go(title)
         app.sees("base.csv · m = 24")
     expect(app.field("Learning rate α")).to_have_value("0.07")
@@ -163,6 +165,7 @@ def test_changing_page_loses_nothing(visit):
 @pytest.mark.parametrize(
     ("path", "shown"),
     [
+        ("train", "has reached"),
         ("compare", "How each run did"),
         ("scaling", "longer than wide"),
         ("predict", "90% range"),
@@ -188,9 +191,9 @@ def test_users_text_stays_text_on_every_page(visit, tmp_path):
     app.upload(text(",".join(names), *LINES), name="<i>[a](b).csv")
     app.sees("<i>[a](b).csv · m = 24")
     app.click("Show me the code")
-    for title in ("Train", "Compare", "Scaling", "Predict", "Data"):
+    for title in ("Train", "Compare", "Scaling", "Model", "Predict", "Data"):
         app.go(title)
-        if title in ("Train", "Scaling", "Predict"):
+        if title in ("Train", "Scaling", "Model", "Predict"):
             for name in names[:3]:
                 app.sees(name)
             expect(app.player).to_have_attribute("data-scene", re.compile("."))
@@ -212,4 +215,42 @@ def test_one_visitor_never_sees_anothers_data(visit):
     second.sees("47 simulated houses")
     third = visit(first.page.url.split("/")[-1])
     third.sees("Upload it again")
-    assert all("secret" not in other.page.content() for other in (second, third))
+    assert "secret" not in second.page.content()
+    assert "m = 24" not in third.page.content()
+
+
+def test_what_is_typed_without_enter_counts_for_the_next_click(visit):
+    app = visit()
+    for rung in ("0.01", "0.1"):
+        app.click(rung)
+    expect(app.field("Learning rate α")).to_have_value("0.1")
+    app.settle().field("Learning rate α").fill("0.01")
+    app.page.get_by_role("combobox", name="Feature scaling").click()
+    app.page.get_by_role("option", name="Min–max").click()
+    expect(app.page).to_have_url(re.compile("scaling=minmax&alpha=0.01$"))
+    app.click("Pin")
+    app.settle().field("Learning rate α").fill("0.02")
+    app.page.get_by_role("button", name="Pinned").first.click()
+    app.go("Compare")
+    expect(app.player).to_contain_text("pin 2: α = 0.02")
+
+
+def test_a_double_click_gives_this_runs_axes(visit):
+    app = visit("?iterations=50", reduced_motion="reduce")
+    app.type("N", "15")
+    expect(app.player).to_have_attribute("data-iteration", "15")
+    plot = app.player.locator(".plot").first
+    box = plot.locator(".nsewdrag").bounding_box()
+    plot.evaluate("plot => Plotly.relayout(plot, {'xaxis.range': [2, 3]})")
+    app.page.mouse.dblclick(box["x"] + 50, box["y"] + 50)
+    app.page.wait_for_timeout(600)
+    assert plot.evaluate("plot => plot.layout.xaxis.range[1]") == pytest.approx(15, rel=0.05)
+
+
+def test_a_step_that_skips_says_how_far(visit):
+    app = visit("?alpha=0.001&iterations=10000", reduced_motion="reduce")
+    assert app.iteration() == 10_000
+    app.player.evaluate("({ player }) => { player.timeline.moment = 5000; player.step(0) }")
+    said = app.player.locator(".step caption").inner_text()
+    app.page.get_by_label("Step forward (→)").click()
+    assert f"at once, to {app.iteration():,}." in said

@@ -1,0 +1,63 @@
+// What the whole page needs from the browser, and Streamlit does not do.
+
+export default function mount({ data, setTriggerValue }) {
+  document.documentElement.lang = data.language; // for screen readers
+  keepSettingsOutOfHistory();
+  keepFocus();
+  const choices = `${data.choices} ${data.lessonsBegun}`;
+  if ((window.linregChoices ?? choices) !== choices) closeDrawer();
+  window.linregChoices = choices;
+  if ((window.linregLessons ?? 0) !== data.lessonsBegun) {
+    window.linregLessons = data.lessonsBegun; // a lesson opens at its sentence
+    document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+  }
+  document.onclick = ({ target }) => {
+    if (target.dataset?.line) setTriggerValue("line", Number(target.dataset.line));
+  };
+  return whenReconnected(() => setTriggerValue("reconnect", true));
+}
+
+/** On a phone the sidebar covers the page, and so hides what a choice in it did. */
+function closeDrawer() {
+  if (!matchMedia("(max-width: 767px)").matches) return;
+  const drawer = document.querySelector('[data-testid="stSidebar"][data-collapsed="false"]');
+  drawer?.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
+}
+
+/** A cure's button goes once it has worked. The focus then stays in its row, not on the body. */
+function keepFocus() {
+  if (window.linregFocus) return;
+  let [button, row] = [null, ""];
+  document.addEventListener("focusin", ({ target }) => {
+    row = target.closest('[class*="st-key-row-"]')?.className.match(/st-key-row-\S+/)[0];
+    button = row ? target : null;
+  });
+  window.linregFocus = new MutationObserver(() => {
+    if (!button || button.isConnected || document.activeElement !== document.body) return;
+    const same = button.closest('[class*="st-key-"]')?.className.match(/st-key-\S+/)[0];
+    const shown = (selector) =>
+      [...document.querySelectorAll(selector)].find((b) => b.offsetParent);
+    (shown(`.${same} button`) ?? shown(`.${row} button`))?.focus({ preventScroll: true });
+  });
+  window.linregFocus.observe(document.body, { childList: true, subtree: true });
+}
+
+/** An entry for each change of a setting would leave the Back button stuck on this page. */
+function keepSettingsOutOfHistory() {
+  history.pushState = (state, title, url) => {
+    const isSamePage = new URL(url, location.href).pathname === location.pathname;
+    History.prototype[isSamePage ? "replaceState" : "pushState"].call(history, state, title, url);
+  };
+}
+
+/**
+ * After a restart or a long sleep the server has a new session, which ignores the first click
+ * unless it has drawn the page by then.
+ */
+function whenReconnected(act) {
+  const app = document.querySelector('[data-testid="stApp"]');
+  const state = "data-test-connection-state";
+  const observer = new MutationObserver(() => app.getAttribute(state) === "CONNECTED" && act());
+  observer.observe(app, { attributeFilter: [state] });
+  return () => observer.disconnect();
+}

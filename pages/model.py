@@ -1,0 +1,21 @@
+"""Is the model any good, how to make it better, and what it says."""
+
+from functools import partial
+
+import streamlit as st
+
+from linreg_app.i18n import _
+from linreg_app.ui import banner, model_controls, model_sections, routing
+from linreg_app.ui.binding import wait_for
+
+workspace = routing.enter()
+trial = banner.trial_or_stop(workspace)
+
+with st.container(gap="xsmall"):
+    measure = partial(workspace.desk.history.assessment, trial)
+    assessment = wait_for(measure, _("Measuring errors on held-out rows…"))
+    model_controls.verdict_row(workspace, trial, assessment)
+    model_controls.by_hand(workspace)
+with st.container():
+    model_controls.improvement(workspace, trial)
+model_sections.show(workspace, trial, assessment)

@@ -1,0 +1,177 @@
+"""Terms by hand, the search, effects and comparisons."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from linreg_app.model.design import Design
+from linreg_app.model.spec import Shape
+from linreg_app.study import drivers, overfitting
+from linreg_app.study.assessment import assess
+from linreg_app.study.estimates import Appraiser
+from linreg_app.study.history import History
+from linreg_app.views import driving, results
+from tests.app.tables import ROWS, dataset, lstsq, price_file, trial
+from tests.app.towns import saved, town
+from tests.files import reference
+
+T = town()
+TOWN, AREA, AGE, Y = saved(T), T["area"], T["age"], T["price"]
+IS_BARN, IS_FLAT, IS_HOUSE = (T["kind"] == kind for kind in ("barn", "flat", "house"))
+
+
+@pytest.mark.parametrize(
+    ("options", "columns"),
+    [
+        (["--shape=area=log"], {"ln(area)": np.log(AREA)}),
+        (["--shape=area=sqrt"], {"√area": AREA**0.5}),
+        (["--shape=area=power:3"], {"area^3": AREA**3}),
+        (["--shape=area=powers:2"], {"area": AREA, "area^2": AREA**2}),
+        (["--feature=age", "--shape=age=log"], {"area": AREA, "ln(1 + age)": np.log1p(AGE)}),
+        (["--product=age,lot"], {"area": AREA, "age × lot": AGE * T["lot"]}),
+        (["--ratio=age,area"], {"area": AREA, "age / area": AGE / AREA}),
+    ],
+    ids=lambda value: value[-1] if isinstance(value, list) else "",
+)
+def test_terms_by_hand(options, columns, fit, save):
+    found = fit(save(TOWN), "--feature=area", *options)["exact"]["coefficients"]
+    assert list(found) == list(columns)
+    assert_allclose(list(found.values()), lstsq(np.column_stack([*columns.values()]), Y)[1:], 1e-6)
+
+
+def test_a_category_times_a_quantity_gives_each_level_its_own_line():
+    fitted = trial(TOWN, features=("area", "kind"), products=(("kind", "area"),))
+    found = price_file(fitted, "area,kind\n100,house\n").estimates.price[0]
+    assert found == pytest.approx(lstsq(AREA[IS_HOUSE], Y[IS_HOUSE]) @ [1, 100])
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        ("--shape=long=log", "does not exist"),
+        ("--ratio=area,age", "“age” is 0 on line"),
+        ("--ratio=kind,age", "is a category"),
+        ("--product=area,price", "is the target"),
+        ("--shape=area=powers:14", "from 1 to 13"),
+        ("--ridge=-1", "above zero"),
+    ],
+)
+def test_a_term_that_cannot_be_gets_one_line(option, cause, refusal, save):
+    assert cause in refusal(
+        save(TOWN), "--target=price", "--feature=area", "--feature=long", option
+    )
+
+
+def test_pieces_are_flat_outside_and_each_fold_learns_its_own_knots():
+    fitted = trial(TOWN, features=("area",), shapes={"area": Shape("pieces", 1)})
+    low, high, freak = price_file(fitted, "area\n1\n259\n9000\n").estimates.price
+    assert low < high == freak
+    expected = np.empty(600)
+    fold_of = assess(fitted).fold_of
+    for fold in (np.flatnonzero(fold_of == k) for k in range(5)):
+        ends = np.quantile(rest := np.delete(AREA, fold), [0.002, 0.998], method="nearest")
+        theta = lstsq(rest.clip(*ends), np.delete(Y, fold))
+        expected[fold] = theta[0] + theta[1] * AREA[fold].clip(*ends)
+    assert_allclose(assess(fitted).out_of_fold, expected)
+
+
+def test_improving_finds_the_truth_claims_no_more_and_each_step_can_be_taken_back():
+    found, new = dataset(TOWN), town(2000, seed=1)
+    before, steps = found.settings.model, found.improve()
+    assert {"logarithm", "bend", "location"} <= {step.kind for step in steps}
+    error = np.abs(price_file(found.trial(), saved(new)).estimates.price - new["price"]).mean()
+    assert error < 0.065 * new["price"].mean()  # the noise alone is 0.048
+    assert assess(found.trial()).scores[1].mae > 0.9 * error
+    spec = found.settings.model
+    for step in steps:
+        assert step.is_in(found.settings.model)
+        assert not step.is_in(step.taken_back(found.settings.model))
+        spec = step.taken_back(spec)
+    assert spec == before
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_true_line_is_left_alone(seed, fit, save):
+    noise = np.random.default_rng(seed).normal(0, 9_000, 600)
+    path = save(
+        saved({"area": AREA, "age": AGE, "price": (2_000 * AREA - 500 * AGE + 5e4 + noise).round()})
+    )
+    improved = fit(path, "--improve")
+    assert (improved["improvements"], improved["exact"]) == ([], fit(path)["exact"])
+
+
+def test_named_features_are_reshaped_but_not_added_to(fit, save):
+    assert fit(save(TOWN), "--improve", "--feature=area", "--feature=age")["features"] == [
+        "area",
+        "age",
+    ]
+
+
+def test_a_new_ridge_makes_no_pass_over_the_rows(monkeypatch):
+    found = dataset(TOWN)
+    found.improve()
+    before = Appraiser.of(found.trial())
+    monkeypatch.setattr(Design, "matrix", lambda *_: pytest.fail("the rows were read again"))
+    found.change(ridge=50.0)
+    assert Appraiser.of(found.trial()).range.above[0] != before.range.above[0]
+
+
+def test_the_curves_agree_with_the_models_that_they_stand_for():
+    base = trial(features=("size_sqft", "age_years"))
+    ridges, degrees = overfitting.against_ridge(base), overfitting.against_degree(base, "size_sqft")
+    for curve, j, changes in (
+        (ridges, 11, {"ridge": 10.0}),
+        (degrees, 2, {"shapes": {"size_sqft": Shape("powers", 3)}}),
+    ):
+        training, held_out, _ = assess(base.varied(**changes)).scores
+        assert (curve.training[j], curve.held_out[j]) == pytest.approx((training.mae, held_out.mae))
+    assert degrees.held_out[-1] > 10 * degrees.held_out[0] > degrees.training[-1]
+
+
+def test_models_are_compared_on_the_rows_that_all_have_and_noise_is_a_tie():
+    history, base = History(), trial(TOWN, features=("area", "kind"))
+    for each in (
+        base.varied(features=("age",), dropped_lines=(2, 3)),
+        base.varied(features=("area", "kind", "lot")),
+        base,
+    ):
+        history.add(each)
+    found = history.comparison(base)
+    assert found.rows == 598
+    assert [each.is_best or each.is_tie for each in found.standings] == [True, True, False]
+    (own,) = (each for each in found.standings if not each.differences)
+    assert own.error == pytest.approx(np.abs(assess(base).out_of_fold - Y)[2:].mean())
+
+
+def test_a_plain_effect_is_its_coefficient_with_its_interval(fit, save):
+    rows = np.column_stack([np.ones(24), ROWS[:, :3]])
+    theta, (squares,) = np.linalg.lstsq(rows, ROWS[:, 3])[:2]
+    margin = 1.96 * np.sqrt(squares / 20 * np.linalg.inv(rows.T @ rows)[1, 1])
+    size = drivers.drivers(trial())[0]
+    assert (size.headline.change, size.headline.high) == pytest.approx(
+        (1000 * theta[1], 1000 * (theta[1] + margin))
+    )
+    assert driving.sentence(size, False).startswith("1,000 more in “size_sqft” adds about 140,000")
+
+
+def test_the_courses_bedrooms_overlap_with_size():
+    assert drivers.overlapping(trial(reference("course/ex1data2.txt").read_bytes())) == [
+        "column_1",
+        "column_2",
+    ]
+
+
+def test_real_effects_are_sane_and_the_table_stays_short():
+    king = trial(
+        reference("houses/king_county.csv").read_bytes(),
+        features=("lat", "sqft_living"),
+        degree=4,
+        log_target=True,
+    )
+    assert all(np.abs(effect.middle).max() < 3 for effect in drivers.drivers(king))
+    ames = trial(
+        reference("houses/ames.csv").read_bytes(),
+        features=("RoofMatl", "GrLivArea", "Neighborhood"),
+    )
+    assert drivers.drivers(ames)[-1].variable.source.name == "RoofMatl"
+    assert results.formula(ames).endswith("× GrLivArea + f(Neighborhood) + f(RoofMatl)")

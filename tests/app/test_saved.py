@@ -1,0 +1,92 @@
+"""Saved models are stored data. tests/data/models has one of each version, with its prices."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from linreg_app.command import main
+from linreg_app.study import saved
+from linreg_app.study.to_price import FileToPrice
+from linreg_core import DataError
+from tests.app import towns
+from tests.files import ROOT
+
+MODELS = ROOT / "tests" / "data" / "models"
+VERSION_1 = (MODELS / "version-1.json").read_bytes()
+
+
+@pytest.fixture
+def predict(capsys):
+    def run(model, houses):
+        assert main(["predict", str(model), str(houses), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)["predictions"]
+
+    return run
+
+
+def test_version_1_gives_the_prices_that_it_gave(predict):
+    expected = json.loads((MODELS / "version-1-prices.json").read_text("utf-8"))
+    for found, row in zip(
+        predict(MODELS / "version-1.json", MODELS / "houses.csv"), expected, strict=True
+    ):
+        assert {**found, "note": bool(found["note"])} == pytest.approx(
+            {**row, "note": bool(row["note"])}
+        )
+
+
+def test_version_1_is_written_as_it_is_read():
+    assert json.loads(saved.save(saved.load(VERSION_1))) == json.loads(VERSION_1)
+
+
+def test_a_saved_model_prices_as_the_fit_did_and_does_not_grow_with_the_rows(
+    fit, predict, save, tmp_path
+):
+    houses, sizes = MODELS / "houses.csv", []
+    for m, options in ((600, ["--improve", "--keep=area<250"]), (300, []), (3000, [])):
+        model = tmp_path / "model.json"
+        found = fit(
+            save(towns.saved(towns.town(m))), *options, "--save", model, "--predict", houses
+        )
+        assert predict(model, houses) == found["predictions"]
+        sizes.append(model.stat().st_size)
+    assert sizes[2] < 1.5 * sizes[1]
+
+
+def test_saving_replaces_only_a_model(refusal, save):
+    path = save(towns.saved(towns.town(50)))
+    assert "is not replaced" in refusal(path, "--save", path)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (VERSION_1[:-9], "damaged"),
+        (b"[1]", "not a saved model"),
+        (b"[" * 100_000, "not a saved model"),
+        (VERSION_1.replace(b'"version":1', b'"version":2'), "newer linreg-lab"),
+    ],
+    ids=["cut", "other", "deep", "newer"],
+)
+def test_a_file_that_cannot_be_opened_says_why(data, cause):
+    with pytest.raises(DataError, match=cause):
+        saved.load(data)
+
+
+@settings(max_examples=300)
+@given(st.data(), st.sampled_from([None, "x", -1, 1e308, [], {}, [1], True, float("nan")]))
+def test_any_damage_gives_prices_or_a_message(data, junk):
+    node = whole = json.loads(VERSION_1)
+    while True:
+        key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+        if not (isinstance(node[key], dict | list) and node[key] and data.draw(st.integers(0, 5))):
+            break
+        node = node[key]
+    node[key] = junk
+    try:
+        houses = FileToPrice("houses.csv", (MODELS / "houses.csv").read_bytes())
+        outcome = len(houses.priced(saved.load(json.dumps(whole).encode())).rows)
+    except DataError as error:
+        outcome = str(error)[-1]
+    assert outcome in (5, ".")

@@ -1,0 +1,129 @@
+"""The α slider in the app and in the hand-outs, and checking a run."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.tables import BASE, ROWS
+from tests.browser import driver
+from tests.browser.test_pages import download
+from tests.core import literal
+
+SCALED = literal.prepared(ROWS[:, :3], ROWS[:, 3], "zscore")
+
+
+def shown(app):
+    """The α on the slider, and the last J of the curve on screen."""
+    alpha = float(app.player.locator(".reading b").inner_text().removeprefix("α = "))
+    return alpha, app.player.evaluate("r => r.player.scene.charts[0].curves.at(-1).costs.at(-1)")
+
+
+def assert_follows(app):
+    """Leaves the slider held."""
+    seen = set()
+    for share in (0.2, 0.6, 0.45):
+        app.drag(share)
+        alpha, cost = shown(app)
+        assert cost == pytest.approx(literal.descend(*SCALED, alpha, 20)[1][-1])
+        seen.add((alpha, app.ink()))
+    assert len(seen) == 3
+    return alpha
+
+
+def on_base(app):
+    app.upload(BASE)
+    expect(app.player).to_contain_text("size_sqft")
+    return app.settle()
+
+
+def test_dragging_needs_no_server_and_letting_go_gives_the_exact_run(visit):
+    app = on_base(visit("?iterations=20"))
+    before = app.player.get_attribute("data-scene")
+    alpha = assert_follows(app)
+    assert ("alpha" in app.page.url, app.player.get_attribute("data-scene")) == (False, before)
+    app.page.mouse.up()
+    expect(app.page).to_have_url(re.compile(f"alpha={alpha:g}"))
+    expect(app.player.locator(".readout")).to_be_visible()
+
+
+def test_keys_and_touch_move_the_slider_and_it_keeps_the_focus(visit):
+    app = visit(has_touch=True, reduced_motion="reduce")
+    slider = app.page.get_by_role("slider", name="Drag α")
+    slider.focus()
+    for _ in range(2):
+        app.page.keyboard.press("ArrowLeft")
+    expect(app.field("Learning rate α")).to_have_value("0.2")
+    expect(slider).to_be_focused()
+    slider.tap(position={"x": 12, "y": 20})
+    expect(app.field("Learning rate α")).to_have_value("0.001")
+
+
+def test_the_first_screen(visit):
+    app = visit(width=1366, height=768)
+    app.playing()
+    meanwhile = "p => getComputedStyle(p, '::after').content"
+    assert "Running" in app.verdict.evaluate(meanwhile)
+    for stage in app.player.locator(".stage").all():
+        expect(stage).to_be_in_viewport(ratio=1)
+        assert stage.bounding_box()["height"] >= 0.55 * 768
+    app.click("Fit")
+    expect(app.player).to_contain_text("Predicted against actual")
+    app.playing(False)
+    assert app.verdict.evaluate(meanwhile) == "none"
+
+
+def test_on_a_phone_pages_are_in_view_and_the_drawer_closes(visit):
+    app = visit(width=390, height=800)
+    app.settle().page.get_by_test_id("stExpandSidebarButton").click()
+    app.choose("Feature scaling", "Min–max")
+    expect(app.sidebar).to_have_attribute("data-collapsed", "true")
+    app.main.get_by_role("link", name="Compare").click()
+    app.sees("How each run did")
+    expect(app.page).to_have_url(re.compile("compare.scaling=minmax"))
+
+
+def test_the_focus_survives_a_cure_and_the_next_lesson(visit):
+    for path, label in (("?alpha=3", "Use 0.3"), ("?lesson=1", "Next lesson")):
+        app = visit(path).settle()
+        app.page.wait_for_function("window.linregFocus !== undefined")
+        app.page.get_by_role("button", name=label).first.press("Enter")
+        expect(app.settle().main.locator("[class*=st-key-row-] button:focus")).to_have_count(1)
+
+
+def test_hand_outs_work_offline(visit, browser, tmp_path):
+    app = on_base(visit("?iterations=20&hide=1"))
+    app.click("For teachers")
+    for label in ("This data", "All the lessons"):
+        download(app, label).save_as(path := tmp_path / f"{label}.html")
+        assert path.stat().st_size < 8e6
+        sheet = driver.Visit(browser, path.as_uri(), offline=True)
+        sheet.playing(False)
+        expect(sheet.page.locator("main")).to_contain_text("contains a sample")
+        expect(sheet.page.locator(".verdict")).to_be_hidden()
+        sheet.page.get_by_text("Show the answer").click()
+        expect(sheet.page.locator(".verdict")).to_contain_text("Not converged")
+        if label == "This data":
+            assert_follows(sheet)
+            sheet.page.mouse.up()
+            sheet.playing()
+            sheet.page.get_by_label("Feature scaling").select_option("No scaling")
+            expect(sheet.player.locator(".reading b")).to_contain_text("e-7")
+        else:
+            for index in range(1, 10):
+                sheet.page.locator(".choices select").first.select_option(index=index)
+                expect(sheet.player).to_have_attribute("data-scene", f"{index}-0")
+        assert (sheet.errors, sheet.requests[1:]) == ([], [])
+        sheet.context.close()
+
+
+def test_a_pasted_numpy_array_gets_its_cause(visit):
+    app = on_base(visit("?alpha=0.01"))
+    app.click("Check my run: why does my code give other numbers?")
+    costs = literal.descend(*literal.prepared(ROWS[:, :3], ROWS[:, 3], "zscore-pop"), 0.01, 30)[1]
+    app.page.locator("textarea").fill(repr(np.array(costs[1:])))
+    app.page.get_by_role("button", name="Check", exact=True).click()
+    app.sees("Your scaling is “Z-score, σ over m”")
+    app.click("Use my convention")
+    app.sees("Your numbers match")

@@ -1,0 +1,75 @@
+"""The pages in Streamlit's own test harness, which needs no browser."""
+
+import html
+import json
+import re
+from urllib.parse import parse_qs, urlencode
+
+import pytest
+from streamlit.runtime.pages_manager import PagesManager
+from streamlit.testing.v1 import AppTest
+
+from tests.files import ROOT
+
+
+class App:
+    def __init__(self, link):
+        page, _, query = link.partition("?")
+        self.test = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=40)
+        self.test.query_params.update(parse_qs(query, keep_blank_values=True))
+        self.run()
+        if page:
+            self.go(page)
+
+    def run(self):
+        self.test.run()
+        assert [error.value for error in self.test.exception] == []
+        return self
+
+    @property
+    def workspace(self):
+        return self.test.session_state["workspace"]
+
+    @property
+    def text(self):
+        shown = " ".join(each.proto.body for each in self.test.main.get("html"))
+        return html.unescape(re.sub(r"(?s)<style>.*?</style>|<[^>]+>", " ", shown))
+
+    @property
+    def scenes(self):
+        sent = (json.loads(each.proto.json) for each in self.test.main.get("bidi_component"))
+        return [json.loads(data["scene"]) for data in sent if "scene" in data]
+
+    def rows(self, scene=0):
+        return [row["cells"] for row in self.scenes[scene]["table"]["rows"]]
+
+    def widget(self, kind, label):
+        return next(each for each in self.test.get(kind) if each.label == label)
+
+    def set(self, kind, label, value):
+        self.widget(kind, label).set_value(value)
+        return self.run()
+
+    def click(self, label):
+        self.widget("button", label).click()
+        return self.run()
+
+    def go(self, page):
+        self.test.switch_page(f"pages/{page}.py")
+        return self.run()
+
+    def upload(self, content, name="houses.csv", where="sidebar"):
+        data = content.encode() if isinstance(content, str) else content
+        getattr(self.test, where).file_uploader[0].set_value((name, data, "text/csv"))
+        return self.run()
+
+    @property
+    def link(self):
+        return urlencode(self.test.query_params, doseq=True)
+
+
+@pytest.fixture
+def app(monkeypatch):
+    # The harness would otherwise run pages/ the old way; browser tests cover cold links.
+    monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
+    return lambda link="": App(link)

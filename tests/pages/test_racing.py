@@ -1,0 +1,76 @@
+"""The Compare and Scaling pages never mislead."""
+
+import pytest
+
+from linreg_app.ui import routing
+from tests.app.tables import BASE, HEADER, LINES, text
+from tests.files import FORMS, reference
+
+
+@pytest.mark.parametrize("page", routing.titles())
+@pytest.mark.parametrize("query", ["", "lang=zh", "alpha=3", "batch-size=4&scaling=none&degree=3"])
+def test_every_page_draws(app, page, query):
+    assert "m = 47" in app(f"{page}?{query}").text
+
+
+def test_a_pin_says_how_it_differs_from_the_race(app):
+    visit = app()
+    for features in (["size", "floors", "age"], ["bedrooms", "floors", "age"]):
+        visit.set("multiselect", "Features, x", features).click("Pin")
+    visit.set("multiselect", "Features, x", ["size", "bedrooms", "floors", "age"]).go("compare")
+    assert [row[0] for row in visit.rows()[-2:]] == [
+        "pin 1: α = 0.3 · without “bedrooms”",
+        "pin 2: α = 0.3 · without “size”",
+    ]
+
+
+def test_pins_on_other_rows_stand_apart_with_their_counts_and_differences(app):
+    visit = app().upload((FORMS / "missing_values.csv").read_bytes())
+    visit.set("multiselect", "Features, x", ["bedrooms"]).click("Pin")
+    visit.set("multiselect", "Features, x", ["bedrooms", "size_sqft"]).go("compare")
+    ours = visit.workspace.trial()
+    assert f"from 22 rows, and the race's from {ours.design.m}" in visit.text
+    assert visit.scenes[0]["charts"][0]["cost"]["floor"] == ours.problem.best_cost
+    assert visit.rows(1)[0][0].endswith("without “size_sqft”")
+
+
+def test_a_file_is_known_by_its_content(app):
+    visit = app().upload(BASE.read_bytes()).click("Pin").upload(BASE.read_bytes(), "copy.csv")
+    assert visit.go("compare").rows()[-1][0] == "pin 1: α = 0.3"
+    assert "stand apart" in visit.upload(text(HEADER, *LINES[1:], "900,2,5,99000")).text
+
+
+def test_a_chosen_start_is_named_with_a_way_back(app):
+    visit = app("compare?start=1000,100,0,0,-500")
+    assert "from θ = (1,000; 100; 0; 0; −500)" in visit.text
+    assert visit.click("Start from zeros").link == ""
+
+
+def test_rates_that_all_diverge_are_one_click_from_a_ladder_that_suits(app):
+    visit = app("compare?rates=0.1,1").set("selectbox", "Feature scaling", "none")
+    assert {row[1] for row in visit.rows()} == {"too large"}
+    assert "good" in {row[1] for row in visit.click("Race rates that do").rows()}
+
+
+def test_thousands_are_not_taken_for_a_rate_of_one(app):
+    visit = app("compare?rates=0.1").set("text_input", "Add an α", "1,000")
+    assert ("could be a decimal or thousands" in visit.text, visit.link) == (True, "rates=0.1")
+    assert visit.set("text_input", "Add an α", "0。01").workspace.desk.view.rates == (0.01, 0.1)
+
+
+def test_unscaled_ames_is_told_to_scale_and_shows_true_ranges(app):
+    features = "&".join(
+        f"feature={name}" for name in ("LotArea", "YrSold", "PoolArea", "YearBuilt")
+    )
+    visit = app(f"compare?data=own&scaling=none&{features}")
+    visit.upload(reference("houses/ames.csv").read_bytes())
+    assert {row[2] for row in visit.rows()} == {"practically never", "never"}
+    assert "0 … 738" in visit.go("scaling").text
+    visit.go("compare").click("Find α for me").click("Scale the features")
+    assert visit.workspace.trial().run.iterations < 100
+
+
+def test_a_lesson_has_its_own_pair_of_parameters(app):
+    visit = app("scaling").upload("x,price\n1,5\n2,9\n4,11\n").click("5 · Unscaled against scaled")
+    chart = visit.go("scaling").scenes[0]["charts"][0]["layout"]
+    assert [chart[axis]["title"]["text"] for axis in ("xaxis", "yaxis")] == ["θ₁ size", "θ₂ age"]
