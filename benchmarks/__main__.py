@@ -3,12 +3,13 @@ import platform
 import sys
 from importlib.metadata import version
 
-from benchmarks import accuracy, browser, classroom, core, files, growth
+from benchmarks import accuracy, browser, classroom, core, files, growth, improving
 
 GROUPS = {
     "core": core,
     "files": files,
     "growth": growth,
+    "improving": improving,
     "browser": browser,
     "classroom": classroom,
     "accuracy": accuracy,

@@ -1,4 +1,4 @@
-"""In Chromium: how soon a new curve moves, and how smoothly twelve of them play."""
+"""In Chromium: how soon a new curve moves, and how smoothly α drags and twelve curves play."""
 
 import statistics
 import sys
@@ -38,10 +38,29 @@ _FRAMES_A_SECOND = """() => new Promise(done => {
 })"""
 
 
+# The slider moves a notch in every frame, and a frame counts when its curve is a new one.
+_WHILE_DRAGGING = """input => new Promise(done => {
+  const { player } = input.closest(".linreg-player"), start = performance.now();
+  let frames = 0, turn = 0, before;
+  (function move() {
+    input.valueAsNumber = turn++ % Number(input.max);
+    input.dispatchEvent(new Event("input"));
+    if (player.notch !== before) [frames, before] = [frames + 1, player.notch];
+    const spent = performance.now() - start;
+    spent < 4000 ? requestAnimationFrame(move) : done((frames * 1000) / spent);
+  })();
+})"""
+
+
+def dragging(app: driver.Visit) -> float:
+    app.page.bring_to_front()
+    return float(app.player.locator(".dial input").evaluate(_WHILE_DRAGGING))
+
+
 def change(app: driver.Visit, what: str, turn: int) -> float:
     app.page.bring_to_front()
     if what == "α":
-        target = app.page.get_by_role("radio", name=("0.1", "0.03")[turn % 2], exact=True)
+        target = app.page.get_by_role("button", name=("0.1", "0.03")[turn % 2], exact=True)
     else:
         app.page.get_by_role("combobox", name="Feature scaling").click()
         target = app.page.get_by_role(
@@ -67,6 +86,10 @@ def latency(browser: Browser, url: str) -> Iterator[Line]:
         small, large = (statistics.median(times) for times in zip(*rounds, strict=True))
         work = f"change {what}, until the new curve moves, 1,000,000 × 20"
         yield Line.of(work, seconds, large, small, "47 × 20", at_most=1.3)
+    small, large = map(dragging, apps)
+    work, ours = "dragging α, 1,000,000 × 20", f"{large:.0f} frames a second"
+    yield Line(work, ours, f"47 × 20: {small:.0f}", large / small)
+    yield Line("the same", ours, "30, for smooth motion", large / 30, at_least=1)
     for app in apps:
         app.context.close()
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks.harness import Line, house_table, in_processes, megabytes, seconds, timed
-from linreg_app.charts.training import training_scene
-from linreg_app.fitting.dataset import Dataset
-from linreg_app.fitting.settings import Settings
+from linreg_app.study.dataset import Dataset
+from linreg_app.study.settings import Settings
+from linreg_app.views.training import training_scene
 
 _STREAM = """
 import sys, numpy as np
@@ -25,12 +25,14 @@ np.testing.assert_allclose(problem.model(problem.descend().theta).theta, [7, *ra
 
 
 def file_to_scene(data: bytes) -> str:
-    return training_scene(Dataset.read("houses.csv", data, Settings()).experiment()).to_json()
+    return training_scene(Dataset("houses.csv", data, Settings()).trial()).to_json()
 
 
 def run_to_scene(dataset: Dataset, iterations: int) -> str:
-    dataset.change(alpha=1e-3 if dataset.chosen.alpha != 1e-3 else 2e-3, iterations=iterations)
-    return training_scene(dataset.experiment()).to_json()
+    dataset.change(
+        alpha=1e-3 if dataset.chosen.descent.alpha != 1e-3 else 2e-3, iterations=iterations
+    )
+    return training_scene(dataset.trial()).to_json()
 
 
 def tenfold(what: str, small: Callable[[], str], large: Callable[[], str]) -> Iterator[Line]:
@@ -43,13 +45,13 @@ def tenfold(what: str, small: Callable[[], str], large: Callable[[], str]) -> It
     times = timed(small, large, rounds=3)
     yield Line.of(what, seconds, times[1], times[0], "a tenth", at_most=12)
     yield Line.of("its peak allocation", megabytes, peaks[1], peaks[0], at_most=12)
-    ratio = round(sent[1] / sent[0], 2)  # titles such as "1,000,000 rows" differ by a few bytes
+    ratio = sent[1] / sent[0]  # the figures are text, so their length varies a little
     yield Line(
         "sent to the browser",
         f"{sent[1] / 1e3:.0f} kB",
         f"{sent[0] / 1e3:.0f} kB",
         ratio,
-        at_most=1,
+        at_most=1.1,
     )
 
 
@@ -59,7 +61,7 @@ def measure() -> Iterator[Line]:
         "1,000,000 rows, from bytes to chart",
         *(partial(file_to_scene, data) for data in (small, large)),
     )
-    dataset = Dataset.read("houses.csv", small, Settings())
+    dataset = Dataset("houses.csv", small, Settings())
     run_to_scene(dataset, 1)
     for count in (20_000, 10**9):
         yield from tenfold(

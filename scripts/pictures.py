@@ -14,6 +14,8 @@ PAGES = {
     "train-zh": "?lang=zh",
     "compare": "compare",
     "scaling": "scaling?feature=size&feature=age",
+    "methods": "?lesson=8",
+    "model": "model",
     "predict": "predict",
     "data": "data",
 }
@@ -46,9 +48,9 @@ def playback(app: driver.Visit) -> Iterator[Image.Image]:
 def main() -> None:
     with driver.serve() as server, driver.chromium() as browser:
 
-        def visit(path: str, height: int = 720) -> driver.Visit:
+        def visit(path: str, height: int = 768) -> driver.Visit:
             app = driver.Visit(
-                browser, f"{server.url}/{path}", height=height, reduced_motion="reduce"
+                browser, f"{server.url}/{path}", width=1366, height=height, reduced_motion="reduce"
             )
             app.page.locator("[data-scene], [data-testid=stDataFrame]").first.wait_for(
                 timeout=60_000
@@ -57,18 +59,21 @@ def main() -> None:
             return app
 
         for name, path in PAGES.items():
-            app = visit(path, 900 if name == "compare" else 720)
+            app = visit(path, 900 if name in ("compare", "methods") else 768)
             save(photograph(app), name)
             app.context.close()
 
-        app = visit("?feature=size&alpha=0.3", 860)
+        app = visit("?feature=size&alpha=0.3", 1200)
+        app.click("Fit")
         app.page.get_by_label("Position").fill("110")
         save(photograph(app), "step")
 
         app = visit("")
         frames = [*playback(app)]
-        app.type("Learning rate α", "1.2")
-        frames += playback(app)
+        for notch in range(FRAMES_A_RUN + 1):
+            app.drag(0.35 + 0.55 * notch / FRAMES_A_RUN)
+            frames += [photograph(app).resize((960, 540))] * 2
+        app.page.mouse.up()
         app.go("Compare")
         frames += playback(app)
     palette = frames[-1].copy()

@@ -15,6 +15,7 @@ MARKERS = {
     "Message": 1,
     "DataError": 1,
     "BadStart": 1,
+    "UnknownEncoding": 1,
     "ngettext": 2,
 }  # how many texts each takes
 
@@ -31,7 +32,7 @@ def calls() -> Iterator[ast.Call]:
 def messages() -> set[str | tuple[str, ...]]:
     found: set[str | tuple[str, ...]] = set()
     for call in calls():
-        count = MARKERS.get(getattr(call.func, "id", ""), 0)
+        count = MARKERS.get(ast.unparse(call.func).removeprefix("i18n."), 0)
         texts = [str(text.value) for text in call.args[:count] if isinstance(text, ast.Constant)]
         if texts:
             found.add(texts[0] if count == 1 else tuple(texts))
