@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 
 from linreg_app.i18n import _
+from linreg_core.rates import PRACTICALLY_NEVER
 
-PRACTICALLY_NEVER = 10**10  # iterations
 LINE_MARK = "\u2063"  # invisible
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 

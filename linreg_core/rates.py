@@ -13,6 +13,7 @@ Grade = Literal["good", "too small", "zig-zagging", "too large", "needs scaling"
 Outcome = Literal["rises", "falls", "better", "worse"]
 
 GOOD_WITHIN = 5  # times the fewest iterations
+PRACTICALLY_NEVER = 10**10  # iterations
 
 
 @dataclass(frozen=True, order=True)

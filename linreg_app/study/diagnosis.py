@@ -10,7 +10,7 @@ from linreg_app.study.settings import Changes
 from linreg_app.study.trial import Trial
 from linreg_core import DataError, Run
 from linreg_core.forecast import HORIZON
-from linreg_core.rates import GOOD_WITHIN
+from linreg_core.rates import GOOD_WITHIN, PRACTICALLY_NEVER
 
 SLOW = 10_000  # iterations, even at the fastest α: the scaling is to blame
 LONG = 100_000  # plain steps, from which momentum is offered
@@ -65,7 +65,7 @@ def with_momentum(trial: Trial) -> tuple[Changes, int] | None:
     if needed < LONG or fewest < SLOW:
         return None
     method, rate = trial.basis.best_momentum(trial.problem, trial.start)
-    if rate.iterations is None or rate.iterations >= min(fewest, 10**10):
+    if rate.iterations is None or rate.iterations >= min(fewest, PRACTICALLY_NEVER):
         return None
     changes = {"method": method.name, "alpha": rate.alpha, "beta": method.beta}
     return changes | UNTIL_CONVERGED, rate.iterations

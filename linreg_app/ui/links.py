@@ -12,7 +12,7 @@ from linreg_app.study.parameters import Texts
 from linreg_app.study.settings import Settings
 from linreg_app.ui.desk import Desk
 from linreg_app.ui.workspace import Workspace
-from linreg_app.views.lessons import LESSONS
+from linreg_app.views.lessons import LESSONS, Lesson
 from linreg_core import DataError
 
 LONGEST_UNPACKED = 2_000  # characters, beyond which servers may refuse the URL
@@ -60,25 +60,44 @@ def restore(texts: Texts) -> Workspace:
             errors.append(error)
             return {}
 
-    texts, workspace = unpacked("packed") | texts, Workspace()
-    workspace.hides_answers = texts.get("hide", [""])[-1] == "1"
-    if (language := texts.get("lang", [""])[-1]) in LANGUAGES:
-        workspace.language = language
-    numbered = {str(position): lesson for position, lesson in enumerate(LESSONS, 1)}
-    if lesson := numbered.get(texts.get("lesson", [""])[-1]):
+    texts, in_lesson, next_page = unpacked("packed") | texts, None, None
+    hides, language = _last(texts, "hide") == "1", _last(texts, "lang")
+    if lesson := _lesson(texts):
         is_bare = not texts.keys() - {"lesson", "aside", "lang", "hide"}
         given = parameters.to_texts(lesson.settings, lesson.view) if is_bare else texts
-        workspace.lesson, texts = (lesson, _desk(Dataset.sample, given, errors)), unpacked("aside")
-        workspace.next_page = lesson.page if is_bare else None
-    if texts.get("data") == ["own"]:
+        in_lesson, texts = (lesson, _desk(Dataset.sample, given, errors)), unpacked("aside")
+        next_page = lesson.page if is_bare else None
+    is_own = texts.get("data") == ["own"]
+    workspace = Workspace(
+        _desk(served.dataset, {} if is_own else texts, errors),
+        lesson=in_lesson,
+        next_page=next_page,
+        language=language if language in LANGUAGES else None,
+        hides_answers=hides,
+    )
+    if is_own:
         settings, view, ignored = parameters.from_texts(texts)
         workspace.awaited, errors = (settings, view), errors + ignored
-    elif texts:
-        workspace.sample = _desk(served.dataset, texts, errors)
     workspace.messages += [
         DataError("Part of the link was ignored. {reason}", reason=e) for e in errors
     ]
     return workspace
+
+
+def return_to_lesson(workspace: Workspace) -> None:
+    """Only Back and Forward reach a page with another lesson in its address."""
+    texts = in_address_bar()
+    if (lesson := _lesson(texts)) and not (workspace.lesson and workspace.lesson[0] is lesson):
+        workspace.lesson = lesson, _desk(Dataset.sample, texts, [])
+        workspace.lessons_begun += 1
+
+
+def _last(texts: Texts, name: str) -> str:
+    return texts.get(name, [""])[-1]
+
+
+def _lesson(texts: Texts) -> Lesson | None:
+    return {str(n): lesson for n, lesson in enumerate(LESSONS, 1)}.get(_last(texts, "lesson"))
 
 
 def _desk(opened: Callable[[Settings], Dataset], texts: Texts, errors: list[DataError]) -> Desk:

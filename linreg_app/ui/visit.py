@@ -20,6 +20,8 @@ def run() -> None:
     st.html(f"<style>{assets.styles()}{host.STYLES}{words}</style>")
     name, page = routing.navigation()
     is_new_page, workspace.page = workspace.page != name, name
+    if is_new_page:
+        links.return_to_lesson(workspace)
 
     def catch_up() -> None:
         workspace.catch_up(is_new_page)
@@ -28,8 +30,8 @@ def run() -> None:
     with st.container(key="working"):
         label = next((action.label for action in workspace.actions if action.label), None)
         binding.wait_for(catch_up, label or i18n._("Reading the file…"))
+    routing.follow(workspace, page)  # first, so that the page that is left keeps its address
     links.record(workspace)
-    routing.follow(workspace, page)
     teachers = sidebar.show(workspace)
     routing.links_for_phones()
     with suppress(routing.NothingMore):

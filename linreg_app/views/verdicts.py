@@ -1,11 +1,12 @@
 """A diagnosis in words: how a run went and why, and the name of its cure."""
 
-from linreg_app.formats import PRACTICALLY_NEVER, count, limit, number, rounded, shortest
+from linreg_app.formats import count, limit, number, rounded, shortest
 from linreg_app.i18n import Message, _, ngettext, sentences
 from linreg_app.study.diagnosis import Finding, converged_at, finding
 from linreg_app.study.race import Search
 from linreg_app.study.settings import Changes
 from linreg_app.study.trial import Trial
+from linreg_core.rates import PRACTICALLY_NEVER
 
 _FINDINGS: dict[Finding, Message] = {
     "at once": Message("Converged at once: the starting θ is already the best fit."),

@@ -11,6 +11,16 @@ from tests.app.tables import BASE
 OUR_MARKUP = [".linreg-player", "[data-testid=stHtml]"]
 
 
+def test_back_and_forward_return_to_the_lesson_of_that_page(visit):
+    app = visit("?lesson=4")
+    app.click("Next lesson")
+    app.sees("Size runs to thousands")
+    app.settle().page.go_back()
+    app.sees("Lesson 4: α too large. Each step overshoots")
+    app.settle().page.go_forward()
+    app.sees("Size runs to thousands")
+
+
 def test_the_lessons_run_in_turn_and_the_visitors_file_waits(visit):
     app = visit("data?alpha=0.07")
     app.upload(BASE)

@@ -115,6 +115,10 @@ def test_hand_outs_work_offline(visit, browser, tmp_path):
                 sheet.page.locator(".choices select").first.select_option(index=index)
                 expect(sheet.player).to_have_attribute("data-scene", f"{index}-0")
         assert (sheet.errors, sheet.requests[1:]) == ([], [])
+        before = sheet.player.get_attribute("data-scene")
+        sheet.page.reload()
+        expect(sheet.player).to_have_attribute("data-scene", before)
+        assert before != "0-0"
         sheet.context.close()
 
 

@@ -218,13 +218,11 @@ def test_the_data_page_changes_how_the_file_is_read(visit):
 def test_a_click_on_a_house_or_a_line_number_shows_its_row_and_leaves_it_out(visit):
     app = visit("data", reduced_motion="reduce")
     expect(app.settle().player).to_have_attribute("data-scene", re.compile("."))
-    dot = app.player.locator(".scatterlayer .point").first
-    box = dot.bounding_box()
-    app.page.mouse.move(box["x"] + 2, box["y"] + 2)
-    expect(app.player.locator(".hovertext")).to_contain_text("Line")
-    app.settle().page.wait_for_timeout(400)  # as a person rests on the house before clicking
-    app.page.mouse.click(box["x"] + 3, box["y"] + 3, delay=80)
-    expect(app.page.get_by_role("dialog")).to_contain_text(re.compile(r"Line \d+.*bedrooms", re.S))
+    dots = app.player.locator(".scatterlayer .point")
+    box, other = dots.first.bounding_box(), dots.nth(1).bounding_box()
+    app.page.mouse.move(other["x"] + 3, other["y"] + 3)
+    app.page.mouse.click(box["x"] + 3, box["y"] + 3)  # before plotly has noticed the move
+    expect(app.page.get_by_role("dialog")).to_contain_text(re.compile(r"Line 2\D.*bedrooms", re.S))
     app.click("Leave it out")
     app.sees("m = 46 rows")
     expect(app.page.get_by_role("dialog")).to_have_count(0)

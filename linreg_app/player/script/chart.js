@@ -2,10 +2,12 @@
 
 import { element } from "./format.js";
 import { costLayout, hoverTraces, layersAt } from "./layers.js";
-import { paint, toPixels } from "./paint.js";
+import { paint } from "./paint.js";
 
 /** @import { Player } from "./player.js" */
 /** @import { Chart, Json } from "./scene.js" */
+
+const REACH = 14; // pixels, of a hover and of a click
 
 export class Picture {
   /**
@@ -79,6 +81,7 @@ export class Picture {
       margin: { l: 10, r: 12, t: 6, b: 10 },
       showlegend: false,
       hovermode: "closest",
+      hoverdistance: REACH,
       hoverlabel: { bgcolor: "paper", font: { color: "ink" } },
       dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // or a thumb cannot scroll
       ...layout,
@@ -102,9 +105,6 @@ export class Picture {
         this.plot.on(event, () => this.draw());
       this.plot.on("plotly_relayout", (changes) => {
         if (Object.keys(changes).length) this.reset.hidden = false;
-      });
-      this.plot.on("plotly_click", ({ points: [{ customdata: line }] }) => {
-        if (line) this.player.send({ line });
       });
       this.plot.on("plotly_doubleclick", () => setTimeout(() => this.resetZoom()));
     }
@@ -164,21 +164,40 @@ export class Picture {
     this.render();
   }
 
+  /**
+   * The line of the house nearest to a place within the axes. plotly's own click event names only
+   * what it last hovered over, which after a quick move is nothing, or another house.
+   * @param {number} left
+   * @param {number} top
+   */
+  houseAt(left, top) {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    const { data, fit } = this.spec;
+    const houses = data.filter((trace) => trace.customdata);
+    if (fit?.lines) {
+      const [{ x, y }] = layersAt(this.spec, this.player.axes, this.player.timeline).slice(-1);
+      houses.push({ x, y, customdata: fit.lines });
+    }
+    let [line, nearest] = [0, REACH];
+    for (const { x, y, customdata } of houses) {
+      for (let i = 0; i < customdata.length; i++) {
+        const distance = Math.hypot(xaxis.d2p(x[i]) - left, yaxis.d2p(y[i]) - top);
+        if (distance < nearest) [line, nearest] = [customdata[i], distance];
+      }
+    }
+    return line;
+  }
+
   /** @param {MouseEvent} event */
   pick(event) {
     const { xaxis, yaxis } = this.plot._fullLayout;
     const corner = this.plot.getBoundingClientRect();
-    if (this.spec.fit?.lines) {
-      const [{ x, y }] = layersAt(this.spec, this.player.axes, this.player.timeline).slice(-1);
-      const [toX, toY] = [toPixels(xaxis, false), toPixels(yaxis, true)];
-      const [left, top] = [event.clientX - corner.left, event.clientY - corner.top];
-      const distances = Array.from(x, (_, i) => Math.hypot(toX(x[i]) - left, toY(y[i]) - top));
-      const nearest = Math.min(...distances);
-      if (nearest < 8) this.player.send({ line: this.spec.fit.lines[distances.indexOf(nearest)] });
-    }
+    const [left, top] = [event.clientX - corner.left, event.clientY - corner.top];
+    const line = this.houseAt(left - xaxis._offset, top - yaxis._offset);
+    if (line) this.player.send({ line });
     if (!this.spec.isPickable) return;
-    const across = (event.clientX - corner.left - xaxis._offset) / xaxis._length;
-    const up = 1 - (event.clientY - corner.top - yaxis._offset) / yaxis._length;
+    const across = (left - xaxis._offset) / xaxis._length;
+    const up = 1 - (top - yaxis._offset) / yaxis._length;
     if (Math.min(across, up) < 0 || Math.max(across, up) > 1) return;
     /**
      * @param {PlotlyAxis} axis

@@ -9,6 +9,7 @@ declare global {
     range: [number, number];
     _offset: number;
     _length: number;
+    d2p(value: number | string): number; // in pixels from its start
   }
   interface PlotlyLayout {
     xaxis: PlotlyAxis;

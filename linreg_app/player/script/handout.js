@@ -14,9 +14,11 @@ const labelled = (label, select) => element("label", {}, label, select);
 /**
  * @param {HTMLSelectElement} select
  * @param {{ label: string }[]} items
+ * @param {number} chosen counting from 1
  */
-function offer(select, items) {
+function offer(select, items, chosen) {
   select.replaceChildren(...items.map(({ label }) => element("option", {}, label)));
+  select.selectedIndex = items[chosen - 1] ? chosen - 1 : 0;
   if (select.parentElement) select.parentElement.hidden = items.length < 2;
 }
 
@@ -64,17 +66,19 @@ export async function openHandout(host, packed) {
     verdict.dataset.meanwhile = variant.meanwhile;
     verdict.hidden = !variant.verdict;
     hide(handout.hidesAnswers);
+    history.replaceState(null, "", `#${i + 1}-${j + 1}`); // for a reload, or a link to this sheet
     show(root, window.Plotly, variant.scene, `${i}-${j}`, { send });
   }
-  function showSheet() {
+  function showSheet(variant = 1) {
     const sheet = handout.sheets[sheets.selectedIndex];
     note.textContent = sheet.note;
     note.hidden = !sheet.note;
-    offer(variants, sheet.variants);
+    offer(variants, sheet.variants, variant);
     showVariant();
   }
-  offer(sheets, handout.sheets);
-  sheets.onchange = showSheet;
+  const [sheet, variant] = location.hash.slice(1).split("-").map(Number);
+  offer(sheets, handout.sheets, sheet);
+  sheets.onchange = () => showSheet();
   variants.onchange = showVariant;
-  showSheet();
+  showSheet(variant);
 }

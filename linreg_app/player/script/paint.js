@@ -23,7 +23,7 @@ const FAR = 1e5; // pixels; canvases misdraw lines that end much farther out
  * @param {boolean} flipped
  * @returns {(value: number) => number}
  */
-export function toPixels(axis, flipped) {
+function toPixels(axis, flipped) {
   const [from, to] = axis.range;
   return (value) => {
     const share = ((axis.type === "log" ? Math.log10(value) : value) - from) / (to - from);
