@@ -26,7 +26,11 @@ _NOISE = (
     r"|\[\d+ rows x \d+ columns\]|(?:np\.)?(?:float\d+|array|matrix|tensor)"
     r"|(?:alpha|α|lr|learning.rate) ?[:=] ?[\d.e-]+|^predicted price.*"
     r"|^>>+|^out ?\[\d+\]|\b(?:theta|θ|w) ?(?:[\[(]\d+[\])]|\d+(?= ?[:=]))"
+    r"|['\"]|^0(?: 1)*\n(?=0 )"  # a frame's header
 )
+_COMMAND = r"(?m)^(?:>>+|in ?\[\d+\]:|octave:\d+>).*"
+_INDEXED = r"\b(theta|θ|w)_? ?(?:[\[(](\d+)[\])]|(\d+))['\"]? ?[:=] ?"
+_HEADED = r"\W*iteration\W+(?!\d)[a-z]"
 _FACTOR = rf"^({_NUMBER}) ?\*$|common scale factor is ({_NUMBER})"
 
 
@@ -54,13 +58,18 @@ def read(text: str) -> Pasted:
         " ".join(normalise(" ".join(line.split())).split()) for line in text.lower().splitlines()
     )
     text = "\n".join(filter(None, lines))
+    text = _in_order(re.sub(_COMMAND, _without_arguments, text))
+    text = re.sub(r"(?m)^(?:j|cost|loss)\w*[\[(](\d+)[\])] ?[:=]", r"\1 ", text)  # a table, too
     is_single = bool(re.search("float32|tensor", text))
     factor = re.search(_FACTOR, text, re.MULTILINE)
     text = _plain_numbers(re.sub(f"{_FACTOR}|{_NOISE}", _keep_names, text, flags=re.MULTILINE))
     kind, iterations, tokens = _labelled(text)
     tail, table = 0, _numbered(text)
-    if table[1] and (not tokens or re.match(r"\W*iteration\W+(?!\d)[a-z]", text)):
-        kind, (iterations, tokens) = "cost", table
+    if table[1] and kind == "theta" and not re.match(_HEADED, text):
+        tokens = table[1] if tokens == re.findall(_NUMBER, text) else tokens
+    elif table[1] and (not tokens or re.match(_HEADED, text)):
+        is_from_zero = table[0] == list(range(len(table[1])))  # so it may be a pandas column of θ
+        kind, (iterations, tokens) = kind if is_from_zero and not tokens else "cost", table
     elif not tokens:
         tokens, (head, dots, _rest) = re.findall(_NUMBER, text), text.partition("...")
         tail = len(tokens) - len(re.findall(_NUMBER, head)) if dots else 0
@@ -80,6 +89,23 @@ def read(text: str) -> Pasted:
     if is_single or all(abs(v) < 1e38 and float(np.float32(v)) == v for v in values):
         units = [max(unit, 5e-6 * abs(v)) for v, unit in zip(values, units, strict=True)]
     return Pasted(values, units, kind, iterations and iterations[:finite], tail)
+
+
+def _without_arguments(command: re.Match[str]) -> str:
+    """Of an echoed `J_history[:5]` the name is kept, which says what the numbers are."""
+    if not re.search(r"[a-zθ]", re.sub(_NUMBER, "", line := command[0].split(" ", 1)[-1])):
+        return line  # numbers after a prompt
+    return " ".join(re.findall(r"\b(?:theta|cost|loss|j)(?=\b|_)|θ|\b[wb] ?, ?[wb]\b", line))
+
+
+def _in_order(text: str) -> str:
+    """θ₁ may be named before θ₀."""
+    found = re.findall(rf"{_INDEXED}({_NUMBER})", text)
+    places = [int((bracketed or bare)[:9]) for _name, bracketed, bare, _value in found]
+    if len(set(places)) < len(places):
+        return text
+    values = (each[-1] for _place, each in sorted(zip(places, found, strict=True)))
+    return re.sub(rf"{_INDEXED}{_NUMBER}", lambda old: f"{old[1]} {next(values)}", text)
 
 
 def _keep_names(noise: re.Match[str]) -> str:
@@ -118,7 +144,7 @@ def _labelled(text: str) -> tuple[Literal["cost", "theta"] | None, list[int] | N
         tokens = re.findall(_NUMBER, both[3])
         return "theta", None, tokens if both[1] == "b" else [*tokens[-1:], *tokens[:-1]]
     bias = re.search(rf"\b(?:b|bias|intercept)(?:_\w+)?[ :=][ :=\[(]*({_NUMBER})", text)
-    if bias and re.search(r"\b(?:w|weights?|coef)(?:\d+|_\w*)?[ :=]", text):
+    if bias and re.search(r"\b(?:w|weights?|coef\w*|slopes?)(?:\d+|_\w*)?[ :=]", text):
         rest = re.sub(f"{_COST}|{_ITERATION}", " ", text[: bias.start()] + text[bias.end() :])
         return "theta", None, [bias[1], *re.findall(_NUMBER, rest)]
     if re.fullmatch(rf"[( ]*\[[^][]*\][), (]+{_NUMBER}[) ]*", text):  # a pair, (w, b)

@@ -1,6 +1,7 @@
 """Check my run, on literal loops with literal slips."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -99,6 +100,20 @@ def test_a_right_loop_is_never_accused(seed, digits, stride, first):
             f"Iteration {k:4}: Cost {COSTS[k + 1]:.2e} w: 1.9e+02, b: 3" for k in (0, 150, 300)
         ),
         f"Final cost: {COSTS[-1]}",
+        f"In [12]: J_history[:9]\nOut[12]: {np.array(COSTS[:9])!r}",
+        ">> J_history(1:5)\nans =\n" + "\n".join(f"   {j:.4e}" for j in COSTS[1:6]),
+        f">>> print(w, b)\n{THETA[1:]} {THETA[0]}",
+        f">>> theta[:3]\n{THETA!r}",
+        f">>> {COSTS[:5]}",
+        str(pd.DataFrame(COSTS[:9])),
+        str(pd.Series(THETA)),
+        f">>> pd.DataFrame(theta)\n{pd.DataFrame(THETA)}",
+        str({"w": THETA[1:].tolist(), "b": float(THETA[0])}),
+        f"slopes: {THETA[1:]} intercept: {THETA[0]}",
+        f"theta2 = {THETA[2]}, theta1 = {THETA[1]}, theta0 = {THETA[0]}",
+        str({f"theta_{j}": float(THETA[j]) for j in (1, 2, 0)}),
+        f"w1 = {THETA[1]}, w2 = {THETA[2]}, b = {THETA[0]}",
+        "\n".join(f"J[{k}] = {COSTS[k]:.2f}" for k in range(3)),
         f"Cost after 1500 iterations: {COSTS[-1]:.2f}",
         f"Iteration 400: Cost {COSTS[400]:.2f}",
         "\n".join(f"{k:.1f} {COSTS[k]:.2f}" for k in range(4)),
