@@ -43,6 +43,13 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     return out.getvalue()
 
 
+def _are_numbers(cells: "pd.Series[str]") -> "pd.Series[bool]":
+    """1.500 may be fifteen hundred, so it stays text unless its column has clear decimals."""
+    numbers = cells.str.fullmatch(_SAME_AS_NUMBER)
+    certain = numbers & ~cells.str.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}")
+    return numbers if cells[certain].str.contains(".", regex=False).any() else certain
+
+
 def to_workbook(frame: pd.DataFrame) -> bytes:
     """Every text is stored as a string, so it needs no apostrophe."""
     from xlsxwriter import Workbook
@@ -54,7 +61,7 @@ def to_workbook(frame: pd.DataFrame) -> bytes:
             sheet.write_string(0, j, str(name), bold)
             is_text = not pd.api.types.is_numeric_dtype(column.dtype)
             cells = column.astype("str") if is_text else column
-            is_number = cells.str.fullmatch(_SAME_AS_NUMBER) if is_text else np.isfinite(cells)
+            is_number = _are_numbers(cells) if is_text else np.isfinite(cells)
             for i, (cell, as_number) in enumerate(zip(cells, is_number, strict=True), 1):
                 if as_number and cell != "":
                     sheet.write_number(i, j, float(cell))

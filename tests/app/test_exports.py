@@ -117,6 +117,15 @@ def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers():
     assert sheet["B2"].value == pytest.approx(lstsq(ROWS[:, :3], ROWS[:, 3]) @ [1, 1500, 3, 10])
 
 
+@pytest.mark.parametrize(
+    ("cells", "stored"),
+    [(["1.500", "950"], ["1.500", 950]), (["1.500", "0.25"], [1.5, 0.25])],
+)
+def test_a_workbook_does_not_turn_thousands_into_decimals(cells, stored):
+    sheet = openpyxl.load_workbook(io.BytesIO(spreadsheets.to_workbook(pd.DataFrame({"a": cells}))))
+    assert [cell for (cell,) in sheet.active.values] == ["a", *stored]
+
+
 def test_the_script_refuses_another_runs_table(tmp_path):
     (tmp_path / code.SCRIPT_NAME).write_text(code.script(trial()), encoding="utf-8")
     other = trial(log_target=True)
