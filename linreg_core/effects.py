@@ -17,8 +17,6 @@ class Reversal:
 
     column: int
     partner: int
-    with_target: float
-    with_partner: float
 
 
 def per_deviation(model: Model, data: Reduction) -> Floats:
@@ -36,5 +34,5 @@ def reversals(model: Model, data: Reduction) -> list[Reversal]:
     found = []
     for j in np.flatnonzero((r[:-1, -1] * effects < 0) & (np.abs(r[:-1, -1]) >= NOTICEABLE)):
         partner = int(np.argmax(r[j, :-1] * effects * np.sign(r[j, -1])))
-        found.append(Reversal(int(j), partner, float(r[j, -1]), float(r[j, partner])))
+        found.append(Reversal(int(j), partner))
     return found

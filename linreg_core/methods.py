@@ -20,6 +20,7 @@ Memory = tuple[Floats, ...]  # whatever a method keeps from step to step; empty 
 
 class Method(ABC):
     name: ClassVar[str]
+    alpha_is_a_distance: ClassVar[bool] = False  # in the units of θ, so it suits one file only
 
     @abstractmethod
     def step(self, alpha: Alpha, gradient: Floats, memory: Memory) -> tuple[Floats, Memory]:
@@ -82,6 +83,7 @@ class Adam(Averaging):
     """Each θⱼ moves by α times its mean gradient, over the root of its mean squared gradient."""
 
     name = "adam"
+    alpha_is_a_distance = True
 
     def step(self, alpha: Alpha, gradient: Floats, memory: Memory) -> tuple[Floats, Memory]:
         k, mean, square = memory or (np.zeros(1),) * 3

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from linreg_app.command.options import Parser, answerable, contents
 from linreg_app.exports import summary
+from linreg_app.reading.options import TYPES
+from linreg_app.reading.table import no_such_column
 from linreg_app.study import parameters, saved
 from linreg_app.study.to_price import FileToPrice
 from linreg_core import DataError
@@ -28,6 +30,11 @@ def predict(arguments: list[str]) -> str:
     )
     with answerable():
         priced = houses.priced(appraiser)
+    for name, told in houses.options.types.items():
+        if name not in priced.table:
+            raise no_such_column(name, priced.table.names)
+        if name in priced.table.options.types and (kind := priced.table.kind(name)) != TYPES[told]:
+            raise DataError("The model reads “{name}” as a {kind}.", name=name, kind=kind)
     if given.json:
         return json.dumps(summary.prices_as_data(appraiser, priced), indent=2, allow_nan=False)
     return summary.prices_as_text(appraiser, priced)

@@ -4,19 +4,10 @@ import shlex
 
 from linreg_app.study import parameters
 from linreg_app.study.trial import Trial
+from linreg_app.views.numpy_lines import shift_and_scale
 
 TABLE_NAME = "prepared.csv"
 SCRIPT_NAME = "gradient_descent.py"
-
-_SHIFT_AND_SCALE = {
-    "none": ("0 * data[0]", "0 * data[0] + 1"),
-    "max": ("0 * data[0]", "abs(data).max(axis=0)"),
-    "minmax": ("data.min(axis=0)", "np.ptp(data, axis=0)"),
-    "mean": ("data.mean(axis=0)", "np.ptp(data, axis=0)"),
-    "zscore": ("data.mean(axis=0)", "data.std(axis=0, ddof=1)"),
-    "zscore-pop": ("data.mean(axis=0)", "data.std(axis=0)"),
-}
-
 
 # What each method sets up, and how it then steps.
 _METHODS = {
@@ -37,8 +28,8 @@ _METHODS = {
 def script(trial: Trial) -> str:
     """It reads the prepared table. Names enter only as string literals."""
     settings, run = trial.settings.descent, trial.run
-    shift, scale = _SHIFT_AND_SCALE[settings.scaling]
-    scaling = [f"shift, scale = {shift}, {scale}"]
+    shift, scale = shift_and_scale("data", settings.scaling)
+    scaling = [f"shift, scale = {shift or '0 * data[0]'}, {scale or '0 * data[0] + 1'}"]
     if trial.problem.data.constant.any():
         undivided = (
             "scale == 0" if settings.scaling in ("none", "max") else "np.ptp(data, axis=0) == 0"

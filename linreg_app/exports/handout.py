@@ -25,7 +25,7 @@ _NO_NETWORK = (
 )
 FRAMES = 150  # of a run that has no table of steps
 POINTS = 48  # of a notch's run
-MOST_COLUMNS_RESCALED = 100  # a wider model is switched between three scalings, not six
+MOST_COLUMNS_RESCALED = 100  # a wider model gets no scaling, the z-score and its own
 
 
 def handout(trial: Trial, hides_answers: bool, appendix: str = "") -> bytes:

@@ -90,10 +90,9 @@ class Summary:
             _aligned(results.coefficients(trial)),
         ]
         if self.check:
-            return _joined(
-                [parts[0], checking.sentence(self.check, trial), checking.lines(self.check, trial)],
-                [],
-            )
+            parts[1:] = checking.sentence(self.check, trial), checking.lines(self.check, trial)
+            if not self.priced:
+                return _joined(parts, [])
         if trial.run.status != "diverged":
             parts.append(results.formula(trial))
         if scored := self._scored():

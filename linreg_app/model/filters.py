@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_app.entries import figure
 from linreg_app.formats import shortest
-from linreg_app.model.variables import BLANK
-from linreg_app.reading.categories import level_key
+from linreg_app.model.variables import level_finder
 from linreg_app.reading.columns import Column
-from linreg_app.reading.dates import year_of
+from linreg_app.years import span_of
 from linreg_core import DataError
 from linreg_core.arrays import Mask
 
@@ -32,28 +32,20 @@ class Filter:
 
     def matches(self, column: Column) -> Mask:
         """A gap is outside every range."""
-        if column.kind != "category":
-            compare = COMPARISONS.get(self.sign, operator.eq)
-            return np.asarray(compare(column.values, self._number(column)))
+        if column.kind == "category":
+            return np.asarray(self.levels(column)[column.values.astype(int)])
+        first, last = span_of(self.value) if column.kind == "date" else (figure(self.value),) * 2
+        if compare := COMPARISONS.get(self.sign):
+            return np.asarray(compare(column.values, first if self.sign in ("<", ">=") else last))
+        return np.asarray((first <= column.values) & (column.values <= last))
+
+    def levels(self, column: Column) -> Mask:
+        """Which of a category's it names."""
         if self.sign in COMPARISONS:
             raise DataError(
                 "“{name}” is a category, so it is filtered with = or !=.", name=column.name
             )
-        wanted = level_key(self.value) or BLANK
-        is_wanted = np.array([(level_key(level) or BLANK) == wanted for level in column.levels])
-        return np.asarray(is_wanted[column.values.astype(int)])
-
-    def _number(self, column: Column) -> float:
-        try:
-            return float(self.value)
-        except ValueError:
-            if column.kind == "date" and (year := year_of(self.value)) is not None:
-                return year
-        raise DataError(
-            "The filter on “{name}” needs a number, not “{text}”.",
-            name=column.name,
-            text=self.value,
-        )
+        return np.asarray(np.arange(len(column.levels)) == level_finder(column.levels)(self.value))
 
 
 def passing(filters: Iterable[Filter], column: Column) -> Mask:

@@ -1,5 +1,6 @@
 """One step of an improvement, which can be taken back and made again whatever else has changed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -49,6 +50,10 @@ class Step:
                 spec, shapes={n: s for n, s in spec.shapes.items() if n not in self.columns}
             )
         return spec.without(self.columns)
+
+    def renamed(self, new_name: Callable[[str], str]) -> "Step":
+        before, after = self.before.renamed(new_name), self.after.renamed(new_name)
+        return Step(self.kind, tuple(map(new_name, self.columns)), before, after, self.gain)
 
     @property
     def _pairs(self) -> list[tuple[str, str]]:

@@ -1,11 +1,13 @@
 """What the training rows teach about one column. It holds no rows, so it can price any file."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from linreg_app.reading.categories import level_key, yes_or_no
-from linreg_app.reading.columns import Column, Kind
+from linreg_app.reading.columns import Column
+from linreg_app.reading.options import Kind
 from linreg_core.arrays import Floats, Ints
 
 MOST_LEVELS = 100
@@ -82,10 +84,20 @@ class Category:
     def positions(self, column: Column) -> Floats:
         """In `labels`, of each level in another file; NaN for one that training never saw."""
         unknown = len(self.labels) - 1 if self.pooled else np.nan
-        known = {level_key(label): j for j, label in enumerate(self.labels)}
-        known = {_loosely(key): j for key, j in known.items()} | known
-        keys = (level_key(level) or BLANK for level in column.levels)
-        return np.array([known.get(key, known.get(_loosely(key), unknown)) for key in keys])
+        found = map(level_finder(self.labels), column.levels)
+        return np.array([unknown if position is None else position for position in found])
+
+
+def level_finder(labels: Sequence[str]) -> Callable[[str], int | None]:
+    """It gives the position of a level among `labels`, however that is spelled."""
+    known = {level_key(label) or BLANK: j for j, label in enumerate(labels)}
+    known = {_loosely(key): j for key, j in known.items()} | known
+
+    def find(level: str) -> int | None:
+        key = level_key(level) or BLANK
+        return known.get(key, known.get(_loosely(key)))
+
+    return find
 
 
 def _loosely(key: str) -> str:

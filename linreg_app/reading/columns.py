@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +13,8 @@ from linreg_app.i18n import Message
 from linreg_app.reading import categories, dates
 from linreg_app.reading.cells import GAP_WORDS, is_currency, is_numeric_gap, normalise
 from linreg_app.reading.numbers import Numbers
-from linreg_app.reading.options import DECIMALS, HowRead, ReadOptions
+from linreg_app.reading.options import DECIMALS, HowRead, Kind, ReadOptions
 from linreg_core.arrays import Floats, Ints, Mask
-
-Kind = Literal["number", "category", "date"]
 
 SAMPLE_ROWS = 2_000
 _TYPE_OF_MARK = {mark: name for name, mark in DECIMALS.items()}

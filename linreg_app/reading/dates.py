@@ -1,8 +1,5 @@
 """A column of text as dates, each given as a number of years: 2 July 2014 is 2014.5."""
 
-import calendar
-import datetime
-
 import numpy as np
 import pandas as pd
 
@@ -44,17 +41,6 @@ def readings(cells: np.ndarray, counts: Ints, told: str | None = None) -> dict[s
     if len(best) == 2 and any("." in cell[:3] for cell in cells):
         best = ["day-first"]  # no country writes month.day.year
     return {order: found[order] for order in best}
-
-
-def year_of(date: str) -> float | None:
-    """Of a date written as 2014-07-02."""
-    year = float(_years(pd.Series([date], dtype="str"), ("%Y-%m-%d", "%Y-%m"))[0])
-    return None if np.isnan(year) else year
-
-
-def date_of(year: float) -> datetime.date:
-    first = datetime.date(int(np.clip(year, 1, 9998)), 1, 1)
-    return first + datetime.timedelta(round(year % 1 * (365 + calendar.isleap(first.year))))
 
 
 def _years(text: "pd.Series[str]", formats: tuple[str, ...]) -> Floats:

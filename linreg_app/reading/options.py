@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 MOST_BYTES = 200 * 2**20
 MOST_UNPACKED_BYTES = 500 * 2**20
@@ -10,8 +11,9 @@ MOST_COLUMNS = 5_000
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 SEPARATORS["aligned"] = "  "  # or more
 DECIMALS = {"decimal-point": ".", "decimal-comma": ","}
-DATE_TYPES = ("date", "day-first", "month-first")
-TYPES = ("number", *DECIMALS, "category", *DATE_TYPES)
+Kind = Literal["number", "category", "date"]
+TYPES: dict[str, Kind] = dict.fromkeys(["number", *DECIMALS], "number")
+TYPES |= {"category": "category", "date": "date", "day-first": "date", "month-first": "date"}
 
 
 @dataclass(frozen=True)

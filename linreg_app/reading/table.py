@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from linreg_app.i18n import Message, quoted
-from linreg_app.reading.columns import Column, Habits, Kind, Text
-from linreg_app.reading.options import DATE_TYPES, HowRead, ReadOptions
+from linreg_app.reading.columns import Column, Habits, Text
+from linreg_app.reading.options import TYPES, HowRead, Kind, ReadOptions
 from linreg_core import DataError
 from linreg_core.arrays import Ints
 
@@ -60,11 +60,9 @@ class Table:
         return self._glances[name]
 
     def kind(self, name: str) -> Kind:
-        if (told := self.options.types.get(name)) == "category":
-            return "category"
-        if told in DATE_TYPES:
-            return "date"
-        return "number" if told or name in self.options.units else self.texts[name].kind
+        if told := self.options.types.get(name):
+            return TYPES[told]
+        return "number" if name in self.options.units else self.texts[name].kind
 
     def row_at(self, line: int) -> int | None:
         """The row that is on this line, which may be the second of its lines."""
@@ -74,18 +72,15 @@ class Table:
 
     def retyped(self, options: ReadOptions) -> "Table":
         """With other names, types, units or gaps. Untouched columns stay converted."""
-        names = unique_names([options.names.get(name, name) for name in self.file_names])
-        old = dict(zip(names, self.names, strict=True))
-        texts, units = {new: self.texts[old[new]] for new in names}, self.units
-        units = {new: units[old[new]] for new in names if old[new] in units}
+        names = [options.names.get(name, name) for name in self.file_names]
+        if len(old := dict(zip(names, self.names, strict=True))) < len(names):
+            raise DataError("There is a column “{name}” already.", name=max(names, key=names.count))
+        texts = {new: self.texts[old[new]] for new in names}
+        units = {new: self.units[old[new]] for new in names if old[new] in self.units}
         table = replace(self, texts=texts, units=units, options=options)
-        for name in names:
-            if old[name] == name and options.about(name) == self.options.about(name):
-                for kept, known in (
-                    (table._columns, self._columns),
-                    (table._glances, self._glances),
-                ):
-                    kept.update({name: known[name]} if name in known else {})
+        same = {n for n in names if old[n] == n and options.about(n) == self.options.about(n)}
+        table._columns.update({n: self._columns[n] for n in same & self._columns.keys()})
+        table._glances.update({n: self._glances[n] for n in same & self._glances.keys()})
         return table
 
     @cached_property

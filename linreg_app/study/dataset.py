@@ -1,8 +1,7 @@
 """A file that has been read, the settings chosen for it, and the trial that they give."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +23,6 @@ from linreg_app.study.survey import Look, survey
 from linreg_app.study.trial import Basis, Trial
 from linreg_core import DataError
 
-T = TypeVar("T")
 _EDITS = {*vars(ModelSpec()), "types", "gaps"} - {"target"}
 
 
@@ -178,11 +176,11 @@ class Dataset:
         """A blank name is the file's own again."""
         table, new = self.table, " ".join(new.split())
         in_file = table.file_names[table.names.index(old)]
-        if (new := new or in_file) != old and new in table:
-            raise DataError("There is a column “{name}” already.", name=new)
-        settings = _renamed(self.settings, lambda name: new if name == old else name)
-        names = {**settings.reading.names, in_file: new}
-        self.chosen = settings.changed(names={was: now for was, now in names.items() if was != now})
+        names = {**self.chosen.reading.names, in_file: (new := new or in_file)}
+        names = {was: now for was, now in names.items() if was != now}
+        settings = self.settings.renamed(lambda n: new if n == old else n).changed(names=names)
+        self._typed(settings.reading)  # which refuses a name that is taken
+        self.chosen = settings
         return new
 
     def reread(self, options: ReadOptions) -> list[str]:
@@ -209,15 +207,6 @@ class Dataset:
             names = {
                 was: now for was, now in self.chosen.reading.names.items() if was not in missing
             }
-            self.chosen = _renamed(self.chosen, lambda name: None if name in missing else name)
+            self.chosen = self.chosen.renamed(lambda name: None if name in missing else name)
             self.chosen = self.chosen.changed(names=names, start=None)
         return missing
-
-
-def _renamed(settings: Settings, new_name: Callable[[str], str | None]) -> Settings:
-    def keyed(said: Mapping[str, T]) -> dict[str, T]:
-        return {new: value for name, value in said.items() if (new := new_name(name))}
-
-    told = settings.reading
-    reading = replace(told, types=keyed(told.types), units=keyed(told.units), gaps=keyed(told.gaps))
-    return replace(settings, reading=reading, model=settings.model.renamed(new_name))

@@ -13,56 +13,17 @@ from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import parse_qs, urlencode
 
+from linreg_app.entries import figure, float_or_nan, rate, whole
 from linreg_app.formats import shortest
 from linreg_app.model.filters import SIGNS, Filter
 from linreg_app.model.spec import MOST_DEGREE, MOST_PIECES, MOST_PLACES, Place, Shape
-from linreg_app.reading.cells import normalise
 from linreg_app.reading.options import SEPARATORS, TYPES
 from linreg_app.study.settings import MOST_RATES, SECTIONS, Changes, Settings, View
 from linreg_core import MODES, DataError, Momentum
-from linreg_core.forecast import HORIZON
 from linreg_core.methods import METHODS
 
 T = TypeVar("T")
 MOST_UNPACKED_BYTES = 2**20
-
-
-def _float(text: str) -> float:
-    try:
-        return float(normalise(text).replace("。", "."))
-    except ValueError:
-        return math.nan
-
-
-def rate(text: str, name: str = "α") -> float:
-    """A positive number, with a decimal point or comma."""
-    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", normalise(text).strip()):
-        raise DataError(
-            "“{text}” could be a decimal or thousands. Write it without the comma.", text=text[:40]
-        )
-    value = _float(normalise(text).replace(",", "."))
-    if not 0 < value < math.inf:
-        raise DataError(
-            "{name} must be a number above zero, such as 0.01 or 1e-7, not “{text}”.",
-            name=name,
-            text=text[:40],
-        )
-    return value
-
-
-def whole(text: str, low: int = 0, high: int = HORIZON) -> int:
-    """A whole number, such as 1500, 1,500 or 1e6."""
-    digits = normalise(text).strip()
-    is_grouped = re.fullmatch(r"[1-9]\d{0,2}([,.' ]\d{3})+", digits)
-    value = _float(re.sub(r"\D", "", digits) if is_grouped else digits)
-    if not (low <= value <= high and value.is_integer()):
-        raise DataError(
-            "“{text}” is not a whole number from {low:,} to {high:,}.",
-            text=text[:40],
-            low=low,
-            high=high,
-        )
-    return int(value)
 
 
 def _one_of(choices: Iterable[str], text: str) -> str:
@@ -78,7 +39,7 @@ def _flag(text: str) -> bool:
 
 
 def theta(text: str) -> tuple[float, ...]:
-    values = tuple(map(_float, text.split(",")))
+    values = tuple(map(float_or_nan, text.split(",")))
     if not all(map(math.isfinite, values)):
         raise DataError("The starting θ is too large, or is not made of numbers.")
     return values
@@ -98,6 +59,12 @@ def _assignment(choices: Iterable[str] | None, text: str) -> tuple[str, str]:
     return name, _one_of(choices, value) if choices else value
 
 
+def _renaming(text: str) -> tuple[str, str]:
+    """A backslash precedes any = in the new name."""
+    found = re.fullmatch(r"(.*?)=((?:\\.|[^\\=])*)", text, re.DOTALL)
+    return (found[1], re.sub(r"\\(.)", r"\1", found[2])) if found else _assignment(None, text)
+
+
 def _decimal(text: str) -> str:
     return {"point": ".", "comma": ","}[_one_of(("point", "comma"), text)]
 
@@ -110,18 +77,9 @@ def _lines(text: str) -> tuple[int, ...]:
     return tuple(sorted({whole(part, low=1) for part in text.split(",") if part}))
 
 
-def amount(text: str) -> float:
-    """A number as the app writes them: 4000, 4,000 or −1.5."""
-    digits = normalise(text).strip()
-    is_grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits)
-    if not math.isfinite(value := _float(digits.replace(",", "" if is_grouped else "."))):
-        raise DataError("“{text}” is not a number.", text=text[:40])
-    return value
-
-
 def _gap_values(text: str) -> tuple[str, tuple[float, ...]]:
     name, values = _assignment(None, text)
-    return name, tuple(sorted({amount(part) for part in values.split(",")}))
+    return name, tuple(sorted({figure(part) for part in values.split(",")}))
 
 
 def _filter(text: str) -> Filter:
@@ -135,7 +93,7 @@ def _filter(text: str) -> Filter:
 
 
 def penalty(text: str) -> float:
-    if _float(text.replace(",", ".")) == 0:
+    if float_or_nan(text.replace(",", ".")) == 0:
         return 0.0
     if (value := rate(text, "λ")) > 1e100:
         raise DataError("The values are too large.")
@@ -143,7 +101,7 @@ def penalty(text: str) -> float:
 
 
 def beta(text: str) -> float:
-    return Momentum(_float(text.replace(",", "."))).beta
+    return Momentum(float_or_nan(text.replace(",", "."))).beta
 
 
 def _named_shape(text: str) -> tuple[str, Shape]:
@@ -202,6 +160,8 @@ class Parameter:
     collect: Callable[[list[Any]], Any] | None = None  # for one that may be repeated
 
     def texts(self, value: Any) -> list[str]:
+        if self.field == "names":
+            value = {old: re.sub(r"[=\\]", r"\\\g<0>", new) for old, new in value.items()}
         if isinstance(value, Mapping):
             return [f"{name}={_text(item)}" for name, item in value.items()]
         if self.collect:
@@ -255,7 +215,7 @@ READING = (
     Parameter("unit", "units", partial(_assignment, None), "NAME=UNIT",
               "read a column in this unit", dict),
     Parameter("gap", "gaps", _gap_values, "NAME=V,W,…", "read these values as gaps", dict),
-    Parameter("rename", "names", partial(_assignment, None), "NAME=NEW", "rename a column", dict),
+    Parameter("rename", "names", _renaming, "NAME=NEW", "rename a column", dict),
 )
 VIEWING = (
     Parameter("rates", "rates", rates, "A,B,…", "the rates on the Compare page"),

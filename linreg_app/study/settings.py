@@ -1,13 +1,15 @@
 """Everything that describes an experiment. Pages, links and the command all build these records."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from linreg_app.model.spec import ModelSpec
 from linreg_app.reading.options import ReadOptions
 from linreg_core.descent import Stop
 from linreg_core.methods import Method, named
 
+T = TypeVar("T")
 MOST_RATES = 12
 SECTIONS = ("drivers", "errors", "overfitting", "models")
 
@@ -55,6 +57,17 @@ class Settings:
 
         reading, model, descent = map(apply, (self.reading, self.model, self.descent))
         return replace(Settings(reading, model, descent), **changes)
+
+    def renamed(self, new_name: Callable[[str], str | None]) -> "Settings":
+        """A column whose new name is None is forgotten."""
+
+        def keyed(said: Mapping[str, T]) -> dict[str, T]:
+            return {new: value for name, value in said.items() if (new := new_name(name))}
+
+        told, model = self.reading, self.model.renamed(new_name)
+        return self.changed(
+            model=model, types=keyed(told.types), units=keyed(told.units), gaps=keyed(told.gaps)
+        )
 
     @property
     def design(self) -> ModelSpec:

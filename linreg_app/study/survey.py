@@ -8,7 +8,8 @@ from linreg_app import waiting
 from linreg_app.model import looks
 from linreg_app.model.evidence import help_alone
 from linreg_app.model.starting import sample_of
-from linreg_app.reading.columns import Column, Kind
+from linreg_app.reading.columns import Column
+from linreg_app.reading.options import Kind
 from linreg_app.reading.table import Table
 from linreg_core.arrays import Floats, Ints
 

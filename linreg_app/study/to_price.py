@@ -12,7 +12,7 @@ from linreg_app.model.names import words
 from linreg_app.model.variables import Category, Houses
 from linreg_app.reading.body import BROKEN
 from linreg_app.reading.columns import Column
-from linreg_app.reading.options import DECIMALS, ReadOptions
+from linreg_app.reading.options import DECIMALS, TYPES, ReadOptions
 from linreg_app.reading.reader import read_table
 from linreg_app.reading.table import Table
 from linreg_app.study.estimates import Appraiser, Estimates
@@ -78,8 +78,9 @@ def _price(appraiser: Appraiser, table: Table, answers: ReadOptions) -> PricedRo
     decimal = answers.decimal or appraiser.decimal or (marks.pop() if len(marks) == 1 else None)
     types, units = {}, {}
     for source in sources:
-        order = source.convention if source.kind == "date" else None
-        types[theirs[source.name]] = answers.types.get(theirs[source.name]) or order or source.kind
+        usual = (source.convention if source.kind == "date" else None) or source.kind
+        told = answers.types.get(theirs[source.name], usual)
+        types[theirs[source.name]] = told if TYPES[told] == source.kind else usual
         if source.unit:
             units[theirs[source.name]] = source.unit
     gaps = {theirs[source.name]: source.placeholders for source in sources}

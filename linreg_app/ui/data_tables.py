@@ -5,9 +5,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from linreg_app import entries
 from linreg_app.i18n import _
 from linreg_app.model.design import Design
-from linreg_app.study import parameters
 from linreg_app.study.cleaning import steps
 from linreg_app.ui import text
 from linreg_app.ui.binding import bound, later
@@ -48,7 +48,7 @@ def preview(workspace: Workspace) -> None:
 
     def go_to(typed: str) -> None:
         if typed.strip():
-            desk.first_line = parameters.whole(typed, low=1)
+            desk.first_line = entries.whole(typed, low=1)
             workspace.look_at(desk.first_line)
 
     def selected() -> None:

@@ -1,6 +1,6 @@
 """A file and all that the pages remember of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from linreg_app.caches import Memo
 from linreg_app.model.steps import Step
@@ -47,6 +47,27 @@ class Desk:
     ridge_curve: Memo[tuple[Basis, str], ErrorCurve | None] = field(default_factory=Memo)
     degree_curve: Memo[tuple[Problem, str], ErrorCurve | None] = field(default_factory=Memo)
     _shown: tuple[Run, Ghost, Ghost | None] | None = None
+
+    def remember(self, trial: Trial) -> None:
+        """Improve's steps hold for one target, and its finding none holds for one model."""
+        before = self.history.models
+        self.history.add(trial)
+        kept = 1 if self.improvement else None
+        if before and before[:kept] != self.history.models[:kept]:
+            self.improvement = None
+
+    def rename(self, old: str, typed: str) -> None:
+        """In all that is remembered, too."""
+        new = self.dataset.rename(old, typed)
+
+        def new_name(name: str) -> str:
+            return new if name == old else name
+
+        names, models = self.dataset.chosen.reading.names, self.history.models
+        self.history.models = [model.renamed(new_name).changed(names=names) for model in models]
+        self.improvement = self.improvement and [s.renamed(new_name) for s in self.improvement]
+        self.house = {new_name(name): value for name, value in self.house.items()}
+        self.view = replace(self.view, column=new)
 
     def ghost_for(self, trial: Trial) -> Ghost | None:
         """The run that the Train page showed before this one."""

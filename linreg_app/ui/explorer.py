@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_app import entries
 from linreg_app.formats import amount, shortest
 from linreg_app.i18n import _
 from linreg_app.model import looks
 from linreg_app.model.filters import Filter
 from linreg_app.model.variables import BLANK
 from linreg_app.reading.columns import Column
-from linreg_app.study import parameters, survey
+from linreg_app.study import survey
 from linreg_app.study.assessment import assess
 from linreg_app.study.survey import Look
 from linreg_app.study.trial import Trial
@@ -93,7 +94,7 @@ def _filter(workspace: Workspace, column: Column) -> None:
     def set_bound(sign: str, typed: str) -> None:
         value = typed.strip()
         if value and column.kind == "number":
-            value = shortest(parameters.amount(value))
+            value = shortest(entries.figure(value))
         keep((sign, sign[0]), [Filter(name, sign, value)] if value else [])
 
     for sign, label in ((">=", _("Keep from")), ("<=", _("Keep up to"))):
@@ -119,15 +120,14 @@ def _filter(workspace: Workspace, column: Column) -> None:
 def _edit(workspace: Workspace, column: Column) -> None:
     dataset, name = workspace.dataset, column.name
 
-    def rename(new: str) -> None:
-        workspace.show(column=dataset.rename(name, new))
-
     def set_unit(unit: str) -> None:
         units = {**dataset.settings.reading.units, name: unit.strip()}
         workspace.change(units={other: told for other, told in units.items() if told})
 
     with st.popover(_("Rename"), key="rename"):
-        st.text_input(_("Name"), **bound(f"name-{name}", name, rename))
+        st.text_input(
+            _("Name"), **bound(f"name-{name}", name, partial(workspace.desk.rename, name))
+        )
         st.text_input(
             _("Unit"),
             disabled=column.kind == "date",

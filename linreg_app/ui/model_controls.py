@@ -63,7 +63,7 @@ def _step(workspace: Workspace, step: Step, position: int) -> None:
 
     def toggle() -> None:
         model = workspace.settings.model
-        workspace.change(**vars(step.taken_back(model) if is_in else step.made(model)))
+        workspace.change_if_fit(**vars(step.taken_back(model) if is_in else step.made(model)))
 
     with text.row(f"step-{position}"):
         text.aside(modelling.step_line(step), is_struck=not is_in)

@@ -9,7 +9,6 @@ from linreg_app.formats import number, rounded, short, span
 from linreg_app.i18n import _, explain, sentences
 from linreg_app.model.design import Design, Undecided
 from linreg_app.model.variables import Category, Source, Variable
-from linreg_app.reading.dates import date_of, year_of
 from linreg_app.reading.options import HowRead, ReadOptions
 from linreg_app.reading.source import UnknownEncoding, legacy_readings
 from linreg_app.study.estimates import Appraiser
@@ -21,6 +20,7 @@ from linreg_app.ui.binding import bound, later, wait_for
 from linreg_app.ui.desk import Desk
 from linreg_app.ui.workspace import Workspace
 from linreg_app.views import markup, notes, prices
+from linreg_app.years import date_of, year_of
 from linreg_core import DataError
 
 PREVIEW_ROWS = 1_000
@@ -73,9 +73,7 @@ def _field(variable: Variable, value: float, typed: dict[str, float | str]) -> N
         st.selectbox(label, variable.labels, width=180, **level)
         return
     if variable.source.kind == "date":
-        day = bound(
-            f"date-{name}", date_of(value), lambda new: keep(year_of(new.isoformat()) or value)
-        )
+        day = bound(f"date-{name}", date_of(value), lambda new: keep(year_of(new)))
         st.date_input(
             label,
             min_value=date_of(1),

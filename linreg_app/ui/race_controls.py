@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_app import entries
 from linreg_app.formats import shortest
 from linreg_app.i18n import _
 from linreg_app.player.scene import Event, Press
@@ -53,7 +54,7 @@ def choose_rates(workspace: Workspace, trial: Trial) -> dict[float, int]:
         workspace.show(rates=parameters.rates(",".join(texts)))
 
     def add(typed: str) -> None:
-        added = [parameters.rate(part.rstrip(",")) for part in typed.replace(";", " ").split()]
+        added = [entries.rate(part.rstrip(",")) for part in typed.replace(";", " ").split()]
         choose([*map(shortest, [*(rungs if desk.view.rates is None else desk.view.rates), *added])])
 
     st.pills(

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_app import entries
 from linreg_app.formats import shortest
 from linreg_app.i18n import _
 from linreg_app.study import parameters
@@ -15,7 +16,7 @@ from linreg_app.ui.binding import bound, later, setting, wait_for
 from linreg_app.ui.workspace import Workspace
 from linreg_app.views import markup, verdicts
 from linreg_app.views.methods import WORDINGS
-from linreg_core.methods import Averaging
+from linreg_core.methods import METHODS, Averaging
 
 
 def alpha(trial: Trial) -> None:
@@ -24,7 +25,7 @@ def alpha(trial: Trial) -> None:
         width=205,
         **setting(
             "alpha",
-            lambda typed: parameters.rate(typed) if typed.strip() else None,
+            lambda typed: entries.rate(typed) if typed.strip() else None,
             shown=shortest(trial.run.alpha),
         ),
     )
@@ -34,8 +35,8 @@ def method(workspace: Workspace) -> None:
     how, names = workspace.settings.descent, {key: str(w.name) for key, w in WORDINGS.items()}
 
     def choose(new: str) -> None:
-        """Adam's α is in other units."""
-        workspace.change(method=new, alpha=None if "adam" in (new, how.method) else how.alpha)
+        carries_over = METHODS[new].alpha_is_a_distance == how.optimiser.alpha_is_a_distance
+        workspace.change(method=new, alpha=how.alpha if carries_over else None)
 
     st.selectbox(
         _("Method"),
@@ -81,15 +82,13 @@ def stop_rule(workspace: Workspace, is_in_line: bool = False) -> None:
         st.text_input(
             "N",
             width=104,
-            **setting("iterations", parameters.whole, shown=f"{settings.iterations:,}"),
+            **setting("iterations", entries.whole, shown=f"{settings.iterations:,}"),
         )
     if settings.epsilon is not None:
         st.text_input(
             "ε",
             width=104,
-            **setting(
-                "epsilon", partial(parameters.rate, name="ε"), shown=shortest(settings.epsilon)
-            ),
+            **setting("epsilon", partial(entries.rate, name="ε"), shown=shortest(settings.epsilon)),
         )
 
 
@@ -127,7 +126,7 @@ def advanced(workspace: Workspace, trial: Trial) -> None:
                 ),
             )
         elif settings.seed is not None:
-            st.text_input(_("Seed"), **setting("seed", parameters.whole, shown=str(settings.seed)))
+            st.text_input(_("Seed"), **setting("seed", entries.whole, shown=str(settings.seed)))
         st.text_input(
             _("Batch size"),
             placeholder=_("all rows"),
@@ -137,7 +136,7 @@ def advanced(workspace: Workspace, trial: Trial) -> None:
             ),
             **setting(
                 "batch_size",
-                lambda typed: parameters.whole(typed, low=1) if typed.strip() else None,
+                lambda typed: entries.whole(typed, low=1) if typed.strip() else None,
                 shown=str(settings.batch_size or ""),
             ),
         )

@@ -123,7 +123,7 @@ class Workspace:
             self.messages.append(error)
             self.change(start=None)
             trial = self.dataset.trial()
-        self.desk.history.add(trial)
+        self.desk.remember(trial)
         return trial
 
     def change_if_fit(self, **changes: Any) -> None:
@@ -146,9 +146,9 @@ class Workspace:
             self.change(alpha=None, iterations=None, epsilon=None, batch_size=None)
 
     def return_to(self, model: Settings) -> None:
-        descent = replace(
-            self.settings.descent, scaling=model.descent.scaling, alpha=None, start=None
-        )
+        descent = replace(self.settings.descent, alpha=None, start=None)
+        if model.model.ridge:  # whose minimum depends on the scaling
+            descent = replace(descent, scaling=model.descent.scaling)
         self.dataset.chosen = replace(model, descent=descent)
 
     def reread(self, options: ReadOptions) -> None:
@@ -182,7 +182,7 @@ class Workspace:
         descent = replace(before.descent, start=None)
         if before.model.ridge and descent.scaling == "mean":  # which came with that model
             descent = replace(descent, scaling="zscore", alpha=None)
-        if descent.method == "adam":  # whose α is in the units of θ
+        if descent.optimiser.alpha_is_a_distance:
             descent = replace(descent, alpha=None)
         settings = (
             self.awaited[0] if self.awaited else Settings(ReadOptions(), ModelSpec(), descent)

@@ -1,7 +1,5 @@
 """A check of a student's run, in words, lines of numpy and a picture."""
 
-import re
-
 import numpy as np
 
 from linreg_app.formats import count, number, shortest, subscript
@@ -13,6 +11,7 @@ from linreg_app.study.trial import Trial
 from linreg_app.views import curves
 from linreg_app.views.labels import SCALINGS
 from linreg_app.views.markup import Grid
+from linreg_app.views.numpy_lines import scaling_line
 from linreg_app.views.results import parameter_names
 from linreg_core.run import spread
 from linreg_core.slips import Cause, Slip
@@ -61,14 +60,6 @@ _SLIPS: dict[Cause, tuple[Message, str, str]] = {
         "errors = (X @ theta).ravel() - y.ravel()",
     ),
 }
-_SCALED = {
-    "none": "x",
-    "max": "x / abs(x).max(axis=0)",
-    "minmax": "(x - x.min(axis=0)) / np.ptp(x, axis=0)",
-    "mean": "(x - x.mean(axis=0)) / np.ptp(x, axis=0)",
-    "zscore": "(x - x.mean(axis=0)) / x.std(axis=0, ddof=1)",
-    "zscore-pop": "(x - x.mean(axis=0)) / x.std(axis=0)",
-}
 
 
 def _told(slip: Slip, trial: Trial) -> tuple[str, str, str]:
@@ -77,9 +68,9 @@ def _told(slip: Slip, trial: Trial) -> tuple[str, str, str]:
     if slip.cause == "scaling":
         names = {"theirs": SCALINGS[slip.form], "ours": SCALINGS[mode]}
         said = _("Your scaling is “{theirs}”, and this run's is “{ours}”.", **names)
-        return said, f"x = {_SCALED[slip.form]}", f"x = {_SCALED[mode]}"
+        return said, scaling_line("x", slip.form), scaling_line("x", mode)
     if slip.cause == "scaled-target":
-        scaled = "y = " + re.sub(r"\bx\b", "y", _SCALED[mode])
+        scaled = scaling_line("y", mode)
         if scales_target:
             return _("This run scales the target too, and yours does not."), "y = y", scaled
         return _("You scale the target too, and this run does not."), scaled, "y = y"

@@ -6,9 +6,9 @@ from linreg_app.formats import amount, rounded, short
 from linreg_app.i18n import _, quoted, sentences
 from linreg_app.model.variables import Category, Quantity
 from linreg_app.player.scene import ACCENT, Chart, Json, Scene, axis, for_plotly, padded
-from linreg_app.reading.dates import date_of
 from linreg_app.study.drivers import Effect
 from linreg_app.views.predicting import MOST_BARS, bars
+from linreg_app.years import date_of
 
 
 def _size(value: float, is_share: bool) -> str:

@@ -118,7 +118,7 @@ def about_rows(design: Design) -> list[str]:
 
 
 def about_columns(design: Design, start: Start) -> list[str]:
-    notes = about_rows(design)
+    notes = about_rows(design) + about_filters(design)
     notes += [
         _("“{name}” is in {unit}.", name=c.name, unit=c.unit) for c in design.columns if c.unit
     ]
@@ -134,6 +134,15 @@ def about_columns(design: Design, start: Start) -> list[str]:
     ]
 
 
+def about_filters(design: Design) -> list[str]:
+    return [
+        _("“{name}” has no level “{level}” to filter on.", name=each.column, level=each.value)
+        for each in design.spec.filters
+        if (column := design.table[each.column]).kind == "category"
+        and not each.levels(column).any()
+    ]
+
+
 def about_features(design: Design) -> list[str]:
     """How the chosen columns became model columns."""
     variables = design.encoder.variables
@@ -146,7 +155,12 @@ def about_features(design: Design) -> list[str]:
         for n in variables
         if n not in categories and design.spec.fills(n) and design.table[n].gaps
     ]
+    unshaped = [n for n in design.spec.shapes if n not in variables or n in categories]
     notes = [
+        (
+            unshaped,
+            _("Only a numeric feature takes a shape, so {names} has none.", names=quoted(unshaped)),
+        ),
         (baselines, _("The baseline levels are {levels}.", levels=", ".join(baselines))),
         (
             pooled,

@@ -7,11 +7,11 @@ from linreg_app.i18n import _
 from linreg_app.model.variables import BLANK
 from linreg_app.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, for_plotly
 from linreg_app.reading.columns import Column
-from linreg_app.reading.dates import date_of
 from linreg_app.reading.table import Table
 from linreg_app.study import survey
 from linreg_app.study.assessment import Assessment
 from linreg_app.views.training import sampled_title
+from linreg_app.years import date_of
 from linreg_core.arrays import Floats, Ints
 
 HEIGHT = 290

@@ -20,7 +20,7 @@ _CONCERNS: dict[Concern, Message] = {
     "outside": Message("Outside the training range in {names}."),
     "filtered": Message("The model was fitted without such houses: see the filter on {names}."),
     "filled": Message("No usable value for {names}, so the median stands in."),
-    "unseen": Message("The training rows lack this level of {names}, so it counts as average."),
+    "unseen": Message("The level of {names} is missing or new, so it counts as average."),
     "pooled": Message("This level of {names} is rare or new, so it is priced as {other}."),
 }
 

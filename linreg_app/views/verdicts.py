@@ -39,6 +39,7 @@ _FINDINGS: dict[Finding, Message] = {
     ),
     "blew up": Message("Diverged: α = {alpha} is too large for these steps."),
 }
+_ROSE = Message("Stopped early, at iteration {last}, where J rose, which is less than a fall of ε.")
 
 
 def verdict(trial: Trial) -> str:
@@ -46,7 +47,8 @@ def verdict(trial: Trial) -> str:
     needed = converged_at(trial)
     if found == "converged":
         return _converged(needed, run.iterations)
-    said = str(_FINDINGS[found]).format(
+    has_risen = found == "stopped early" and run.excess[-1] > run.excess[-2]
+    said = str(_ROSE if has_risen else _FINDINGS[found]).format(
         n=count(needed),
         last=count(run.iterations),
         alpha=shortest(run.alpha),

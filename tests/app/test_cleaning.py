@@ -112,7 +112,7 @@ def test_filters_keep_ranges_and_levels_and_pricing_cautions_outside_them():
     ("keep", "cause"),
     [
         ("__import__('os')", "should be a column"),
-        ("area<1+1", "needs a number"),
+        ("area<1+1", "is not a number"),
         ("town>3", "is a category"),
         ("area<0", "leave no rows"),
         ("pool=yes", "no column “pool”"),
@@ -120,6 +120,46 @@ def test_filters_keep_ranges_and_levels_and_pricing_cautions_outside_them():
 )
 def test_a_bad_filter_gets_one_line(keep, cause, refusal, save):
     assert cause in refusal(save(saved(houses())), "--keep", keep, "--feature=age")
+
+
+SOLD = [f"{2014 + k % 3}-{1 + k % 12:02}-{(1, 15, 28)[k % 5 % 3]:02}" for k in range(150)]
+ZIPS = ["02134", "10001", "94110"] * 50
+
+
+@pytest.mark.parametrize(
+    ("keep", "rows"),
+    [
+        ("sold<=2015", sum(day < "2016" for day in SOLD)),
+        ("sold=2015", sum(day.startswith("2015") for day in SOLD)),
+        ("sold>2015-05", sum(day >= "2015-06" for day in SOLD)),
+        ("sold<2015-05-15", sum(day < "2015-05-15" for day in SOLD)),
+        ("price<200,000", sum(houses()["price"] < 200_000)),
+        ("zip!=2134", 100),
+        ("garden=yes", 75),
+    ],
+)
+def test_a_filter_means_what_a_person_would(keep, rows, fit, save):
+    table = houses() | {"sold": SOLD, "zip": ZIPS, "garden": ["Y", "N"] * 75}
+    found = fit(save(saved(table)), "--keep", keep, "--feature=age", "--type=zip=category")
+    assert found["rows_used"] == rows
+
+
+@pytest.mark.parametrize(
+    ("option", "note"),
+    [
+        ("--keep=town!=Essx", "no level “Essx”"),
+        ("--shape=price=log", "“price” has none"),
+        ("--shape=town=log", "“town” has none"),
+    ],
+)
+def test_an_option_that_changes_nothing_says_so(option, note, fit, save):
+    assert note in str(fit(save(saved(houses())), option, "--feature=town")["notes"])
+
+
+def test_a_name_that_is_taken_and_a_date_that_is_none_are_refused(refusal, save):
+    file = save(saved(houses() | {"sold": SOLD}))
+    assert "“age” already" in refusal(file, "--rename=area=age", "--feature=age")
+    assert "not a date" in refusal(file, "--keep=sold<20150101", "--feature=age")
 
 
 def test_a_renamed_column_keeps_its_settings_and_is_found_in_a_file_to_price():

@@ -117,7 +117,7 @@ def test_an_unseen_level_counts_as_the_average_one():
         trained,
     )
     assert found["estimate"][1] == pytest.approx(everyone["estimate"].mean())
-    assert "lack this level of “garage”" in found["note"][1]
+    assert "level of “garage” is missing or new" in found["note"][1]
 
 
 def test_breaking_an_exact_dependence_is_called_out_and_the_typical_house_does_not():

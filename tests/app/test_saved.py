@@ -90,3 +90,13 @@ def test_any_damage_gives_prices_or_a_message(data, junk):
     except DataError as error:
         outcome = str(error)[-1]
     assert outcome in (5, ".")
+
+
+@pytest.mark.parametrize(
+    ("told", "cause"),
+    [("area=category", "as a number"), ("kind=number", "as a category"), ("x=date", "no column")],
+)
+def test_a_type_that_the_model_cannot_use_is_refused(told, cause, capsys):
+    files = str(MODELS / "version-1.json"), str(MODELS / "houses.csv")
+    assert main(["predict", *files, "--type", told]) == 2
+    assert cause in capsys.readouterr().err

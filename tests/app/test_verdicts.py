@@ -10,7 +10,7 @@ from linreg_app.study.settings import DescentSpec
 from linreg_app.views.lessons import LESSONS
 from linreg_app.views.verdicts import cure_label, forecast_line, verdict
 from linreg_core.methods import Method
-from tests.app.tables import trial
+from tests.app.tables import BASE, trial
 from tests.files import FORMS, reference
 
 
@@ -132,3 +132,8 @@ def test_adam_is_told_where_it_arrived_and_when_its_alpha_is_too_small():
 @pytest.mark.parametrize("size", [1, 2, 4])
 def test_momentum_on_small_batches_is_stable_at_its_own_alpha(size):
     assert trial(method="momentum", batch_size=size).run.status != "diverged"
+
+
+def test_a_stop_by_epsilon_says_whether_j_rose(fit):
+    assert "J rose" in fit(BASE, "--method=momentum", "--alpha=0.3", "--epsilon=0.001")["verdict"]
+    assert "J fell" in fit(BASE, "--alpha=0.01", "--epsilon=1e8")["verdict"]

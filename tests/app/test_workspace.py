@@ -1,8 +1,11 @@
+import pytest
+
 from linreg_app.reading.options import ReadOptions
 from linreg_app.study.settings import Settings
 from linreg_app.ui import links
 from linreg_app.ui.workspace import Action, Workspace
 from linreg_app.views.lessons import LESSONS
+from tests.app import towns
 from tests.app.tables import BASE, HEADER, LINES, text
 from tests.files import ROOT
 
@@ -75,3 +78,44 @@ def test_a_table_of_text_says_that_no_column_holds_numbers():
     workspace = Workspace()
     workspace.open("mine.csv", b"a,b\nx,y\nz,w\n")
     assert "No column holds numbers" in str(workspace.refusal.error)
+
+
+def improved_town():
+    workspace = Workspace()
+    workspace.open("town.csv", towns.saved(towns.town()).encode())
+    workspace.trial()
+    workspace.improve()
+    workspace.trial()
+    return workspace
+
+
+@pytest.mark.parametrize("column", ["area", "price", "lot"])
+def test_a_rename_reaches_the_steps_the_models_tried_and_the_link(column):
+    workspace = improved_town()
+    before = workspace.trial().problem.best_cost
+    workspace.desk.rename(column, "a = b\\")
+    assert workspace.trial().problem.best_cost == pytest.approx(before)
+    assert all(step.is_in(workspace.settings.model) for step in workspace.desk.improvement)
+    first, _improved = workspace.desk.history.models
+    assert links.restore(links.describe(workspace)).awaited[0] == workspace.settings
+    workspace.return_to(first)
+    assert "a = b\\" in workspace.trial().design.table
+
+
+def test_another_target_has_no_steps_yet():
+    workspace = improved_town()
+    workspace.dataset.start_afresh()
+    workspace.change(target="area")
+    workspace.trial()
+    assert workspace.desk.improvement is None
+
+
+def test_going_back_to_a_model_keeps_the_scaling():
+    workspace = Workspace()
+    workspace.trial()
+    workspace.change(scaling="minmax", log_target=True)
+    workspace.return_to(workspace.desk.history.models[0])
+    assert (workspace.settings.descent.scaling, workspace.settings.model.log_target) == (
+        "minmax",
+        False,
+    )

@@ -120,8 +120,9 @@ class Visit:
         self.field(label).press("Enter")
 
     def choose(self, label, option):
+        box = self.settle().page.get_by_role("combobox", name=label)
+        box.hover()  # which may scroll, and a scroll closes an open list
         self.settle()
-        box = self.page.get_by_role("combobox", name=label)
         box.click()
         if label == "Encoding":  # a long list holds only the options in view
             box.fill(option)

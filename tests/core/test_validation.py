@@ -51,4 +51,3 @@ def test_a_bedroom_lowers_the_price_because_it_comes_with_size():
     problem = Problem.from_data(X, y)
     (reversal,) = effects.reversals(problem.exact, problem.data)
     assert (reversal.column, reversal.partner) == (1, 0)
-    assert reversal.with_partner == pytest.approx(np.corrcoef(X.T)[0, 1])
