@@ -2,7 +2,7 @@
 
 export default function mount({ data, setTriggerValue }) {
   document.documentElement.lang = data.language; // for screen readers
-  keepSettingsOutOfHistory();
+  keepSettingsOutOfHistory(data.query);
   keepFocus();
   const choices = `${data.choices} ${data.lessonsBegun}`;
   if ((window.linregChoices ?? choices) !== choices) closeDrawer();
@@ -42,11 +42,19 @@ function keepFocus() {
   window.linregFocus.observe(document.body, { childList: true, subtree: true });
 }
 
-/** An entry for each change of a setting would leave the Back button stuck on this page. */
-function keepSettingsOutOfHistory() {
+/**
+ * An entry for each change of a setting would leave the Back button stuck on this page. And
+ * Streamlit writes the next page's settings into this page's entry, which should keep its own.
+ */
+function keepSettingsOutOfHistory(query) {
   history.pushState = (state, title, url) => {
     const isSamePage = new URL(url, location.href).pathname === location.pathname;
-    History.prototype[isSamePage ? "replaceState" : "pushState"].call(history, state, title, url);
+    history.replaceState(
+      state,
+      title,
+      isSamePage ? url : location.pathname + (query && `?${query}`),
+    );
+    if (!isSamePage) History.prototype.pushState.call(history, state, title, url);
   };
 }
 

@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import pyarrow
 import streamlit as st
@@ -86,10 +87,16 @@ def end_run(
             on_line(int(line))
 
     st.session_state["drawn"] = st.session_state["runs"] = st.session_state.get("runs", 0) + 1
+    query = urlencode(in_address_bar(), doseq=True)
     with st.container(key="unseen"):
         st.number_input("drawn", key="drawn", step=1)
         st.components.v2.component("linreg_page", js=_SCRIPT)(
-            data={"language": language, "lessonsBegun": lessons_begun, "choices": choices},
+            data={
+                "language": language,
+                "lessonsBegun": lessons_begun,
+                "choices": choices,
+                "query": query,
+            },
             key="page",
             on_reconnect_change=lambda: None,
             on_line_change=line_clicked,
@@ -98,6 +105,11 @@ def end_run(
 
 
 # Elements that Streamlit lacks
+
+
+def in_address_bar() -> dict[str, list[str]]:
+    """With every value of a repeated name."""
+    return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 def uploader(

@@ -11,15 +11,12 @@ from linreg_app.study.dataset import Dataset
 from linreg_app.study.parameters import Texts
 from linreg_app.study.settings import Settings
 from linreg_app.ui.desk import Desk
+from linreg_app.ui.host import in_address_bar
 from linreg_app.ui.workspace import Workspace
 from linreg_app.views.lessons import LESSONS, Lesson
 from linreg_core import DataError
 
 LONGEST_UNPACKED = 2_000  # characters, beyond which servers may refuse the URL
-
-
-def in_address_bar() -> Texts:
-    return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 def record(workspace: Workspace) -> None:

@@ -30,8 +30,8 @@ def run() -> None:
     with st.container(key="working"):
         label = next((action.label for action in workspace.actions if action.label), None)
         binding.wait_for(catch_up, label or i18n._("Reading the file…"))
-    routing.follow(workspace, page)  # first, so that the page that is left keeps its address
     links.record(workspace)
+    routing.follow(workspace, page)
     teachers = sidebar.show(workspace)
     routing.links_for_phones()
     with suppress(routing.NothingMore):
@@ -57,7 +57,7 @@ def run() -> None:
 def _workspace() -> Workspace:
     if "workspace" not in st.session_state:
         _speak(st.query_params.get("lang"))
-        st.session_state["workspace"] = links.restore(links.in_address_bar())
+        st.session_state["workspace"] = links.restore(host.in_address_bar())
     _speak(st.session_state.get("language") or binding.workspace().language)
     return binding.workspace()
 
