@@ -1,5 +1,8 @@
 """Held-out estimates for any subset of a matrix's columns, from one product for each fold."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints
@@ -13,13 +16,15 @@ class Subsets:
     The columns should be of about unit size; the ridge penalty is on them as they are.
     """
 
-    def __init__(self, X: Floats, folds: list[Ints]) -> None:
-        self._folds, self._m, mean = folds, len(X), X.mean(axis=0)
-        self._parts = []
-        for rows in folds:
-            part = np.ones((X.shape[1] + 1, len(rows)))
-            np.subtract(X.T[:, rows], mean[:, None], out=part[1:])
-            self._parts.append(part)
+    def __init__(self, blocks: Sequence[Floats], folds: list[Ints]) -> None:
+        """The matrix is the blocks side by side."""
+        self._folds, self._m = folds, len(blocks[0])
+        ends = np.cumsum([1, *(block.shape[1] for block in blocks)])
+        self._parts = [np.ones((ends[-1], len(rows))) for rows in folds]
+        for block, (first, stop) in zip(blocks, pairwise(ends), strict=True):
+            mean = block.mean(axis=0)
+            for part, rows in zip(self._parts, folds, strict=True):
+                np.subtract(block.T[:, rows], mean[:, None], out=part[first:stop])
         grams = np.array([part @ part.T for part in self._parts])
         self._grams = grams.sum(axis=0) - grams  # of each fold's training rows
 

@@ -144,19 +144,16 @@ class Design:
         )
         if len(shared.names) < 10 or not 0 < len(own.names) <= 40:
             return None
-        houses, groups = self.houses(self.rows), np.zeros(self.m, dtype=np.int64)
-        for name in shared.variables:
-            positions = np.nan_to_num(houses[name], nan=-1).astype(np.int64) + 1
-            groups = pd.factorize(groups * (positions.max() + 1) + positions)[0]
+        groups = _groups(shared.houses(self.table, self.rows), self.m)
         examples = np.empty(groups.max() + 1, dtype=np.int64)
         if len(examples) * len(self.names) > 10 * BLOCK_CELLS:
             return None
         examples[groups] = np.arange(self.m)
         is_shared = np.repeat([isinstance(t, Levels) for t in terms], [len(t.names) for t in terms])
-        levels = shared.encode({name: values[examples] for name, values in houses.items()})
-        y = self.target.values[self.rows]
+        levels = shared.encode(shared.houses(self.table, self.rows[examples]))
+        X, y = own.encode(own.houses(self.table, self.rows)), self.target.values[self.rows]
         y = np.log(y) if self.spec.log_target else y
-        return Reduction.from_groups(groups, levels, own.encode(houses), y, is_shared, names)
+        return Reduction.from_groups(groups, levels, X, y, is_shared, names)
 
     @once
     def picture_rows(self) -> Ints:
@@ -197,6 +194,15 @@ class Design:
                 found.append((column.name, rows))
                 left[rows] = False
         return found
+
+
+def _groups(levels: Houses, m: int) -> Ints:
+    """A number for each house, shared by those that have the same levels."""
+    groups = np.zeros(m, dtype=np.int64)
+    for values in levels.values():
+        positions = np.nan_to_num(values, nan=-1).astype(np.int64) + 1
+        groups = pd.factorize(groups * (positions.max() + 1) + positions)[0]
+    return groups
 
 
 def _check_logarithm(table: Table, target: Column, rows: Ints) -> None:

@@ -36,7 +36,7 @@ class Evidence(Generic[Key]):
     def __init__(self, blocks: Mapping[Key, Floats], prices: Floats, folds: list[Ints]) -> None:
         ends = np.cumsum([0, *(block.shape[1] for block in blocks.values())])
         self.columns = {key: np.arange(*ends[j : j + 2]) for j, key in enumerate(blocks)}
-        self._subsets = Subsets(np.vstack([block.T for block in blocks.values()]).T, folds)
+        self._subsets = Subsets(list(blocks.values()), folds)
         self._prices = prices / np.abs(prices).max()
         self._moments = {False: self._subsets.moments(self._prices)}
         if prices.min() > 0:

@@ -96,8 +96,9 @@ class Text:
     @once
     def sample(self) -> "Text":
         m = len(self.cells)
-        rows = np.random.default_rng(0).choice(m, min(m, SAMPLE_ROWS), replace=False)
-        return Text(self.cells.take(np.sort(rows)))
+        is_taken = np.zeros(m, dtype=bool)  # `take` would first copy the whole column
+        is_taken[np.random.default_rng(0).choice(m, min(m, SAMPLE_ROWS), replace=False)] = True
+        return Text(self.cells.filter(is_taken))
 
     @once
     def kind(self) -> Kind:

@@ -66,7 +66,7 @@ def test_any_subset_is_held_out_as_a_literal_fit_would():
     rows = np.column_stack([np.ones(40), unit[:, [0, 2]]])
     for part in parts:
         expected[part] = rows[part] @ minimum(np.delete(rows, part, 0), np.delete(y, part), 0.5)
-    subsets = Subsets(unit, parts)
+    subsets = Subsets(np.hsplit(unit, [1]), parts)
     assert_allclose(subsets.estimates(np.array([0, 2]), subsets.moments(y), 0.5), expected, 1e-6)
 
 
