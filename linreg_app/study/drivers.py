@@ -17,6 +17,7 @@ from linreg_core.arrays import Floats
 SURE = 1.96  # standard errors, for 95%
 GRID, COMPANY = 41, 24  # points of a curve; houses that each is averaged over
 MOST_LEVELS = 15
+ENDLESS = 100  # times the noise of one house, as a standard error
 OVERLAP = 0.2  # of a column's effect is its own, at most
 
 
@@ -44,6 +45,7 @@ class Effect:
     high: Floats
     houses: Floats  # how many are nearest to each of `at`
     headline: Contrast | None
+    is_confounded: bool  # other columns fix its headline's values, as streets do a town
 
 
 def drivers(trial: Trial) -> list[Effect]:
@@ -80,17 +82,19 @@ def _effect(trial: Trial, name: str, houses: Houses) -> Effect:
     at, counts = _grid(variable, houses[name], trial.design.m)
     rows = rows_at(at)
     middle, low, high = interval(rows - np.average(rows, axis=0, weights=counts))
-    headline = None
+    headline, is_confounded = None, False
     if found := _ends(variable, at, counts, middle):
         kind, start, end, per = found
-        change = interval(np.diff(rows_at(np.array([start, end])), axis=0)[0] * per).tolist()
+        difference = np.diff(rows_at(np.array([start, end])), axis=0)[0]
+        change = interval(difference * per).tolist()
+        is_confounded = bool(np.linalg.norm(difference @ whitening) > ENDLESS)
         headline = Contrast(kind, start, start + (end - start) * per, *change)
     importance = _importance(rows @ theta, counts)
     if isinstance(variable, Category):
         shown = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
         shown = shown[np.argsort(middle[shown])]
         at, middle, low, high, counts = (each[shown] for each in (at, middle, low, high, counts))
-    return Effect(variable, importance, at, middle, low, high, counts, headline)
+    return Effect(variable, importance, at, middle, low, high, counts, headline, is_confounded)
 
 
 def _importance(effect: Floats, counts: Floats) -> float:

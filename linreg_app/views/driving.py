@@ -17,6 +17,10 @@ def _size(value: float, is_share: bool) -> str:
 
 def sentence(effect: Effect, is_share: bool) -> str:
     variable, found, name = effect.variable, effect.headline, effect.variable.source.name
+    if effect.is_confounded:
+        return _(
+            "Other columns determine “{name}”, so its own effect cannot be told apart.", name=name
+        )
     if found is None or found.low < 0 < found.high or not found.change:
         return _("Beside the other columns, “{name}” has no clear effect.", name=name)
     low, high = sorted([abs(found.low), abs(found.high)])

@@ -14,6 +14,7 @@ class Lesson:
     page: str = "train"
     log_cost: bool = False
     shows_fit: bool = False  # in place of the path on the contours
+    shows_jump: bool = False  # from the start to the minimum
     view: View = field(default_factory=View)
 
 
@@ -103,10 +104,11 @@ LESSONS = (
     Lesson(
         Message("The normal equation"),
         Message(
-            "θ = (XᵀX)⁻¹Xᵀy is the cross on the right, found at once, with no α and no "
+            "θ = (XᵀX)⁻¹Xᵀy jumps to the minimum at once, with no α and no "
             "steps. Its work grows as n³, so with very many features descent wins. Drag α up, and "
             "descent arrives at the same θ."
         ),
         Settings().changed(alpha=0.01, iterations=150),
+        shows_jump=True,
     ),
 )

@@ -1,5 +1,7 @@
 """Contours of J over two parameters, with descent's path on them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linreg_app.formats import number, rounded, short
@@ -69,3 +71,14 @@ def contour_chart(
     ]
     paths.sort(key=lambda path: -path.steps[-1])  # the shortest lies on top
     return Chart("contours", title, alt, layout, data, paths=paths)
+
+
+def with_jump(chart: Chart) -> Chart:
+    """A chart of contours, with the normal equation's arrow from the start to the minimum."""
+    (path,), minimum = chart.paths, chart.data[-1]
+    (x,), (y,), start = minimum["x"], minimum["y"], (path.x[0], path.y[0])
+    arrow = {"x": x, "y": y, "ax": start[0], "ay": start[1], "axref": "x", "ayref": "y"}
+    arrow |= {"text": "", "arrowcolor": "ink", "arrowhead": 2, "arrowwidth": 1.5, "standoff": 8}
+    label = {"x": (x + start[0]) / 2, "y": (y + start[1]) / 2, "yshift": -22, "showarrow": False}
+    label |= {"text": _("normal equation"), "bgcolor": "paper"}
+    return replace(chart, layout=chart.layout | {"annotations": [arrow, label]})

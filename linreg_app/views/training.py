@@ -26,7 +26,7 @@ from linreg_app.study.trial import CostUnits, Trial
 from linreg_app.views import curves
 from linreg_app.views.lessons import Lesson
 from linreg_app.views.methods import WORDINGS
-from linreg_app.views.paths import contour_chart
+from linreg_app.views.paths import contour_chart, with_jump
 from linreg_app.views.results import parameter_names, without_dust
 from linreg_core import Run
 from linreg_core.arrays import Floats
@@ -112,7 +112,9 @@ def for_lesson(scene: Scene, lesson: Lesson | None) -> Scene:
     axes = Axes(
         "log" if lesson.log_cost else "linear", lesson.page != "train" and scene.axes.log_time
     )
-    return replace(scene, axes=axes, shows_fit=lesson.shows_fit)
+    cost, contours = scene.charts
+    charts = [cost, with_jump(contours) if lesson.shows_jump else contours]
+    return replace(scene, charts=charts, axes=axes, shows_fit=lesson.shows_fit)
 
 
 def _readout(trial: Trial, run: Run) -> Readout:

@@ -154,6 +154,13 @@ def test_a_plain_effect_is_its_coefficient_with_its_interval(fit, save):
     assert driving.sentence(size, False).startswith("1,000 more in “size_sqft” adds about 140,000")
 
 
+def test_a_column_that_others_determine_is_not_said_to_have_no_effect():
+    streets = [f"{kind} street {'ab'[age % 2]}" for kind, age in zip(T["kind"], AGE, strict=True)]
+    found = trial(saved(T | {"street": streets}), features=("area", "kind", "street"))
+    said = {e.variable.source.name: driving.sentence(e, False) for e in drivers.drivers(found)}
+    assert ("cannot be told apart" in said["kind"], "adds about" in said["area"]) == (True, True)
+
+
 def test_the_courses_bedrooms_overlap_with_size():
     assert drivers.overlapping(trial(reference("course/ex1data2.txt").read_bytes())) == [
         "column_1",

@@ -68,6 +68,7 @@ def test_the_first_screen(visit):
     for stage in app.player.locator(".stage").all():
         expect(stage).to_be_in_viewport(ratio=1)
         assert stage.bounding_box()["height"] >= 0.55 * 768
+    expect(app.page.get_by_role("button", name="Restart")).to_be_in_viewport(ratio=1)
     app.click("Fit")
     expect(app.player).to_contain_text("Predicted against actual")
     app.playing(False)
