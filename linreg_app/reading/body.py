@@ -56,9 +56,13 @@ def _fault(row: Record, layout: Layout, line: bytes) -> Message | None:
         return NO_VALUES if line.strip(b" ") else EMPTY
     if is_decoration(filled):
         return DECORATION
-    if layout.header and _folded(filled) == _folded(layout.header.filled):
+    own, names = (
+        [cell.strip("\ufeff ").casefold() for cell in cells]
+        for cells in (filled, layout.header.filled if layout.header else [])
+    )
+    if own == names:
         return REPEATED_HEADER
-    if layout.header and sorted(_folded(filled)) == sorted(_folded(layout.header.filled)):
+    if sorted(own) == sorted(names):
         raise DataError(
             "Line {line:,} repeats the header with the columns in another order. Put the rows "
             "below it in the same order as those above.",
@@ -67,10 +71,6 @@ def _fault(row: Record, layout: Layout, line: bytes) -> Message | None:
     is_sentence = len(filled[0].split()) > 2 or filled[0].startswith("#") or ":" in filled[0]
     is_alone = len(layout.labels) > 2 and len(filled) == 1
     return NOTE if is_alone and is_sentence and not is_numeric_gap(filled[0]) else None
-
-
-def _folded(cells: list[str]) -> list[str]:
-    return [cell.strip("\ufeff ").casefold() for cell in cells]
 
 
 def _by_position(

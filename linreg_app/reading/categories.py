@@ -28,10 +28,7 @@ def levels(cells: np.ndarray, counts: Ints) -> tuple[tuple[str, ...], Floats]:
     if all(yes_or_no(key) for key in keys if key):
         keys = [yes_or_no(key) or "" for key in keys]
     codes, distinct = pd.factorize(np.array(keys, dtype=object))
-    spelling = np.zeros(len(distinct), dtype=int)
-    for position in np.argsort(-counts, kind="stable")[::-1]:
-        spelling[codes[position]] = position
-    labels = tuple(
-        " ".join(cells[position].split()) if keys[position] else "" for position in spelling
-    )
+    rarest_first = np.argsort(-counts, kind="stable")[::-1].tolist()
+    spelling = {keys[j]: cells[j] for j in rarest_first}
+    labels = tuple(" ".join(spelling[key].split()) if key else "" for key in distinct)
     return labels, codes.astype(float)

@@ -133,9 +133,8 @@ class Habits:
             return self._numbers(name, text, told)
         if kind == "date":
             return _dates(name, text, told or "date")
-        cells, counts, codes = text.distinct
-        levels, positions = categories.levels(cells, counts)
-        return Column(name, "category", positions[codes], text.cells, levels=levels)
+        levels, positions = categories.levels(*text.distinct[:2])
+        return Column(name, "category", positions[text.distinct[2]], text.cells, levels=levels)
 
     def _numbers(self, name: str, text: Text, told: str | None) -> Column:
         unit = self.options.units.get(name)

@@ -5,7 +5,7 @@ import unicodedata
 
 from linreg_app.reading.cells import is_currency, is_numeric_gap, normalise, unit_key, written
 from linreg_app.reading.parser import Record
-from linreg_app.reading.separator import commonest
+from linreg_app.reading.separator import commonest, numbers_in
 from linreg_core import DataError
 
 _UNIT = re.compile(
@@ -91,8 +91,7 @@ def _is_data(row: Record, numeric: dict[int, set[str]]) -> bool:
 
 def _describes_columns(row: Record, numeric: dict[int, set[str]]) -> bool:
     """Units, or the names again in other words; not a house with one odd cell."""
-    has_number = any(written(normalise(cell).strip()) for cell in row.filled)
-    return is_units(row) or (not has_number and _numbers_and_words(row, numeric)[1] > 1)
+    return is_units(row) or (not numbers_in(row.filled) and _numbers_and_words(row, numeric)[1] > 1)
 
 
 def _is_unit(cell: str) -> bool:
@@ -101,8 +100,7 @@ def _is_unit(cell: str) -> bool:
 
 
 def is_units(row: Record) -> bool:
-    has_number = any(written(cell.strip()) for cell in row.filled)
-    return sum(map(_is_unit, row.filled)) * 2 > len(row.filled) and not has_number
+    return sum(map(_is_unit, row.filled)) * 2 > len(row.filled) and not numbers_in(row.filled)
 
 
 def _name_score(row: Record, rows: list[Record]) -> tuple[bool, bool, float]:

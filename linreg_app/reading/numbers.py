@@ -191,13 +191,10 @@ def _without_doubtful(groups: list[_Group], cells: np.ndarray) -> list[_Group]:
     scaled = [group for group in groups if group.magnitude]
     if not scaled:
         return groups
-
-    def size(group: _Group) -> float:
-        return float(np.median(_digits(cells, group, group.form.decimals[0])))
-
+    size = {g: np.median(_digits(cells, g, g.form.decimals[0])) for g in groups}
     usual = max(scaled, key=lambda group: group.rows)
-    halfway = size(usual) * usual.factor**0.5
-    bare = [g for g in groups if not (g.magnitude or g.form.ambiguous) and 0 < size(g) < halfway]
+    halfway = size[usual] * usual.factor**0.5
+    bare = [g for g in groups if not (g.magnitude or g.form.ambiguous) and 0 < size[g] < halfway]
     full = [group for group in groups if not group.magnitude and group not in bare]
     rows = [sum(group.rows for group in kind) for kind in (scaled, bare, full)]
     if rows[2] > rows[1] + rows[0]:

@@ -37,18 +37,18 @@ def _merit(head: bytes, is_whole: bool, separator: str) -> tuple[bool, bool, flo
     if not regular or sum(len(cells) > 1 for cells in later) * 3 < len(later):
         return False, False, 0.0
 
-    has_header = _numbers(regular[0]) * 2 < median([_numbers(row) for row in regular[-9:]])
+    has_header = numbers_in(regular[0]) * 2 < median([numbers_in(row) for row in regular[-9:]])
     is_table = has_header and len(regular) >= 0.8 * len(rows)
     is_well_formed = is_table and len(regular) == len(rows) and SEPARATORS[separator][0] != " "
     cells = [cell.strip() for row in regular[-40:] for cell in row[:100] if cell.strip()]
     # A wrong cut leaves the true separator inside cells, as in "5;2" or "1130,".
     stuck = sum(bool(re.search(r"[;|\t]|,$|,.*,", cell)) and not written(cell) for cell in cells)
     evenness = (len(regular) + sum(len(cells) > 1 for cells in rows)) / (2 * len(rows))
-    score = evenness * (1 + (_numbers(cells) - stuck) / (2 * max(len(cells), 1)))
+    score = evenness * (1 + (numbers_in(cells) - stuck) / (2 * max(len(cells), 1)))
     return is_well_formed, is_table, score
 
 
-def _numbers(cells: list[str]) -> int:
+def numbers_in(cells: list[str]) -> int:
     return sum(written(normalise(cell).strip()) is not None for cell in cells)
 
 

@@ -18,9 +18,8 @@ REFERENCE_ROWS = 20_000
 
 def shifted_rows(rows: Rows, faulty: list[int], layout: Layout) -> list[int]:
     """Those with an unusual count whose cells suit the other rows better when moved."""
-    shifts = np.ma.array(rows.counts - layout.usual, mask=False)
-    shifts[faulty] = np.ma.masked
-    suspects, usual = (np.flatnonzero(found.filled(False)) for found in (shifts != 0, shifts == 0))
+    shifts, sound = rows.counts - layout.usual, np.delete(np.arange(len(rows.counts)), faulty)
+    suspects, usual = sound[shifts[sound] != 0], sound[shifts[sound] == 0]
     if not len(suspects) or not len(usual):
         return []
     reference = rows.cells.take(usual[:: 1 + len(usual) // REFERENCE_ROWS])
@@ -28,7 +27,7 @@ def shifted_rows(rows: Rows, faulty: list[int], layout: Layout) -> list[int]:
     cells = [_rough(column) for column in rows.cells.take(suspects).columns]
     found: list[int] = []
     for shift in np.unique(shifts[suspects]).tolist():
-        these = shifts.data[suspects] == shift
+        these = shifts[suspects] == shift
         gain = best = np.zeros(np.count_nonzero(these), dtype=int)
         # Wherever the fault is, every cell after it moves.
         for j in reversed(range(max(shift, 0), len(cells) + min(shift, 0))):

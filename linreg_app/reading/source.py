@@ -31,8 +31,6 @@ def check_size(size: int) -> None:
 def as_text(data: bytes, options: ReadOptions, likely: str | None = None) -> tuple[bytes, HowRead]:
     """UTF-8 whose lines all end in a newline alone. A legacy encoding may be the `likely` one."""
     check_size(len(data))
-    if not data or data.isspace():
-        raise DataError("The file is empty.")
     if data.startswith(SIGNATURES):
         return sheet_as_text(data, options.sheet)
     encoding = options.encoding or _detect(data, [likely] if likely in LEGACY else GUESSED)
@@ -58,10 +56,8 @@ def as_text(data: bytes, options: ReadOptions, likely: str | None = None) -> tup
 def _detect(data: bytes, legacy: Sequence[str]) -> str:
     found = chardet.detect(data, max_bytes=EXAMINED_BYTES, include_encodings=[*UNICODE, *legacy])
     kind = found["mime_type"] or ""
-    if kind.startswith("image/"):
-        raise DataError("This is a picture, not a table. Save the table itself as CSV or Excel.")
-    if kind == "application/pdf":
-        raise DataError("This is a PDF, not a table. Save the table itself as CSV or Excel.")
+    if kind.startswith("image/") or kind == "application/pdf":
+        raise DataError("This is a picture or a PDF. Save the table itself as CSV or Excel.")
     if found["encoding"] is None:
         raise UnknownEncoding(
             "This file is neither text in a usual encoding nor an Excel workbook. Choose its "

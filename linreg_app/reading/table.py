@@ -55,8 +55,7 @@ class Table:
         if name not in self.texts:
             raise no_such_column(name, self.names)
         if name not in self._glances:
-            text = self.texts[name]
-            self._glances[name] = self._habits.read(name, text.sample, self.kind(name))
+            self._glances[name] = self._habits.read(name, self.texts[name].sample, self.kind(name))
         return self._glances[name]
 
     def kind(self, name: str) -> Kind:
