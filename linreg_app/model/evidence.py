@@ -23,11 +23,15 @@ Key = TypeVar("Key", bound=Hashable)
 MOST_CELLS = 10_000_000  # of the matrix on which columns are tried
 LEAST_GAIN = 0.003  # of the error
 LEAST_CERTAINTY = 1.5  # standard errors
+LEAST_EVIDENCE = 3  # in rows' worth of error
 
 
 def is_clear(before: Floats, after: Floats) -> bool:
+    """In a small table the standard error misses many a real effect. The gain times the rows is
+    about the held-out log-likelihood ratio, which misses fewer, and which noise seldom passes."""
     share, certainty = gain(before, after)
-    return share > LEAST_GAIN and certainty > LEAST_CERTAINTY
+    is_likely = share * len(before) > LEAST_EVIDENCE
+    return share > LEAST_GAIN and (certainty > LEAST_CERTAINTY or is_likely)
 
 
 class Evidence(Generic[Key]):

@@ -10,7 +10,7 @@ from linreg_app.study import parameters
 from linreg_app.views import prices
 from tests.app.tables import dataset, lstsq, price_file, text, trial
 from tests.app.towns import saved
-from tests.files import PITFALLS, reference
+from tests.files import PITFALLS, ROOT, reference
 
 
 def houses(m=150, seed=0, **more):
@@ -43,6 +43,12 @@ def test_what_stays_out_is_known_by_its_values(name, make, reason):
     start = dataset(saved(houses(**{name: make}))).start
     (why,) = start.passed_over.values()
     assert (reason in str(why), len(start.spec.features)) == (True, 3)
+
+
+def test_a_column_of_remarks_costs_a_small_table_none_of_its_quantities():
+    header, *lines = (ROOT / "examples" / "houses.csv").read_text().split()
+    remarked = text(f"{header},remark", *(f"{line},see {i}a" for i, line in enumerate(lines)))
+    assert dataset(remarked).settings.model.features == ("size", "bedrooms", "floors", "age")
 
 
 def test_an_unnamed_postcode_and_a_date_come_in_when_they_help():
