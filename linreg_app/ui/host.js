@@ -4,6 +4,7 @@ export default function mount({ data, setTriggerValue }) {
   document.documentElement.lang = data.language; // for screen readers
   keepSettingsOutOfHistory(data.query);
   keepFocus();
+  downloadWhatWasTyped();
   const choices = `${data.choices} ${data.lessonsBegun}`;
   if ((window.linregChoices ?? choices) !== choices) closeDrawer();
   window.linregChoices = choices;
@@ -40,6 +41,41 @@ function keepFocus() {
     (shown(`.${same} button`) ?? shown(`.${row} button`))?.focus({ preventScroll: true });
   });
   window.linregFocus.observe(document.body, { childList: true, subtree: true });
+}
+
+/**
+ * A download button fetches the file of the run that drew it. So a click straight after typing
+ * would get the file of the old value, or none; it waits for the run that the typing starts.
+ */
+function downloadWhatWasTyped() {
+  if (window.linregDownloads) return;
+  window.linregDownloads = true;
+  const buttons = '[data-testid="stDownloadButton"] button';
+  const app = document.querySelector('[data-testid="stApp"]');
+  let [typed, waiting] = [Number.NEGATIVE_INFINITY, 0];
+  const isBusy = () =>
+    performance.now() - typed < 600 || app.dataset.testScriptState !== "notRunning";
+  const hold = (event) => {
+    const label = event.target.closest?.(buttons)?.textContent;
+    if (!label || !isBusy()) return;
+    event.stopPropagation();
+    clearInterval(waiting);
+    waiting = setInterval(() => {
+      if (isBusy()) return;
+      clearInterval(waiting);
+      [...document.querySelectorAll(buttons)]
+        .find((b) => b.offsetParent && b.textContent === label)
+        ?.click();
+    }, 100);
+  };
+  document.addEventListener(
+    "change",
+    () => {
+      typed = performance.now();
+    },
+    true,
+  );
+  document.addEventListener("click", hold, true);
 }
 
 /**

@@ -1,5 +1,6 @@
 """The α slider in the app and in the hand-outs, and checking a run."""
 
+import json
 import re
 
 import numpy as np
@@ -91,6 +92,19 @@ def test_the_focus_survives_a_cure_and_the_next_lesson(visit):
         app.page.wait_for_function("window.linregFocus !== undefined")
         app.page.get_by_role("button", name=label).first.press("Enter")
         expect(app.settle().main.locator("[class*=st-key-row-] button:focus")).to_have_count(1)
+
+
+def test_a_download_straight_after_typing_has_what_was_typed(visit):
+    app = visit("model").settle()
+    app.page.wait_for_function("window.linregDownloads")
+    files = []
+    for typed in ("100", "3"):
+        app.field("Ridge λ").fill(typed)
+        with app.page.expect_download() as started:
+            app.page.get_by_role("button", name="Save model").click()
+        files.append(json.loads(started.value.path().read_text())["model"]["theta"][1])
+    plain = json.loads(download(visit("model?ridge=3"), "Save model").path().read_text())
+    assert files[0] < files[1] == pytest.approx(plain["model"]["theta"][1])
 
 
 def test_hand_outs_work_offline(visit, browser, tmp_path):
