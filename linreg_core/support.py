@@ -41,6 +41,14 @@ class Support:
         leverage: Floats = self.base + np.square((X - self.mean) @ self.whitening).sum(axis=1)
         return leverage
 
+    def spreads(self, coefficients: Floats, groups: Sequence[Ints]) -> Floats:
+        """The standard deviation, over the training rows, of what each group of columns adds."""
+        parts = np.zeros((len(coefficients), len(groups)))
+        for j, group in enumerate(groups):
+            parts[group, j] = coefficients[group]
+        spreads: Floats = np.hypot.reduce(np.linalg.solve(self.whitening, parts), axis=0, initial=0)
+        return spreads * float(np.sqrt(self.base))
+
     def blame(self, X: Floats, groups: Sequence[Ints]) -> Mask:
         """For each row, the groups of columns without which its leverage would fall the most."""
         white = (X - self.mean) @ self.whitening

@@ -84,6 +84,21 @@ class ErrorRange:
         return np.where(has_none, np.nan, low), np.where(has_none, np.nan, high)
 
 
+def widened(
+    estimates: Floats, low: Floats, high: Floats, doubt: Floats, is_log: bool
+) -> tuple[Floats, Floats]:
+    """A range with a further error, whose standard deviation is `doubt`: in money, or in the
+    logarithm. A range that was above zero stays so."""
+    reach = 1.645 * doubt  # of a normal error's central 90%
+    with np.errstate(all="ignore"):
+        if is_log:
+            below, above = (np.hypot(np.log(end / estimates), reach) for end in (low, high))
+            return estimates * np.exp(-below), estimates * np.exp(np.minimum(above, 50))
+        lower = estimates - np.hypot(estimates - low, reach)
+        lower = np.where(low > 0, np.maximum(lower, low / 10), lower)
+        return lower, estimates + np.hypot(high - estimates, reach)
+
+
 def _centre_and_unit(estimates: Floats, cheapest: float) -> tuple[Floats, Floats]:
     """A ratio to an estimate near or below zero means nothing, so the cheapest price stands in."""
     if cheapest <= 0:

@@ -45,10 +45,13 @@ def handout(trial: Trial, hides_answers: bool, appendix: str = "") -> bytes:
 
 
 def lessons_handout(hides_answers: bool) -> bytes:
-    sheets = [
-        Sheet(f"{position} · {lesson.title}", str(lesson.look_at), _variants(lesson))
-        for position, lesson in enumerate(LESSONS, 1)
-    ]
+    sheets = []
+    for position, lesson in enumerate(LESSONS, 1):
+        label, note = f"{position} · {lesson.title}", str(lesson.look_at)
+        if hides_answers:  # as most titles are
+            title = _("Lesson {n}: {title}.", n=position, title=lesson.title)
+            label, note = str(position), sentences(title, note)
+        sheets.append(Sheet(label, note, _variants(lesson)))
     holds = _("This file contains a sample of simulated houses, and nobody's own data.")
     return _page(_("Gradient descent, lesson by lesson"), holds, sheets, hides_answers)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from linreg_app.model.variables import BLANK, Category, Houses, Quantity, Variable
 from linreg_core import bumps
-from linreg_core.arrays import Floats
+from linreg_core.arrays import Floats, Mask
 
 TAIL = 0.002  # beyond which pieces are flat, so that a freak house gets no freak price
 
@@ -145,6 +145,13 @@ class Pieces(Shaped):
     def factor(self, houses: Houses) -> Floats:
         return np.interp(
             self.of.filled(houses), self.knots, np.linspace(-0.5, 0.5, len(self.knots))
+        )
+
+    def is_far_out(self, houses: Houses) -> Mask:
+        """Well beyond the last knot at either end, where the pieces are flat."""
+        first, last = self.knots[0], self.knots[-1]
+        return np.asarray(
+            np.abs(self.of.filled(houses) - (first + last) / 2) > 0.7 * (last - first)
         )
 
     def encode(self, houses: Houses, out: Floats) -> None:

@@ -46,9 +46,13 @@ def compare(assessed: list[tuple[Settings, Assessment]], current: Settings) -> C
     fold_of = np.unique(assessed[0][1].fold_of[places[0]], return_inverse=True)[1]
     best = min(errors, key=np.mean)
 
+    def standard_error(values: Floats) -> float:
+        by_fold = np.bincount(fold_of, values) / np.bincount(fold_of)
+        return float(by_fold.std() / np.sqrt(max(len(by_fold) - 1, 1)))
+
     def is_tie(own: Floats) -> bool:
-        by_fold = np.bincount(fold_of, own - best) / np.bincount(fold_of)
-        noise = by_fold.std() / np.sqrt(max(len(by_fold) - 1, 1))
+        """A model that is wild in one fold must not pass for a tie by the noise that it adds."""
+        noise = min(standard_error(own - best), standard_error(best))
         return own is not best and bool((own - best).mean() <= TIE_WITHIN * noise)
 
     standings = [

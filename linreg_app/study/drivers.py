@@ -81,9 +81,10 @@ def _effect(trial: Trial, name: str, houses: Houses) -> Effect:
 
     at, counts = _grid(variable, houses[name], trial.design.m)
     rows = rows_at(at)
-    middle, low, high = interval(rows - np.average(rows, axis=0, weights=counts))
+    weights = _comparable(rows @ whitening, counts)
+    middle, low, high = interval(rows - np.average(rows, axis=0, weights=weights))
     headline, is_confounded = None, False
-    if found := _ends(variable, at, counts, middle):
+    if found := _ends(variable, at, weights if np.count_nonzero(weights) > 1 else counts, middle):
         kind, start, end, per = found
         difference = np.diff(rows_at(np.array([start, end])), axis=0)[0]
         change = interval(difference * per).tolist()
@@ -91,10 +92,19 @@ def _effect(trial: Trial, name: str, houses: Houses) -> Effect:
         headline = Contrast(kind, start, start + (end - start) * per, *change)
     importance = _importance(rows @ theta, counts)
     if isinstance(variable, Category):
-        shown = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
+        is_named = np.isin(at, [headline.start, headline.end] if headline else [])
+        shown = np.lexsort([-counts, weights == 0, ~is_named])[:MOST_LEVELS]
         shown = shown[np.argsort(middle[shown])]
         at, middle, low, high, counts = (each[shown] for each in (at, middle, low, high, counts))
     return Effect(variable, importance, at, middle, low, high, counts, headline, is_confounded)
+
+
+def _comparable(whitened: Floats, counts: Floats) -> Floats:
+    """`counts`, but 0 for values that other columns fix, such as a town with its own station.
+    In the average, one such value would make every band endless."""
+    commonest = np.argsort(-counts, kind="stable")[:5]
+    near = (np.linalg.norm(whitened - whitened[j], axis=1) <= ENDLESS for j in commonest)
+    return np.asarray(max((counts * each for each in near), key=np.sum))
 
 
 def _importance(effect: Floats, counts: Floats) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from linreg_app.model.design import in_money
 from linreg_app.model.encoder import Encoder
 from linreg_app.model.filters import Filter, by_column, passing
+from linreg_app.model.terms import Pieces
 from linreg_app.model.variables import Category, Houses, Quantity, Source
 from linreg_app.reading.columns import Column
 from linreg_app.study.assessment import assess
@@ -18,12 +19,14 @@ from linreg_core import Model, effects
 from linreg_core.arrays import Floats, Ints, Mask
 from linreg_core.reduction import LARGEST
 from linreg_core.support import UNSUPPORTED, Support
-from linreg_core.validation import ErrorRange
+from linreg_core.validation import ErrorRange, widened
 
 Unpriced = Literal["no model", "no values", "too large"]
 Concern = (
     Unpriced
-    | Literal["unsupported", "negative", "outside", "filled", "unseen", "pooled", "filtered"]
+    | Literal[
+        "unsupported", "negative", "outside", "filled", "unseen", "pooled", "filtered", "extreme"
+    ]
 )
 Flags = dict[tuple[Concern, str | None], Mask]  # by concern and column
 
@@ -133,7 +136,19 @@ class Appraiser:
             flags[key] = applies & ~unpriced & (~unsupported | (key[0] == "filtered"))
         if self.range:
             low, high = self.range.around(np.where(unsupported, np.nan, price))
+            unknown = np.column_stack([np.isnan(houses[name]) for name in variables])
+            if (some := unknown.any(axis=1) & ~np.isnan(low)).any():
+                ends = price[some], low[some], high[some]
+                low[some], high[some] = widened(
+                    *ends, self._doubt(self.model, unknown[some]), self.log_target
+                )
         return Estimates(price, low, high, *self._combinations(flags, count))
+
+    def _doubt(self, model: Model, unknown: Mask) -> Floats:
+        """How far the columns that each house lacks could move its estimate."""
+        with np.errstate(all="ignore"):
+            spreads = self.support.spreads(model.coefficients, [*self.encoder.groups.values()])
+            return np.asarray(np.hypot.reduce(np.where(unknown, spreads, 0), axis=1))
 
     def _cautions(self, houses: Houses) -> Flags:
         flags: Flags = {}
@@ -146,6 +161,9 @@ class Appraiser:
             else:
                 flags["filled", name] = np.isnan(values)
                 flags["outside", name] = (values < variable.low) | (values > variable.high)
+        for term in (term for term in self.encoder.terms if isinstance(term, Pieces)):
+            name = term.of.source.name
+            flags["extreme", name] = term.is_far_out(houses) & ~flags["outside", name]
         return flags
 
     def _combinations(self, flags: Flags, count: int) -> tuple[list[list[Caution]], Ints]:

@@ -28,17 +28,19 @@ def typical_house(appraiser: Appraiser, trial: Trial | None = None) -> House:
         name: _commonest(each) if isinstance(each, Category) else float(f"{each.median:.6g}")
         for name, each in variables.items()
     }
-    with np.errstate(all="ignore"):
-        is_odd = (
-            appraiser.support.leverage(appraiser.encoder.encode(as_houses(typical)))[0]
-            >= UNSUPPORTED / 4
-        )
-    if not (trial and is_odd):
+    if not trial:
         return typical
     houses = trial.design.houses(trial.design.picture_rows)
     houses = {
         name: np.where(np.isnan(houses[name]), typical[name], houses[name]) for name in typical
     }
+    levels = [
+        houses[n] == typical[n] for n, each in variables.items() if isinstance(each, Category)
+    ]
+    with np.errstate(all="ignore"):
+        leverage = appraiser.support.leverage(appraiser.encoder.encode(as_houses(typical)))[0]
+    if leverage < UNSUPPORTED / 4 and np.all(levels, axis=0).any():
+        return typical
     distances = [
         houses[name] != typical[name]
         if isinstance(each, Category)
@@ -46,7 +48,7 @@ def typical_house(appraiser: Appraiser, trial: Trial | None = None) -> House:
         for name, each in variables.items()
     ]
     nearest = np.sum(distances, axis=0).argmin()
-    return {name: float(values[nearest]) for name, values in houses.items()}
+    return {name: float(f"{values[nearest]:.7g}") for name, values in houses.items()}
 
 
 def contributions(appraiser: Appraiser, house: House) -> tuple[float, dict[str, float]]:

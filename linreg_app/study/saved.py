@@ -104,7 +104,7 @@ def _that(value: Any, is_sound: object) -> Any:
 
 
 def _check(appraiser: Appraiser) -> None:
-    """That the parts fit together, which pricing one house shows best."""
+    """That the parts fit together, which pricing a house shows best."""
     encoder, n = appraiser.encoder, len(appraiser.encoder.names)
     _that(n, 0 < n <= MOST_MODEL_COLUMNS and appraiser.support.whitening.shape == (n, n))
     _that(n, appraiser.model and appraiser.support.mean.shape == (n,))
@@ -116,4 +116,4 @@ def _check(appraiser: Appraiser) -> None:
         if isinstance(variable, Category):
             _that(n, len(variable.labels) == len(variable.counts) and min(variable.counts) > 0)
         _that(n, isinstance(variable, Category) == (variable.source.kind == "category"))
-    appraiser.estimate({name: np.zeros(1) for name in encoder.variables})
+    appraiser.estimate({name: np.array([0, np.nan]) for name in encoder.variables})

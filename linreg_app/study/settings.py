@@ -69,6 +69,11 @@ class Settings:
             model=model, types=keyed(told.types), units=keyed(told.units), gaps=keyed(told.gaps)
         )
 
+    def as_in_file(self, names: list[str]) -> list[str]:
+        """What these columns were called before any renaming."""
+        before = {new: old for old, new in self.reading.names.items()}
+        return list(dict.fromkeys(before.get(name, name) for name in names))
+
     @property
     def design(self) -> ModelSpec:
         """The model less λ, which needs no new pass over the rows."""

@@ -72,6 +72,13 @@ def _contents(workspace: Workspace) -> Trial | None:
         if not workspace.own and served.is_sample():
             name = _("Sample: {n} simulated houses", n=sample.HOUSES)
         text.aside(f"{name} · {notes.size_line(trial.design)}")
+    if workspace.saved:
+        text.notice(
+            _(
+                "The saved model “{name}” is for Predict. This page is about the data above.",
+                name=workspace.saved[0],
+            )
+        )
     if guess := notes.guess(dataset.start):
         with text.notice_with_buttons(guess, "warning", "guess"):
             confirm = later(workspace.change, target=trial.design.target.name)
@@ -97,7 +104,8 @@ def _messages(workspace: Workspace) -> None:
 
 
 def _waiting(workspace: Workspace) -> None:
-    columns = workspace.awaited[0].model.columns if workspace.awaited else []
+    settings = workspace.awaited[0] if workspace.awaited else workspace.settings
+    columns = settings.as_in_file(settings.model.columns)
     said = _(
         "This link was made with an uploaded file, and a file never travels in a link. "
         "Upload it again in the sidebar, and its columns and settings will be restored."

@@ -1,5 +1,6 @@
 """The Predict page's forms: one house, and many."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -36,10 +37,19 @@ def house_form(desk: Desk, appraiser: Appraiser, trial: Trial | None) -> House:
     }
     order = list(house if len(house) > FIELDS_IN_VIEW else variables)
 
+    def keep(name: str, value: float | str) -> None:
+        """From then on the whole house is the visitor's, and no change of model alters it."""
+        for other, shown in house.items():
+            each = variables[other]
+            typed.setdefault(
+                other, each.labels[int(shown)] if isinstance(each, Category) else shown
+            )
+        typed[name] = value
+
     def fields(names: list[str]) -> None:
         with st.container(horizontal=True):
             for name in names:
-                _field(variables[name], house[name], typed)
+                _field(variables[name], house[name], partial(keep, name))
 
     fields(order[:FIELDS_IN_VIEW])
     if lesser := order[FIELDS_IN_VIEW:]:
@@ -62,12 +72,9 @@ def _with_unit(name: str, source: Source) -> str:
     return f"{name} ({source.unit})" if source.unit else name
 
 
-def _field(variable: Variable, value: float, typed: dict[str, float | str]) -> None:
+def _field(variable: Variable, value: float, keep: Callable[[float | str], None]) -> None:
     name = variable.source.name
-    label, keep = (
-        text.literal(_with_unit(short(name, 40), variable.source)),
-        partial(typed.__setitem__, name),
-    )
+    label = text.literal(_with_unit(short(name, 40), variable.source))
     if isinstance(variable, Category):
         level = bound(f"level-{name}", variable.labels[int(value)], keep)
         st.selectbox(label, variable.labels, width=180, **level)
@@ -153,6 +160,8 @@ def _results(priced: PricedRows) -> None:
     summary = _(
         "Priced: {priced:,} of {rows:,}.", priced=results["estimate"].count(), rows=len(results)
     )
+    if noted := results["note"].ne("").sum():
+        summary = sentences(summary, _("With a note to read: {n:,}.", n=noted))
     if len(results) > PREVIEW_ROWS:
         summary = sentences(summary, _("The first {n:,} rows are shown.", n=PREVIEW_ROWS))
     with text.row("priced"):

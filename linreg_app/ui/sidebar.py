@@ -21,7 +21,8 @@ def show(workspace: Workspace) -> DeltaGenerator:
     with st.sidebar:
         with st.container(gap="xsmall"):
             _file(workspace)
-        _columns(workspace)
+        if not (workspace.saved and workspace.page == "predict"):
+            _columns(workspace)
         teaching.lessons(workspace)
         teachers = st.container()
         _language(workspace)

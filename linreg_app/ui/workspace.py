@@ -192,9 +192,11 @@ class Workspace:
             dataset = Dataset(name, data, settings)
             self._carry_over_columns(dataset)
             if missing := dataset.missing_columns:
-                raise DataError(
-                    "The link needs {names}, which this file lacks.", names=quoted(missing, 12)
-                )
+                # If it is loaded anyway, what was said of another file's rows and price is void.
+                model = ModelSpec() if settings.model.target in missing else settings.model
+                dataset.chosen = settings.changed(model=replace(model, dropped_lines=()))
+                names = quoted(settings.as_in_file(missing), 12)
+                raise DataError("The link needs {names}, which this file lacks.", names=names)
             dataset.trial()
         except (Undecided, BadStart):
             pass

@@ -4,7 +4,7 @@ import numpy as np
 
 from linreg_app.formats import count, number, shortest, subscript
 from linreg_app.i18n import Message, _, sentences
-from linreg_app.player.scene import CONTRAST, Axes, Curve, Scene
+from linreg_app.player.scene import ACCENT, CONTRAST, Axes, Curve, Scene
 from linreg_app.study.check import Check
 from linreg_app.study.diagnosis import Tone
 from linreg_app.study.trial import Trial
@@ -153,13 +153,14 @@ def check_scene(check: Check, trial: Trial) -> Scene:
     kept, floor = spread(len(check.right) - 1, 600), trial.problem.best_cost
     steps = np.array(check.alignment.iterations)[kept]
 
-    def line(values: list[float], label: str, **look: object) -> Curve:
+    def line(values: list[float], label: str, colour: str) -> Curve:
         costs = np.nan_to_num(np.array(values)[kept], nan=1e250).clip(0, 1e250)
-        return Curve(steps, costs, np.maximum(costs - floor, 0), label, **look)  # type: ignore[arg-type]
+        excess, diverges = np.maximum(costs - floor, 0), bool(costs[-1] > 100 * costs[0])
+        return Curve(steps, costs, excess, label, colour, diverges=diverges)
 
     both = [
-        line(check.right, _("this run")),
-        line(check.pasted.values, _("yours"), colour=CONTRAST),
+        line(check.right, _("this run"), ACCENT),
+        line(check.pasted.values, _("yours"), CONTRAST),
     ]
     highs = [float(each.costs.max()) for each in both]
     return Scene(

@@ -1,6 +1,7 @@
 """Cleaning steps in words."""
 
 import shlex
+from collections.abc import Sequence
 
 from linreg_app.formats import line, number
 from linreg_app.i18n import _, sentences
@@ -12,7 +13,7 @@ from linreg_app.study.settings import Settings
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 
 
-def _rule(filters: tuple[Filter, ...]) -> str:
+def rule(filters: Sequence[Filter]) -> str:
     return ", ".join(f"{_SIGNS.get(each.sign, each.sign)} {each.value}" for each in filters)
 
 
@@ -40,7 +41,7 @@ def describe(step: Step) -> str:
             return _(
                 "Token prices are left out: “{name}” must be {rule}. Rows: {n:,}.",
                 name=name,
-                rule=_rule(step.filters),
+                rule=rule(step.filters),
                 n=step.rows,
             )
         case "tokens", False:
@@ -51,18 +52,19 @@ def describe(step: Step) -> str:
             return _(
                 "Only houses with “{name}” {rule} are fitted. Rows left out: {n:,}.",
                 name=name,
-                rule=_rule(step.filters),
+                rule=rule(step.filters),
                 n=step.rows,
             )
         case "wild lines", True:
             return _(
-                "Lines left out, as “{name}” is many times off what the house could cost: {lines}.",
+                "Lines left out, as “{name}” is many times off what the other cells suggest: "
+                "{lines}.",
                 name=name,
                 lines=lines,
             )
         case "wild lines", False:
             return _(
-                "Lines whose “{name}” is many times off what the house could cost: {lines}.",
+                "Lines whose “{name}” is many times off what the other cells suggest: {lines}.",
                 name=name,
                 lines=lines,
             )

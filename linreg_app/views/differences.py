@@ -2,7 +2,9 @@
 
 from linreg_app.formats import number, shortest
 from linreg_app.i18n import _, quoted
+from linreg_app.model.filters import by_column
 from linreg_app.study.settings import DescentSpec, Settings
+from linreg_app.views.cleaning import rule
 from linreg_app.views.labels import SCALINGS
 from linreg_app.views.methods import method_label
 
@@ -22,6 +24,7 @@ def differences(settings: Settings, base: Settings) -> list[str]:
         parts.append(_("straight: {names}", names=quoted(straight, 4)))
     if any(model.fills(name) != base.model.fills(name) for name in shared) or "gaps" in differing:
         parts.append(_("gaps treated otherwise"))
+    rules = [f"“{name}” {rule(own)}" for name, own in by_column(model.filters).items()]
     traits = {
         ("target",): _("predicting “{name}”", name=model.target),
         ("types", "units", "decimal"): _("other column types"),
@@ -30,7 +33,8 @@ def differences(settings: Settings, base: Settings) -> list[str]:
         ("products", "ratios"): _("products and ratios: {n}", n=len(model.products + model.ratios)),
         ("location",): _("with location") if model.location else _("without location"),
         ("ridge",): f"λ = {shortest(model.ridge)}",
-        ("filters", "dropped_lines"): _("other rows left out"),
+        ("filters",): _("only {rules}", rules=", ".join(rules)) if rules else _("no filter"),
+        ("dropped_lines",): _("lines left out: {n}", n=len(model.dropped_lines)),
         ("fewest_per_level",): _("levels pooled below {n} rows", n=model.fewest_per_level),
         ("scaling",): str(SCALINGS[how.scaling]),
         ("scale_target",): _("target scaled") if how.scale_target else _("target unscaled"),

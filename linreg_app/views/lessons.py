@@ -39,8 +39,8 @@ LESSONS = (
     Lesson(
         Message("Zig-zagging"),
         Message(
-            "α is just under the limit. J still falls at every step, but on the right θ jumps "
-            "across the valley each time, and wastes most of its travel."
+            "With size and bedrooms alone, this α is just under the limit. J still falls at every "
+            "step, but on the right θ jumps across the valley each time, and wastes its travel."
         ),
         Settings().changed(features=("size", "bedrooms"), alpha=1.15),
     ),

@@ -52,7 +52,9 @@ def step_name(step: Step) -> str:
     return {
         "logarithm": _("The logarithm of {names}", names=quoted([spec.target or ""])),
         "ridge": _("Ridge, with λ = {value}", value=shortest(spec.ridge)),
-        "bend": _("Bends in {n} more columns", n=len(step.columns)),
+        "bend": _("Bends in {names}", names=names)
+        if len(step.columns) < 4
+        else _("Bends in {n} more columns", n=len(step.columns)),
         "columns": _("Adding {names}", names=names)
         if len(step.columns) < 4
         else _("Adding {n} more columns", n=len(step.columns)),
@@ -60,7 +62,7 @@ def step_name(step: Step) -> str:
         "product": _("Products of {names}", names=names)
         if len(step.columns) < 4
         else _("Products of {n} columns", n=len(step.columns)),
-        "location": _("Location"),
+        "location": _("A price for each part of the map"),
     }[step.kind]
 
 

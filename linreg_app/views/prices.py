@@ -18,6 +18,7 @@ _CONCERNS: dict[Concern, Message] = {
     "unsupported": Message("Unreliable: the training rows have too few houses like it in {names}."),
     "negative": Message("The estimate is negative: the model does not hold here."),
     "outside": Message("Outside the training range in {names}."),
+    "extreme": Message("Few houses are so extreme in {names}, so the estimate stops following it."),
     "filtered": Message("The model was fitted without such houses: see the filter on {names}."),
     "filled": Message("No usable value for {names}, so the median stands in."),
     "unseen": Message("The level of {names} is missing or new, so it counts as average."),

@@ -141,6 +141,12 @@ def test_printed_forms_match_and_stop_matching_on_other_houses(text):
     assert checked(text, trial_on(houses(1), iterations=1500))[0].difference
 
 
+def test_the_right_curve_stays_in_view_beside_one_that_blows_up():
+    found = checked(repr([COSTS[0] * 50.0**k for k in range(40)]))[0]
+    low, high = checking.check_scene(found, TRIAL).charts[0].cost.log
+    assert low < COSTS[39] < COSTS[0] < high
+
+
 def test_a_final_theta_is_explained_too():
     assert checked(f"theta = {student(DATA, ['no-intercept'], 1500)[1]}")[0].causes == [
         "no-intercept"

@@ -10,7 +10,8 @@ from linreg_app.study import drivers, overfitting
 from linreg_app.study.assessment import assess
 from linreg_app.study.estimates import Appraiser
 from linreg_app.study.history import History
-from linreg_app.views import driving, results
+from linreg_app.study.one_house import typical_house
+from linreg_app.views import driving, prices, results
 from tests.app.tables import ROWS, dataset, lstsq, price_file, trial
 from tests.app.towns import saved, town
 from tests.files import reference
@@ -182,3 +183,57 @@ def test_real_effects_are_sane_and_the_table_stays_short():
     )
     assert drivers.drivers(ames)[-1].variable.source.name == "RoofMatl"
     assert results.formula(ames).endswith("× GrLivArea + f(Neighborhood) + f(RoofMatl)")
+
+
+@pytest.mark.parametrize("log_target", [False, True])
+@pytest.mark.parametrize("unknown", ["area", "kind"])
+def test_a_range_allows_for_what_is_unknown(unknown, log_target):
+    rng = np.random.default_rng(0)
+
+    def sold(m):
+        table = {"area": rng.normal(120, 25, m).round(), "kind": rng.choice([*"abcde"], m)}
+        worth = 2000 * table["area"] + 30_000 * np.searchsorted([*"abcde"], table["kind"])
+        return table | {"price": (worth * rng.lognormal(0, 0.05, m)).round()}
+
+    fitted, new = (
+        trial(saved(sold(1000)), features=("area", "kind"), log_target=log_target),
+        sold(1000),
+    )
+    found = price_file(fitted, saved(new | {unknown: [""] * 1000})).estimates
+    assert 0.85 < np.mean((found.low <= new["price"]) & (new["price"] <= found.high)) < 0.97
+
+
+def test_an_estimate_says_when_it_stops_following_a_column():
+    table = T | {"lot": np.append(T["lot"][:-1], 50_000)}
+    fitted = trial(saved(table), features=("lot",), shapes={"lot": Shape("pieces", 3)})
+    usual, extreme = prices.cautions(price_file(fitted, "lot\n1990\n20000\n").estimates)
+    assert (usual, "stops following" in extreme) == ("", True)
+
+
+def test_a_typical_house_has_levels_that_go_together():
+    towns = np.array(["big"] * 360 + ["small"] * 240)
+    streets = [f"{'abcdefgh'[i % 8]} road" if i < 420 else "high street" for i in range(600)]
+    fitted = trial(saved(T | {"town": towns, "street": streets}), features=("town", "street"))
+    appraiser = Appraiser.of(fitted)
+    house = typical_house(appraiser, fitted)
+    town, street = (
+        appraiser.encoder.variables[n].labels[int(house[n])] for n in ("town", "street")
+    )
+    assert (town, street) in zip(towns, streets, strict=True)
+
+
+def test_one_level_that_another_column_fixes_leaves_the_other_bands_finite():
+    table = T | {"shed": np.where(IS_BARN, "yes", "no")}
+    effects = drivers.drivers(trial(saved(table), features=("area", "kind", "shed")))
+    (kind,) = (each for each in effects if each.variable.source.name == "kind")
+    assert np.count_nonzero(kind.high - kind.low < Y.std()) == 2
+    assert "“house” adds about" in driving.sentence(kind, False)
+
+
+def test_a_runaway_model_is_no_tie():
+    table = T | {"area": np.append(AREA[:-1], 2_500)}
+    history, plain = History(), trial(saved(table), features=("area",))
+    for each in (plain, wild := plain.varied(log_target=True)):
+        history.add(each)
+    best, other = history.comparison(wild).standings
+    assert (other.error > 10 * best.error, other.is_tie) == (True, False)

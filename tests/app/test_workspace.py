@@ -119,3 +119,12 @@ def test_going_back_to_a_model_keeps_the_scaling():
         "minmax",
         False,
     )
+
+
+def test_another_file_loaded_anyway_gets_none_of_a_links_model():
+    query = {"target": ["worth"], "log-target": ["1"], "drop-lines": ["5"], "alpha": ["0.02"]}
+    workspace = links.restore({"data": ["own"], "rename": ["value=worth"], **query})
+    workspace.open("other.csv", BASE.read_bytes())
+    assert "needs “value”, which" in str(workspace.refusal.error)
+    workspace.adopt(workspace.refusal.readable)
+    assert workspace.dataset.chosen == Settings().changed(alpha=0.02)

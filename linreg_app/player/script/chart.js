@@ -248,7 +248,7 @@ const AXIS = {
   gridcolor: "grid",
   zeroline: false,
   exponentformat: "power",
-  minexponent: 5,
+  minexponent: 7,
   separatethousands: true,
   tickangle: 0,
 };
