@@ -6,6 +6,7 @@ from linreg_app.model.design import in_money
 from linreg_app.model.variables import BLANK, OTHER, Category, Houses
 from linreg_app.study.estimates import Appraiser
 from linreg_app.study.trial import Trial
+from linreg_core.arrays import Mask
 from linreg_core.support import UNSUPPORTED
 
 House = dict[str, float]  # by column: its value, or a position among its labels
@@ -15,9 +16,13 @@ def as_houses(house: House) -> Houses:
     return {name: np.array([value]) for name, value in house.items()}
 
 
+def _is_nameless(category: Category) -> Mask:
+    return np.isin(category.labels, [OTHER, BLANK])
+
+
 def _commonest(category: Category) -> float:
     """A level with a name, if there is one."""
-    return float(np.argmax(np.where(np.isin(category.labels, [OTHER, BLANK]), 0, category.counts)))
+    return float(np.argmax(np.where(_is_nameless(category), 0, category.counts)))
 
 
 def typical_house(appraiser: Appraiser, trial: Trial | None = None) -> House:
@@ -42,7 +47,7 @@ def typical_house(appraiser: Appraiser, trial: Trial | None = None) -> House:
     if leverage < UNSUPPORTED / 4 and np.all(levels, axis=0).any():
         return typical
     distances = [
-        houses[name] != typical[name]
+        (houses[name] != typical[name]) + 3 * _is_nameless(each)[houses[name].astype(int)]
         if isinstance(each, Category)
         else abs(houses[name] - typical[name]) / (houses[name].std() or 1)
         for name, each in variables.items()
