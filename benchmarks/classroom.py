@@ -34,6 +34,13 @@ def replies(socket: ClientConnection, message: BackMsg, until: str) -> list[Forw
     return received
 
 
+def minimum_shown(html: str) -> list[float]:
+    rows = [re.findall(r"<t[dh][^>]*>([^<]*)", row) for row in re.findall(r"<tr>(.*?)</tr>", html)]
+    column = next(row.index("The minimum") for row in rows if "The minimum" in row)
+    cells = [row[column] for row in rows if re.match("θ[₀-₉]+ ", row[0])]
+    return [float(cell.replace(",", "").replace("−", "-")) for cell in cells]
+
+
 def visit(server: driver.Server, seed: int, together: Barrier) -> float:
     """Upload a file, check the page's coefficients against lstsq, and give the seconds taken."""
     table = house_table(ROWS, seed=seed)
@@ -72,11 +79,10 @@ def visit(server: driver.Server, seed: int, together: Barrier) -> float:
         )
         spent = time.perf_counter() - start
 
-        cells = re.findall(r">θ[₀-₉]+ [^<]*</td>.*?>([^<]*)</td></tr>", html)
-        shown = [float(cell.replace(",", "").replace("−", "-")) for cell in cells]
-        np.testing.assert_allclose(shown, expected, rtol=1e-6)
-        together.wait()  # everyone stays until all have their answer
-        together.wait()
+        np.testing.assert_allclose(minimum_shown(html), expected, rtol=1e-6)
+        with suppress(BrokenBarrierError):  # another visit failed, and says why
+            together.wait()  # everyone stays until all have their answer
+            together.wait()
     return spent
 
 
