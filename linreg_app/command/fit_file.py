@@ -34,6 +34,7 @@ def fit(arguments: list[str]) -> str:
     given = parser().parse_args(arguments)
     settings = parser().settings(given)
     dataset = Dataset(Path(given.file).name, contents(given.file), settings)
+    del dataset.data  # only a page reads the file again, and the fit can use the room
     for name in dataset.missing_columns:
         raise no_such_column(name, dataset.table.names)
     with answerable():
