@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import islice
 
 from linreg_app.i18n import _
 from linreg_core.rates import PRACTICALLY_NEVER
@@ -61,16 +62,20 @@ def needed(iterations: int | None) -> str:
     return f"{iterations:,}" if is_feasible else _("practically never")
 
 
+def are_years(low: float, high: float) -> bool:
+    """Whether values in this range are likely years."""
+    return low >= 1700 and high <= 2100
+
+
 def amount(value: float, digits: int = 6) -> str:
     """A value of a column. One that is likely a year has no comma."""
-    return (
-        number(value, digits).replace(",", "") if 1700 <= value <= 2100 else number(value, digits)
-    )
+    text = number(value, digits)
+    return text.replace(",", "") if are_years(value, value) else text
 
 
 def span(ends: Iterable[float], digits: int = 6) -> str:
     low, high = ends
-    write = amount if low >= 1700 and high <= 2100 else number
+    write = amount if are_years(low, high) else number
     return f"{write(low, digits)} … {write(high, digits)}"
 
 
@@ -85,6 +90,11 @@ def line(number: int) -> str:
 
 def unmarked(text: str) -> str:
     return text.replace(LINE_MARK, "")
+
+
+def listed(texts: Iterable[str], most: int) -> str:
+    first = list(islice(texts, most + 1))
+    return ", ".join(first[:most]) + (", …" if len(first) > most else "")
 
 
 def short(name: str, most: int = 28) -> str:

@@ -9,7 +9,7 @@ from linreg_app.player.scene import Event, Pick
 from linreg_app.study import plane, race
 from linreg_app.study.trial import Trial
 from linreg_app.ui import banner, race_controls, routing, run_controls, stage, text
-from linreg_app.ui.binding import bound, later, wait_for
+from linreg_app.ui.binding import bound, wait_for
 from linreg_app.views import ranges, rescaling, results
 
 workspace = routing.enter()
@@ -44,9 +44,7 @@ with st.container(gap="xsmall"):
         st.selectbox(_("Up"), [name for name in names if name != names[pair[0]]], width=200, **up)
         text.aside(_("Click either plot to start from there."))
         if not trial.settings.descent.starts_at_zero:
-            st.button(
-                _("Start from zeros"), on_click=later(workspace.change, start=None, seed=None)
-            )
+            run_controls.zeros_button(workspace)
     if workspace.hides_answer:
         run_controls.ask_for_answer(workspace)
     text.aside(rescaling.shapes(shown, pair))

@@ -31,8 +31,9 @@ def parser() -> Parser:
 
 
 def fit(arguments: list[str]) -> str:
-    given = parser().parse_args(arguments)
-    settings = parser().settings(given)
+    options = parser()
+    given = options.parse_args(arguments)
+    settings = options.settings(given)
     dataset = Dataset(Path(given.file).name, contents(given.file), settings)
     del dataset.data  # only a page reads the file again, and the fit can use the room
     for name in dataset.missing_columns:

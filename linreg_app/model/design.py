@@ -70,15 +70,15 @@ class Design:
     @classmethod
     def build(cls, table: Table, spec: ModelSpec) -> "Design":
         target, columns = _chosen_columns(table, spec)
-        usable = ~np.isnan(target.values) & kept_rows(table, spec)
+        usable = ~target.is_gap & kept_rows(table, spec)
         if not usable.any():
             raise DataError("The filters leave no rows to fit.")
         for column in columns:
             if column.kind != "category" and column.gaps:
-                if np.isnan(column.values[~np.isnan(target.values)]).all():
+                if column.is_gap[~target.is_gap].all():
                     raise DataError("“{name}” has no values in the rows to fit.", name=column.name)
                 if not spec.fills(column.name):
-                    usable &= ~np.isnan(column.values)
+                    usable &= ~column.is_gap
         rows = np.flatnonzero(usable)
         if not len(rows):
             raise DataError(
@@ -117,8 +117,11 @@ class Design:
 
     def matrix(self, rows: Rows) -> tuple[Floats, Floats]:
         """X and y for some of the table's rows."""
+        return self.encoder.encode(self.houses(rows)), self._y(rows)
+
+    def _y(self, rows: Rows) -> Floats:
         y = self.target.values[rows]
-        return self.encoder.encode(self.houses(rows)), np.log(y) if self.spec.log_target else y
+        return np.log(y) if self.spec.log_target else y
 
     def blocks(self) -> Iterator[tuple[Floats, Floats]]:
         """A pass over the rows."""
@@ -151,8 +154,7 @@ class Design:
         examples[groups] = np.arange(self.m)
         is_shared = np.repeat([isinstance(t, Levels) for t in terms], [len(t.names) for t in terms])
         levels = shared.encode(shared.houses(self.table, self.rows[examples]))
-        X, y = own.encode(own.houses(self.table, self.rows)), self.target.values[self.rows]
-        y = np.log(y) if self.spec.log_target else y
+        X, y = own.encode(own.houses(self.table, self.rows)), self._y(self.rows)
         return Reduction.from_groups(groups, levels, X, y, is_shared, names)
 
     @once

@@ -14,6 +14,7 @@ from linreg_app.model.evidence import Evidence, help_alone, unit_range
 from linreg_app.model.folds import FEWEST_ROWS, shared_folds, shared_sample
 from linreg_app.model.parts import Part, parts_of
 from linreg_app.model.spec import ModelSpec, Place, Shape
+from linreg_app.model.starting import FEWEST_TO_POOL
 from linreg_app.model.steps import Kind, Step, tidied
 from linreg_core import ladder
 from linreg_core.arrays import Floats
@@ -27,7 +28,6 @@ FEWEST_PER_LEVEL = 3
 MOST_COLUMNS = 900  # folds may have a few more
 LEAST_GAIN = 0.01  # of the whole search
 UNLESS_WORSE = -2.0  # standard errors
-FEWEST_TO_POOL = 200
 RIDGES = [*map(ladder.rung, range(-4, 5))]  # 0.01 to 100
 
 

@@ -59,7 +59,7 @@ def parts_of(table: Table, spec: ModelSpec) -> list[Part]:
     parts = [
         Part("levels", (name,), n=spec.fewest_per_level)
         if table.kind(name) == "category"
-        else Part("quantity", (name,), (spec.shapes.get(name, Shape("powers", spec.degree)),))
+        else Part("quantity", (name,), (spec.shape_of(name),))
         for name in spec.features or ()
     ]
     for pair in spec.products:

@@ -55,6 +55,9 @@ class ModelSpec:
         paired = chain(*self.products, *self.ratios, *place)
         return list(dict.fromkeys([*(self.features or ()), *paired]))
 
+    def shape_of(self, name: str) -> Shape:
+        return self.shapes.get(name, Shape("powers", self.degree))
+
     def shaped(self, shapes: Mapping[str, Shape]) -> "ModelSpec":
         return replace(self, shapes={**self.shapes, **shapes})
 

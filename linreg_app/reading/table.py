@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import cached_property
 from typing import NamedTuple
 
+from linreg_app.caches import once
 from linreg_app.i18n import Message, quoted
 from linreg_app.reading.columns import Column, Habits, Text
 from linreg_app.reading.options import TYPES, HowRead, Kind, ReadOptions
@@ -82,7 +82,7 @@ class Table:
         table._glances.update({n: self._glances[n] for n in same & self._glances.keys()})
         return table
 
-    @cached_property
+    @once
     def _habits(self) -> Habits:
         return Habits(list(self.texts.values()), self.how, self.options, self.units)
 

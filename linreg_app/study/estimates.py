@@ -126,11 +126,10 @@ class Appraiser:
         flags |= {
             ("unsupported", name): blamed[:, j] & ~unpriced for j, name in enumerate(variables)
         }
-        cautions = self._cautions(houses)
+        cautions, filters = self._cautions(houses), by_column(self.filters)
         for name, column in (columns or {}).items():
-            if name in by_column(self.filters):
-                passes = passing(by_column(self.filters)[name], column)
-                cautions["filtered", name] = ~passes & ~column.is_gap
+            if name in filters:
+                cautions["filtered", name] = ~passing(filters[name], column) & ~column.is_gap
         cautions["negative", None] = (price < 0) & self.is_never_negative
         for key, applies in cautions.items():
             flags[key] = applies & ~unpriced & (~unsupported | (key[0] == "filtered"))

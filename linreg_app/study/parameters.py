@@ -59,10 +59,19 @@ def _assignment(choices: Iterable[str] | None, text: str) -> tuple[str, str]:
     return name, _one_of(choices, value) if choices else value
 
 
+def _escaped(text: str, marks: str) -> str:
+    """With a backslash before each of `marks`, and before each backslash."""
+    return re.sub(rf"[{marks}\\]", r"\\\g<0>", text)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text)
+
+
 def _renaming(text: str) -> tuple[str, str]:
     """A backslash precedes any = in the new name."""
     found = re.fullmatch(r"(.*?)=((?:\\.|[^\\=])*)", text, re.DOTALL)
-    return (found[1], re.sub(r"\\(.)", r"\1", found[2])) if found else _assignment(None, text)
+    return (found[1], _unescaped(found[2])) if found else _assignment(None, text)
 
 
 def _decimal(text: str) -> str:
@@ -89,7 +98,7 @@ def _filter(text: str) -> Filter:
         raise DataError(
             "“{text}” should be a column, then <, <=, >, >=, = or !=, then a value.", text=text[:40]
         )
-    return Filter(re.sub(r"\\(.)", r"\1", match[1]), match[2], match[3])
+    return Filter(_unescaped(match[1]), match[2], match[3])
 
 
 def penalty(text: str) -> float:
@@ -125,7 +134,7 @@ def _listed(text: str, count: int) -> list[str]:
         raise DataError(
             "“{text}” should be {n} parts, with commas between.", text=text[:40], n=count
         )
-    return [re.sub(r"\\(.)", r"\1", part) for part in parts]
+    return list(map(_unescaped, parts))
 
 
 def _pair(text: str) -> tuple[str, str]:
@@ -141,12 +150,12 @@ def _place(text: str) -> Place:
 def _text(value: object) -> str:
     if isinstance(value, Filter):
         space = " " if value.value.startswith("=") else ""
-        return re.sub(r"[<>=!\\]", r"\\\g<0>", value.column) + value.sign + space + value.value
+        return _escaped(value.column, "<>=!") + value.sign + space + value.value
     if isinstance(value, Shape):
         return f"{value.kind}:{value.n}" if value.n else value.kind
     if isinstance(value, tuple | Place):
         parts = astuple(value) if isinstance(value, Place) else value
-        return ",".join(re.sub(r"[,\\]", r"\\\g<0>", _text(part)) for part in parts)
+        return ",".join(_escaped(_text(part), ",") for part in parts)
     return shortest(value) if isinstance(value, int | float) else str(value)
 
 
@@ -161,7 +170,7 @@ class Parameter:
 
     def texts(self, value: Any) -> list[str]:
         if self.field == "names":
-            value = {old: re.sub(r"[=\\]", r"\\\g<0>", new) for old, new in value.items()}
+            value = {old: _escaped(new, "=") for old, new in value.items()}
         if isinstance(value, Mapping):
             return [f"{name}={_text(item)}" for name, item in value.items()]
         if self.collect:

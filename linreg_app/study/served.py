@@ -1,6 +1,5 @@
 """The file that every visitor starts on: the sample, unless `linreg-lab FILE` named another."""
 
-from linreg_app.study import sample
 from linreg_app.study.dataset import Dataset
 from linreg_app.study.settings import Settings
 
@@ -13,8 +12,7 @@ def serve(name: str, data: bytes) -> None:
 
 
 def dataset(chosen: Settings | None = None) -> Dataset:
-    name, data = _file or (sample.NAME, sample.sample_csv())
-    return Dataset(name, data, chosen or Settings())
+    return Dataset(*_file, chosen or Settings()) if _file else Dataset.sample(chosen)
 
 
 def is_sample() -> bool:

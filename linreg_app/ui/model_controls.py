@@ -104,7 +104,7 @@ def by_hand(workspace: Workspace) -> None:
 def _shape(workspace: Workspace, quantities: list[str]) -> None:
     desk, model = workspace.desk, workspace.settings.model
     name = desk.shaped if desk.shaped in quantities else quantities[0]
-    shape = model.shapes.get(name, Shape("powers", model.degree))
+    shape = model.shape_of(name)
     kinds = {key: str(label) for key, label in labels.SHAPES.items()}
 
     def reshape(new: Shape) -> None:

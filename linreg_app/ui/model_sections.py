@@ -118,7 +118,7 @@ def _overfitting(workspace: Workspace, trial: Trial) -> None:
             )
             if not (curve := wait_for(job)):
                 return
-            shape = model.shapes.get(name, Shape("powers", model.degree))
+            shape = model.shape_of(name)
             now, best = shape.n if shape.kind == "powers" else 0, int(curve.best)
             stage.play(
                 modelling.error_scene(

@@ -93,9 +93,7 @@ def hints(workspace: Workspace, trial: Trial, race: Race) -> None:
         if not (how := trial.settings.descent).starts_at_zero:
             said = _("Every run starts away from zeros: {start}.", start=start_label(how))
             with text.notice_with_buttons(said, "info", "start"):
-                st.button(
-                    _("Start from zeros"), on_click=later(workspace.change, start=None, seed=None)
-                )
+                run_controls.zeros_button(workspace)
         if race.is_hopeless and workspace.desk.view.rates is not None:
             with text.notice_with_buttons(
                 _("None of these rates suits this data and scaling."), "warning", "ladder"

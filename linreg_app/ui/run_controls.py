@@ -153,6 +153,10 @@ def advanced(workspace: Workspace, trial: Trial) -> None:
         )
 
 
+def zeros_button(workspace: Workspace) -> None:
+    st.button(_("Start from zeros"), on_click=later(workspace.change, start=None, seed=None))
+
+
 def ask_for_answer(workspace: Workspace) -> None:
     with text.notice_with_buttons(_("What will happen? Guess, then ask."), "info", "verdict"):
         st.button(_("Show the answer"), type="primary", on_click=later(workspace.reveal))

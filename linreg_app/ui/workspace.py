@@ -184,9 +184,7 @@ class Workspace:
             descent = replace(descent, scaling="zscore", alpha=None)
         if descent.optimiser.alpha_is_a_distance:
             descent = replace(descent, alpha=None)
-        settings = (
-            self.awaited[0] if self.awaited else Settings(ReadOptions(), ModelSpec(), descent)
-        )
+        settings = self.awaited[0] if self.awaited else Settings(descent=descent)
         settings, dataset = settings.changed(reading=options or settings.reading), None
         try:
             dataset = Dataset(name, data, settings)

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from linreg_app.formats import line, number
+from linreg_app.formats import line, listed, number
 from linreg_app.i18n import _, sentences
 from linreg_app.model.filters import Filter
 from linreg_app.study import parameters
@@ -17,13 +17,9 @@ def rule(filters: Sequence[Filter]) -> str:
     return ", ".join(f"{_SIGNS.get(each.sign, each.sign)} {each.value}" for each in filters)
 
 
-def _listed(texts: list[str]) -> str:
-    return ", ".join(texts[:12]) + (", …" if len(texts) > 12 else "")
-
-
 def describe(step: Step) -> str:
-    name, lines = step.column, _listed([*map(line, step.lines)])
-    values = _listed([number(value, 9).replace(",", "") for value in step.values])
+    name, lines = step.column, listed(map(line, step.lines), 12)
+    values = listed((number(value, 9).replace(",", "") for value in step.values), 12)
     match step.kind, step.is_applied:
         case "placeholders", True:
             return _(

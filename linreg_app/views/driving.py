@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linreg_app.formats import amount, rounded, short
+from linreg_app.formats import amount, are_years, rounded, short
 from linreg_app.i18n import _, quoted, sentences
 from linreg_app.model.variables import Category, Quantity
 from linreg_app.player.scene import ACCENT, Chart, Json, Scene, axis, for_plotly, padded
@@ -122,7 +122,7 @@ def _effect_chart(effect: Effect, is_share: bool) -> Chart:
     else:
         if variable.source.kind == "date":
             at = [date_of(year).isoformat() for year in effect.at]
-        across["separatethousands"] = not 1700 <= variable.low <= variable.high <= 2100
+        across["separatethousands"] = not are_years(variable.low, variable.high)
         edge = {"x": at, "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip"}
         data = [
             edge | {"y": effect.low},

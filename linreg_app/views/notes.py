@@ -273,11 +273,10 @@ def all_notes(trial: Trial, start: Start) -> list[str]:
 
 
 def _left_out(lines: list[int], reason: str) -> str:
-    listed = ", ".join(map(formats.line, lines[:8])) + (", …" if len(lines) > 8 else "")
     return ngettext(
         "{n:,} line left out ({lines}): {reason}.",
         "{n:,} lines left out ({lines}): {reason}.",
         len(lines),
-        lines=listed,
+        lines=formats.listed(map(formats.line, lines), 8),
         reason=reason,
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linreg_app.formats import short
+from linreg_app.formats import are_years, short
 from linreg_app.i18n import _
 from linreg_app.model.variables import BLANK
 from linreg_app.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, for_plotly
@@ -22,7 +22,7 @@ def _shown(column: Column, values: Floats) -> Floats | list[str]:
 
 
 def _axis(column: Column) -> Json:
-    is_years = column.extent is not None and column.extent[0] >= 1700 and column.extent[1] <= 2100
+    is_years = column.extent is not None and are_years(*column.extent)
     return axis(short(column.name, 40), nticks=6, separatethousands=not is_years)
 
 
