@@ -10,7 +10,7 @@ from linreg_app.study.settings import Changes, Settings
 from linreg_core.arrays import Floats
 from linreg_core.validation import FOLDS
 
-TIE_WITHIN = 2.0  # standard errors of the folds' differences
+TIE_WITHIN = 2.0  # standard errors over the folds
 
 
 @dataclass(frozen=True)

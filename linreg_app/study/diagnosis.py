@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from linreg_app.study.settings import Changes
-from linreg_app.study.trial import Trial
+from linreg_app.study.trial import UNTIL_CONVERGED, Trial
 from linreg_core import DataError, Run
 from linreg_core.forecast import HORIZON
 from linreg_core.rates import GOOD_WITHIN, PRACTICALLY_NEVER
@@ -23,7 +23,6 @@ Finding = Literal[
 Tone = Literal["good", "warning", "error", "info"]
 
 WELL = ("converged", "at once")
-UNTIL_CONVERGED: Changes = {"iterations": None, "epsilon": None}
 SCALE: Changes = {"scaling": "zscore", "alpha": None}
 
 
@@ -98,7 +97,7 @@ def finding(trial: Trial) -> Finding:
     if trial.settings.descent.alpha is not None and trial.grade in ("too small", "zig-zagging"):
         return "too small" if trial.grade == "too small" else "zig-zagging"
     if not (forecast or run.batch_size):
-        usual = trial.varied(alpha=None, **UNTIL_CONVERGED).run
+        usual = trial.usual_run
         if usual.status == "converged" and converged_at(trial) > GOOD_WITHIN * usual.iterations:
             return "too small" if run.alpha < usual.alpha else "zig-zagging"
     return "converged"

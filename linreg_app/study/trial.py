@@ -9,7 +9,7 @@ from linreg_app import waiting
 from linreg_app.caches import Memo, once
 from linreg_app.model.design import Design
 from linreg_app.model.folds import Folds
-from linreg_app.study.settings import DescentSpec, Settings
+from linreg_app.study.settings import Changes, DescentSpec, Settings
 from linreg_core import DataError, Model, Problem, Run, rates
 from linreg_core.arrays import Floats
 from linreg_core.descent import Stop, descend
@@ -18,6 +18,8 @@ from linreg_core.methods import Method, Momentum, Plain
 from linreg_core.minibatch import Batches
 from linreg_core.support import Support
 from linreg_core.sweep import best_momentum
+
+UNTIL_CONVERGED: Changes = {"iterations": None, "epsilon": None}
 
 
 class BadStart(DataError):
@@ -104,6 +106,11 @@ class Trial:
         if settings.design == self.settings.design:
             return Trial.of(self.basis, settings)
         return Trial.of(Basis(Design.build(self.design.table, settings.design)), settings)
+
+    @once
+    def usual_run(self) -> Run:
+        """At the method's own α, until it converges."""
+        return self.varied(alpha=None, **UNTIL_CONVERGED).run
 
     @once
     def at_minimum(self) -> "Trial":

@@ -9,6 +9,7 @@ from linreg_app.model.design import Undecided
 from linreg_app.reading.options import HowRead
 from linreg_app.reading.source import UnknownEncoding, legacy_readings
 from linreg_app.study import sample, served
+from linreg_app.study.settings import Settings
 from linreg_app.study.trial import Trial
 from linreg_app.ui import file_controls, text
 from linreg_app.ui.binding import later, wait_for
@@ -43,9 +44,9 @@ def show(workspace: Workspace) -> Trial | None:
     with st.container(key="banner", gap="xsmall"):
         if workspace.refusal:
             _refusal(workspace, workspace.refusal)
-        if workspace.is_waiting:
+        if settings := workspace.waiting_settings:
             _messages(workspace)
-            _waiting(workspace)
+            _waiting(workspace, settings)
             raise NothingMore
         return _contents(workspace)
 
@@ -103,8 +104,7 @@ def _messages(workspace: Workspace) -> None:
         text.notice(explain(message) if isinstance(message, DataError) else str(message), "error")
 
 
-def _waiting(workspace: Workspace) -> None:
-    settings = workspace.awaited[0] if workspace.awaited else workspace.settings
+def _waiting(workspace: Workspace, settings: Settings) -> None:
     columns = settings.as_in_file(settings.model.columns)
     said = _(
         "This link was made with an uploaded file, and a file never travels in a link. "

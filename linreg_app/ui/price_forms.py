@@ -168,7 +168,7 @@ def _results(priced: PricedRows) -> None:
         text.aside(summary)
         cells = len(results) * len(priced.table.names)
         takeaway.table(_("Predictions"), "predictions", partial(prices.with_inputs, priced), cells)
-    shown = prices.with_inputs(priced, PREVIEW_ROWS)
+    shown = prices.with_inputs(priced, results.head(PREVIEW_ROWS))
     places = 0 if results["estimate"].abs().median() > 1000 else 4
     amount = st.column_config.NumberColumn(format=f"%,.{places}f")
     wide = st.column_config.TextColumn(width=min(60 + 7 * int(shown["note"].str.len().max()), 620))

@@ -77,9 +77,9 @@ class Workspace:
         return self.dataset.settings
 
     @property
-    def is_waiting(self) -> bool:
-        """For the file that a link was made with."""
-        return self.awaited is not None and self.lesson is None
+    def waiting_settings(self) -> Settings | None:
+        """A link's, while the page waits for the file that it was made with."""
+        return self.awaited[0] if self.awaited and self.lesson is None else None
 
     @property
     def hides_answer(self) -> bool:

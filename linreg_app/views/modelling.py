@@ -41,8 +41,9 @@ def verdict(trial: Trial, assessment: Assessment, quality: Quality) -> str:
 
 
 def step_name(step: Step) -> str:
-    names, spec = quoted(step.columns, 3), step.after
-    if step.kind == "bend" and len(step.columns) == 1:
+    names, spec, n = quoted(step.columns, 3), step.after, len(step.columns)
+    are_named = n <= 3
+    if step.kind == "bend" and n == 1:
         is_log = spec.shapes[step.columns[0]].kind == "log"
         return (
             _("The logarithm of {names}", names=names)
@@ -53,15 +54,15 @@ def step_name(step: Step) -> str:
         "logarithm": _("The logarithm of {names}", names=quoted([spec.target or ""])),
         "ridge": _("Ridge, with λ = {value}", value=shortest(spec.ridge)),
         "bend": _("Bends in {names}", names=names)
-        if len(step.columns) < 4
-        else _("Bends in {n} more columns", n=len(step.columns)),
+        if are_named
+        else _("Bends in {n} more columns", n=n),
         "columns": _("Adding {names}", names=names)
-        if len(step.columns) < 4
-        else _("Adding {n} more columns", n=len(step.columns)),
+        if are_named
+        else _("Adding {n} more columns", n=n),
         "levels": _("A price for each level seen {n} times", n=spec.fewest_per_level),
         "product": _("Products of {names}", names=names)
-        if len(step.columns) < 4
-        else _("Products of {n} columns", n=len(step.columns)),
+        if are_named
+        else _("Products of {n} columns", n=n),
         "location": _("A price for each part of the map"),
     }[step.kind]
 

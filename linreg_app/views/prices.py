@@ -62,9 +62,10 @@ def results(priced: PricedRows) -> pd.DataFrame:
     )
 
 
-def with_inputs(priced: PricedRows, most: int | None = None) -> pd.DataFrame:
-    """The results, followed by the file's own cells as they were written."""
-    found, rows = results(priced).iloc[:most], priced.rows[:most]
+def with_inputs(priced: PricedRows, first: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The results, or the `first` of them, followed by the file's cells as they were written."""
+    found = results(priced) if first is None else first
+    rows = priced.rows[: len(found)]
     cells = [text.cells.take(rows).to_pandas() for text in priced.table.texts.values()]
     joined = pd.concat([found, *cells], axis=1)
     joined.columns = pd.Index(unique_names([*found.columns, *priced.table.names]))
