@@ -8,6 +8,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 FORMS = ROOT / "tests" / "data" / "forms"
 PITFALLS = ROOT / "tests" / "data" / "pitfalls"
+TRAPS = ROOT / "tests" / "data" / "traps"
 REFERENCE = Path(os.environ.get("LINREG_REFERENCE_DATA", ROOT.parent / "shared" / "data"))
 
 

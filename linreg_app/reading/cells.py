@@ -73,6 +73,11 @@ def unit_key(unit: str) -> str:
     return _SAME_UNIT.get(key, key)
 
 
+def joined(prefix: str, suffix: str) -> str:
+    """What stands on both sides of a number, as one unit: "£ per week", but "$/m2"."""
+    return prefix + (" " if prefix and re.match("[A-Za-z]", suffix) else "") + suffix
+
+
 def split_magnitude(suffix: str) -> tuple[str, str]:
     """ "万元" as ("万", "元"), and "km" as ("", "km")."""
     match = _MAGNITUDE.match(suffix)
@@ -95,7 +100,7 @@ class Written:
 
     @property
     def unit(self) -> str:
-        return self.prefix + self.suffix
+        return joined(self.prefix, self.suffix)
 
     @property
     def ambiguous(self) -> bool:

@@ -42,6 +42,7 @@ class Column:
     convention: str | None = None  # the type that says which reading the cells had
     question: Question | None = None
     assumption: Message | None = None  # made about cells that fit two readings
+    converted: tuple[str, ...] = ()  # the other units that cells were in
     placeholders: tuple[float, ...] = ()  # values that were read as gaps
 
     def without(self, placeholders: tuple[float, ...]) -> "Column":
@@ -79,6 +80,7 @@ class Text:
     """A column's cells."""
 
     cells: pa.ChunkedArray
+    is_labels: bool = False  # even if they are all digits
 
     @once
     def distinct(self) -> tuple[np.ndarray, Ints, Ints]:
@@ -102,6 +104,8 @@ class Text:
 
     @once
     def kind(self) -> Kind:
+        if self.is_labels:
+            return "category"
         for seen in (self.sample, self):
             cells, counts, _ = seen.distinct
             if not all(cell.casefold() != "none" and is_numeric_gap(cell) for cell in cells):
@@ -139,6 +143,7 @@ class Habits:
     def _numbers(self, name: str, text: Text, told: str | None) -> Column:
         unit = self.options.units.get(name)
         numbers = text.numbers if unit is None else Numbers.find(*text.distinct[:2], unit)
+        numbers = numbers.in_workbook() if self.how.sheet else numbers
         decimal = DECIMALS.get(told or "") or numbers.decimal
         question = assumption = None
         if decimal is None and numbers.doubtful:
@@ -153,10 +158,10 @@ class Habits:
                 answers = {kind: _meaning(digits, mark) for kind, mark in DECIMALS.items()}
                 question = Question(name, cell, answers)
             elif not (is_plain or self.options.decimal):
-                assumption = _assumed(name, digits, decimal)
+                assumption = assumed(name, digits, decimal)
         unit = numbers.unit or self.units.get(name, "")
         values, is_money = numbers.values(decimal or "."), numbers.is_money or is_currency(unit)
-        reading = _TYPE_OF_MARK.get(decimal or ""), question, assumption
+        reading = _TYPE_OF_MARK.get(decimal or ""), question, assumption, numbers.converted
         values = values[text.distinct[2]]
         return Column(name, "number", values, text.cells, (), unit, is_money, *reading)
 
@@ -202,7 +207,7 @@ def _meaning(digits: str, decimal: str) -> str:
     return digits.replace(",", ".") + "0" if decimal in digits else re.sub("[.,]", "", digits)
 
 
-def _assumed(name: str, digits: str, decimal: str) -> Message:
+def assumed(name: str, digits: str, decimal: str) -> Message:
     values = {"name": name, "cell": digits, "value": _meaning(digits, decimal)}
     if decimal in digits:
         return Message("In “{name}”, {cell} is read as {value}, not as thousands.", **values)

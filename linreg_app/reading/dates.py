@@ -1,5 +1,7 @@
 """A column of text as dates, each given as a number of years: 2 July 2014 is 2014.5."""
 
+import datetime
+
 import numpy as np
 import pandas as pd
 
@@ -12,6 +14,7 @@ _SHAPE = r"\d{8}|(\d{1,4}|[A-Za-z]{3,9})-(\d{1,4}|[A-Za-z]{3,9})(-\d{1,4})?"
 _CERTAIN = (
     *("%Y-%m-%d", "%Y%m%d", "%Y-%m", "%m-%Y"),
     *("%d-%b-%Y", "%d-%B-%Y", "%d-%b-%y", "%b-%d-%Y", "%B-%d-%Y", "%b-%Y", "%B-%Y"),
+    *("%d-%B-%y", "%b-%y", "%B-%y"),
 )
 _ORDERS = {"day-first": ("%d-%m-%Y", "%d-%m-%y"), "month-first": ("%m-%d-%Y", "%m-%d-%y")}
 
@@ -44,11 +47,14 @@ def readings(cells: np.ndarray, counts: Ints, told: str | None = None) -> dict[s
 
 
 def _years(text: "pd.Series[str]", formats: tuple[str, ...]) -> Floats:
-    years = np.full(len(text), np.nan)
+    years, latest = np.full(len(text), np.nan), datetime.date.today().year + 1
     has_words = text.str.contains("[A-Za-z]{3}").any()
     for layout in (each for each in formats if has_words or "%b" not in each.lower()):
         if not (unread := np.isnan(years)).any():
             break
         days = pd.DatetimeIndex(pd.to_datetime(text[unread], format=layout, errors="coerce"))
-        years[unread] = days.year + (days.day_of_year - 1) / (365 + days.is_leap_year)
+        year = days.year.to_numpy()
+        if "%y" in layout:  # the latest such year up to the next one: no house is built in 2055
+            year = latest - (latest - year) % 100
+        years[unread] = year + (days.day_of_year - 1) / (365 + days.is_leap_year)
     return years

@@ -115,8 +115,13 @@ def _name_score(row: Record, rows: list[Record]) -> tuple[bool, bool, float]:
     return not is_detail, abs(len(row.cells) - width) <= 1, score
 
 
-def column_labels(header: Record | None, rows: list[Record], body: list[Record]) -> list[str]:
-    """The header's cells, one for each column of the body; "" where there is none."""
+def column_labels(
+    header: Record | None, rows: list[Record], body: list[Record], may_be_named: bool
+) -> list[str]:
+    """The header's cells, one for each column of the body; "" where there is none.
+
+    `may_be_named` says that the first cells are written as R writes the names of rows.
+    """
     width = commonest([len(row.cells) for row in body if len(row.filled) > 1], default=1)
     if header is None:
         return [""] * width
@@ -124,7 +129,7 @@ def column_labels(header: Record | None, rows: list[Record], body: list[Record])
     if labels[0] == "#" and len(labels) == width + 1:
         labels = labels[1:]  # numpy writes its header as a comment
     labels[0] = labels[0].removeprefix("# ") if not labels[0].startswith("# of") else labels[0]
-    if len(labels) == width - 1 and _has_row_names(body, width):
+    if len(labels) == width - 1 and _has_row_names(body, width, may_be_named):
         labels = ["", *labels]
     position = rows.index(header)
     if position and len(upper := rows[position - 1].cells) == len(labels) and "" in labels[1:]:
@@ -144,11 +149,12 @@ def too_many_cells(names: int, cells: int, line: int) -> DataError:
     )
 
 
-def _has_row_names(body: list[Record], width: int) -> bool:
+def _has_row_names(body: list[Record], width: int, may_be_named: bool) -> bool:
     """R writes no name above its first column, which counts or labels the rows."""
     rows = [row.cells for row in body if len(row.cells) == width]
     first = [cells[0].strip() for cells in rows]
-    counts = len(first) > 2 and all(map(str.isdecimal, first)) and first[0] in ("0", "1")
+    counts = len(first) > 2 and all(map(str.isdecimal, first))
+    counts = counts and (may_be_named or first[0] in ("0", "1"))  # a subset's start anywhere
     labels = not any(map(written, first))
     is_unique = len(set(first)) == len(first)
     return any(cells[-1].strip() for cells in rows) and is_unique and (counts or labels)

@@ -84,7 +84,10 @@ def find_layout(
     above = [row for row in everything if row.line < body[0].line and row is not header]
     below = [row for row in above if header and row.line > header.line and row in rows]
     _check_records(header, [*above, *filter(None, [header]), body[0]], below, body)
-    labels = column_labels(header, rows, body)
+    is_quoted = head.split(b"\n")[body[0].line - 1].startswith(b'"')
+    numbers = [int(row.cells[0]) for row in body if re.fullmatch(r"\d{1,9}", row.cells[0])]
+    is_index = separator != "comma" and numbers == sorted(numbers)
+    labels = column_labels(header, rows, body, is_quoted or is_index)
     units = [cell.strip(" ()[]-–") for cell in below[0].cells] if below else []
     left_out = [_left_out(row, below) for row in above]
     return Layout(separator, header, labels, units[: len(labels)], body, left_out)

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from linreg_app.reading import units
 from linreg_app.reading.cells import (
     MAGNITUDES,
     WEAK_MAGNITUDES,
     Written,
     is_currency,
     is_numeric_gap,
+    joined,
     split_magnitude,
     unit_key,
     written,
@@ -22,6 +24,7 @@ from linreg_core.arrays import Floats, Ints
 SHARE_PARSED = 0.95
 MOST_COUNTS = 15  # distinct values of a count, such as rooms
 _CODE = re.compile(r"[A-Za-z]?\d+[A-Za-z]{0,2}")  # block 557A
+_STORED = re.compile(r"-?\d+\.\d+(e[-+]\d+)?").fullmatch
 _NINES = bytes.maketrans(b"012345678", b"9" * 9)
 _MYRIADS = {1e4, 1e8}
 
@@ -36,6 +39,8 @@ class _Group:
     unit: str = ""
     magnitude: str = ""
     factor: float = 1.0
+    conversion: float = 1.0  # into the column's unit
+    is_stored: bool = False  # by a workbook, as a number
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +58,19 @@ class Numbers:
         """`unit` overrides the commonest one."""
         groups, unit, per = _share_unit(_split_units(_group(cells, counts)), unit)
         return cls(cells, counts, _without_doubtful(groups, cells), unit, per)
+
+    def in_workbook(self) -> "Numbers":
+        """Its own numbers have a decimal point, however the text beside them is spelt."""
+        groups = [
+            replace(g, is_stored=g.form.decimals == "." and bool(_STORED(self.cells[g.members[0]])))
+            for g in self.groups
+        ]
+        return replace(self, groups=groups)
+
+    @property
+    def converted(self) -> tuple[str, ...]:
+        """The other units that cells are in."""
+        return tuple(dict.fromkeys(group.unit for group in self.groups if group.conversion != 1))
 
     @property
     def is_numeric(self) -> bool:
@@ -86,7 +104,7 @@ class Numbers:
     def decimal(self) -> str | None:
         """The mark that the column's own cells show to be the decimal one."""
         votes: Counter[str] = Counter()
-        for group in self.groups:
+        for group in (group for group in self.groups if not group.is_stored):
             form = group.form
             if len(form.decimals) == 1:
                 votes[form.decimals] += group.rows
@@ -99,6 +117,9 @@ class Numbers:
         if doubtful and is_currency(self.unit) and not any(g.magnitude for g in doubtful):
             mark = self.cells[doubtful[0].members[0]][doubtful[0].form.stop - 4]
             return "." if mark == "," else ","  # money has no thousandths
+        if stored := [group.members for group in self.groups if group.is_stored]:
+            usual = np.median(self.values(".")[np.concatenate(stored)])
+            return min(".,", key=lambda mark: distance(self.values(mark), usual))
         return None
 
     @property
@@ -122,10 +143,16 @@ class Numbers:
         values = np.full(len(self.cells), np.nan)
         with np.errstate(over="ignore"):
             for group in self.groups:
-                if decimal in group.form.decimals:
+                if (mark := "." if group.is_stored else decimal) in group.form.decimals:
                     factor = (-1 if group.form.negative else 1) * group.factor / self.per
-                    values[group.members] = _digits(self.cells, group, decimal) * factor
+                    digits = _digits(self.cells, group, mark)
+                    values[group.members] = digits * factor * group.conversion
         return np.where(np.isfinite(values), values, np.nan)
+
+
+def distance(values: Floats, usual: float) -> float:
+    """From the usual size. Two readings differ a thousandfold, so the nearer is the one meant."""
+    return float(np.nansum(np.abs(np.arcsinh(values) - np.arcsinh(usual))))
 
 
 def _digits(cells: np.ndarray, group: _Group, decimal: str) -> Floats:
@@ -156,13 +183,20 @@ def _split_units(groups: list[_Group]) -> list[_Group]:
     if max(factors.values(), default=0) < 1e6 and any(g.form.prefix in ("$", "£") for g in groups):
         factors["mil"] = 1e6  # a thousand only in Spanish and Portuguese
     return [
-        _Group(g.members, g.rows, g.form, g.form.prefix + rest, word, factors.get(word.lower(), 1))
+        _Group(
+            g.members,
+            g.rows,
+            g.form,
+            joined(g.form.prefix, rest),
+            word,
+            factors.get(word.lower(), 1),
+        )
         for g, (word, rest) in zip(groups, parts, strict=True)
     ]
 
 
 def _share_unit(groups: list[_Group], chosen: str | None) -> tuple[list[_Group], str, float]:
-    """Keep the cells in the column's unit, and bare ones. Returns them, the unit and its size."""
+    """Keep bare cells and those that convert to the column's unit. With the unit, and its size."""
     rows: Counter[str] = Counter()
     for group in groups:
         rows[unit_key(group.unit)] += group.rows
@@ -175,7 +209,9 @@ def _share_unit(groups: list[_Group], chosen: str | None) -> tuple[list[_Group],
         key, count = rows.most_common(1)[0] if rows else ("", 0)
         shared = count > bare or (len(rows) == 1 and is_currency(key))
         unit = next((g.unit for g in groups if shared and unit_key(g.unit) == key), "")
-    kept = [group for group in groups if unit_key(group.unit) in ("", unit_key(unit))]
+    written_in = {group.unit for group in groups}
+    factors = {u: units.factor(u, unit) if unit_key(u) else 1.0 for u in written_in}
+    kept = [replace(g, conversion=factor) for g in groups if (factor := factors[g.unit])]
     if chosen is None:
         myriads = [group for group in kept if group.factor in _MYRIADS]
         if sum(g.rows for g in myriads) >= SHARE_PARSED * sum(g.rows for g in kept) > 0:

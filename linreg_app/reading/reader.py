@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from linreg_app.i18n import Message
 from linreg_app.reading.body import BROKEN, NO_VALUES, NOTE, read_body
 from linreg_app.reading.columns import Text
+from linreg_app.reading.compound import parts_in
 from linreg_app.reading.layout import EMPTY, find_layout
 from linreg_app.reading.options import ReadOptions
 from linreg_app.reading.source import as_text
@@ -53,12 +54,13 @@ def read_table(
     how = replace(how, separator=None if how.sheet else layout.separator, header=header)
     units = dict(zip(names, layout.units, strict=False))
     table = Table(name, texts, list(texts), rows.lines, how, units, tuple(layout.left_out), faults)
-    if known:  # in a single column, a blank line is a blank cell
-        kept = (*BROKEN, NO_VALUES, NOTE, EMPTY if len(texts) == 1 else None)
+    if known:
+        kept = (*BROKEN, NO_VALUES, NOTE, EMPTY)
         table = _without(table, {row: why for row, why in faults.items() if why not in kept})
     else:
         table = _without(table, faults)
         table = _without(table, dict.fromkeys(rows_of_totals(table), TOTALS))
+        table = table.with_parts((n, p) for n, text in table.texts.items() for p in parts_in(text))
     return table.retyped(options)
 
 

@@ -1,11 +1,13 @@
 """A table as it was read: its cells, and an account of everything assumed or left out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from linreg_app.caches import once
 from linreg_app.i18n import Message, quoted
+from linreg_app.reading import compound
 from linreg_app.reading.columns import Column, Habits, Text
 from linreg_app.reading.options import TYPES, HowRead, Kind, ReadOptions
 from linreg_core import DataError
@@ -68,6 +70,17 @@ class Table:
         row = int(self.lines.searchsorted(line, side="right")) - 1
         breaks = sum(text.cells[max(row, 0)].as_py().count("\n") for text in self.texts.values())
         return row if row >= 0 and line <= self.lines[row] + breaks else None
+
+    def with_parts(self, parts: Iterable[tuple[str, compound.Part]]) -> "Table":
+        """With further columns, taken from those whose cells hold two things."""
+        added = {
+            name: compound.extract(whole, self.texts[whole], part)
+            for whole, part in parts
+            if (name := compound.part_name(whole, part)) not in self.texts
+        }
+        if not added:
+            return self
+        return replace(self, texts=self.texts | added, file_names=[*self.file_names, *added])
 
     def retyped(self, options: ReadOptions) -> "Table":
         """With other names, types, units or gaps. Untouched columns stay converted."""

@@ -1,20 +1,26 @@
 """Pricing many houses: a second file matched by column name, or the rows with no target."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linreg_app import waiting
 from linreg_app.caches import Memo
-from linreg_app.i18n import quoted
+from linreg_app.i18n import Message, quoted
 from linreg_app.model.design import Design, check_decided
 from linreg_app.model.names import words
-from linreg_app.model.variables import Category, Houses
+from linreg_app.model.variables import Category, Houses, Quantity
 from linreg_app.reading.body import BROKEN
-from linreg_app.reading.columns import Column
+from linreg_app.reading.cells import normalise
+from linreg_app.reading.columns import Column, assumed
+from linreg_app.reading.compound import part_name, whole_and_part
+from linreg_app.reading.numbers import distance
 from linreg_app.reading.options import DECIMALS, TYPES, ReadOptions
 from linreg_app.reading.reader import read_table
 from linreg_app.reading.table import Table
+from linreg_app.reading.units import area_in
 from linreg_app.study.estimates import Appraiser, Estimates
 from linreg_core import DataError
 from linreg_core.arrays import Ints
@@ -25,8 +31,10 @@ class PricedRows:
     table: Table
     rows: Ints
     estimates: Estimates
+    names: list[str]  # of the columns to give back
     columns: tuple[Column, ...] = ()  # of a second file, as they were read
     new_units: tuple[Column, ...] = ()  # those with a unit that training lacked
+    assumptions: Sequence[Message] = ()  # made about numbers that fit two readings
 
 
 class FileToPrice:
@@ -38,7 +46,8 @@ class FileToPrice:
         self._priced: Memo[tuple[object, ...], PricedRows] = Memo()
 
     def table(self, appraiser: Appraiser) -> Table:
-        known = set(map(_spelling, [*appraiser.file_columns, *appraiser.file_columns.values()]))
+        columns = _own_columns(appraiser)
+        known = set(map(_spelling, [*columns, *columns.values()]))
 
         def is_known(cell: str) -> bool:
             return _spelling(cell) in known and not cell.strip().isdecimal()
@@ -58,33 +67,32 @@ def price_blank_rows(appraiser: Appraiser, design: Design) -> PricedRows:
     is_blank = np.all([column.is_gap[rows] for column in design.columns], axis=0)
     whole = (design.table[source.name] for source in appraiser.filtered)
     filtered = {column.name: replace(column, values=column.values[rows]) for column in whole}
-    return PricedRows(
-        design.table, rows, appraiser.estimate(design.houses(rows), is_blank, filtered)
-    )
+    estimates = appraiser.estimate(design.houses(rows), is_blank, filtered)
+    return PricedRows(design.table, rows, estimates, list(_own_columns(appraiser)))
 
 
 def _price(appraiser: Appraiser, table: Table, answers: ReadOptions) -> PricedRows:
     """Each column is read with the type and unit that it had in training.
 
-    `answers` settles cells that fit two readings, where the training's habits do not.
+    `answers` settles cells that fit two readings.
     """
     variables = appraiser.encoder.variables
-    theirs = _match(appraiser, table)
+    own_names, (table, theirs) = table.names, _match(appraiser, table)
     sources = [
         *(each.source for each in variables.values()),
         *(s for s in appraiser.filtered if s.name in theirs),
     ]
-    marks = {DECIMALS.get(each.source.convention or "") for each in variables.values()} - {None}
-    decimal = answers.decimal or appraiser.decimal or (marks.pop() if len(marks) == 1 else None)
     types, units = {}, {}
     for source in sources:
         usual = (source.convention if source.kind == "date" else None) or source.kind
         told = answers.types.get(theirs[source.name], usual)
         types[theirs[source.name]] = told if TYPES[told] == source.kind else usual
-        if source.unit:
-            units[theirs[source.name]] = source.unit
+        if source.kind == "number" and (unit := source.unit or area_in(source.name)):
+            units[theirs[source.name]] = unit
     gaps = {theirs[source.name]: source.placeholders for source in sources}
-    table = table.retyped(replace(answers, decimal=decimal, types=types, units=units, gaps=gaps))
+    table = table.retyped(replace(answers, types=types, units=units, gaps=gaps))
+    medians = {theirs[n]: v.median for n, v in variables.items() if isinstance(v, Quantity)}
+    table, assumptions = _with_likelier_marks(table, medians)
     columns = {name: table[theirs[name]] for name in variables}
     check_decided(list(columns.values()))
 
@@ -94,39 +102,84 @@ def _price(appraiser: Appraiser, table: Table, answers: ReadOptions) -> PricedRo
             houses[name] = variable.positions(columns[name])[houses[name].astype(int)].astype(float)
     is_blank = np.all([column.is_gap for column in columns.values()], axis=0)
     is_blank[[row for row, why in table.faults.items() if why in BROKEN]] = True
-    new_units = (c for name, c in columns.items() if c.unit and not variables[name].source.unit)
+    new_units = (c for name, c in columns.items() if c.unit and theirs[name] not in units)
     filtered = {s.name: table[theirs[s.name]] for s in appraiser.filtered if s.name in theirs}
     estimates = appraiser.estimate(houses, is_blank, filtered)
-    return PricedRows(table, np.arange(len(table)), estimates, (*columns.values(),), (*new_units,))
+    read = own_names, (*columns.values(),), (*new_units,), assumptions
+    return PricedRows(table, np.arange(len(table)), estimates, *read)
+
+
+def _with_likelier_marks(table: Table, medians: dict[str, float]) -> tuple[Table, list[Message]]:
+    """A file has its own decimal mark. Numbers that fit both get the size that training's had."""
+    types, assumptions = dict(table.options.types), []
+    for name in (name for name in medians if types[name] == "number" and not table.options.decimal):
+        readings = {
+            kind: table.retyped(replace(table.options, types={name: kind})).glance(name)
+            for kind in DECIMALS
+        }
+        point, comma = (column.values for column in readings.values())
+        if (np.isnan(point) == np.isnan(comma)).all() and (differs := abs(point - comma) > 0).any():
+            types[name] = min(readings, key=lambda k: distance(readings[k].values, medians[name]))
+            digits = re.findall(
+                r"\d+[.,]\d+", normalise(readings[types[name]].text(int(differs.argmax())))
+            )
+            assumptions.append(assumed(name, digits[0], DECIMALS[types[name]]))
+    return table.retyped(replace(table.options, types=types)), assumptions
 
 
 def _spelling(name: str) -> str:
     return "".join(words(name)) or name
 
 
-def _match(appraiser: Appraiser, table: Table) -> dict[str, str]:
+def _own_columns(appraiser: Appraiser) -> dict[str, str]:
+    """The training file's, less those that were taken from another."""
+    in_file = list(appraiser.file_columns.values())
+    return {n: was for n, was in appraiser.file_columns.items() if not whole_and_part(was, in_file)}
+
+
+def _match(appraiser: Appraiser, table: Table) -> tuple[Table, dict[str, str]]:
     """The second file's name for each training column that it has, and so for every feature."""
-    wanted, theirs = list(appraiser.encoder.variables), table.names
-    if not table.how.header:
-        everything = list(appraiser.file_columns)
-        without_target = [name for name in everything if name != appraiser.target.name]
-        for ours in (everything, without_target, wanted):
-            if len(ours) == len(theirs):
-                return dict(zip(ours, theirs, strict=True))
+    now = {was: name for name, was in appraiser.file_columns.items()}
+    parts = {
+        name: (now[found[0]], found[1])
+        for was, name in now.items()
+        if (found := whole_and_part(was, list(now)))
+    }
+    wanted = list(appraiser.encoder.variables)
+    needed = list(dict.fromkeys(parts[name][0] if name in parts else name for name in wanted))
+    matched = (
+        _by_name(appraiser, table) if table.how.header else _by_order(appraiser, table, needed)
+    )
+    for name, (whole, part) in parts.items():
+        if whole in matched and name not in matched:
+            table = table.with_parts([(matched[whole], part)])
+            matched[name] = part_name(matched[whole], part)
+    if any(name not in matched for name in wanted):
         raise DataError(
-            "The file to price has no header, so it needs just these columns, in order: {names}.",
-            names=quoted(wanted, 12),
+            "The file to price lacks {lacking}. It has {names}.",
+            lacking=quoted(name for name in needed if name not in matched),
+            names=quoted(table.names, 12),
         )
-    matched = {name: name for name in appraiser.file_columns if name in theirs}
-    spellings = {_spelling(name): name for name in reversed(theirs) if name not in matched}
+    return table, matched
+
+
+def _by_name(appraiser: Appraiser, table: Table) -> dict[str, str]:
+    matched = {name: name for name in appraiser.file_columns if name in table}
+    spellings = {_spelling(name): name for name in reversed(table.names) if name not in matched}
     for name, in_file in appraiser.file_columns.items():
         for spelling in (_spelling(name), _spelling(in_file)):
             if name not in matched and spelling in spellings:
                 matched[name] = spellings.pop(spelling)
-    if lacking := [name for name in wanted if name not in matched]:
-        raise DataError(
-            "The file to price lacks {lacking}. It has {names}.",
-            lacking=quoted(lacking),
-            names=quoted(theirs, 12),
-        )
     return matched
+
+
+def _by_order(appraiser: Appraiser, table: Table, needed: list[str]) -> dict[str, str]:
+    everything = list(_own_columns(appraiser))
+    without_target = [name for name in everything if name != appraiser.target.name]
+    for ours in (everything, without_target, needed):
+        if len(ours) == len(table.names):
+            return dict(zip(ours, table.names, strict=True))
+    raise DataError(
+        "The file to price has no header, so it needs just these columns, in order: {names}.",
+        names=quoted(needed, 12),
+    )

@@ -34,7 +34,13 @@ def cleaning(workspace: Workspace, design: Design | None) -> None:
                 )
                 st.button(label, key=key, on_click=later(workspace.change, **step.toggle))
         said = notes.about_lines(dataset.table) + (
-            notes.about_rows(design) + notes.about_features(design) if design else []
+            [
+                *notes.about_rows(design),
+                *notes.about_units(design.columns),
+                *notes.about_features(design),
+            ]
+            if design
+            else []
         )
         text.bullets(
             said if said or found else [_("Nothing needed cleaning, and no line was left out.")]

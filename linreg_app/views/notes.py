@@ -1,6 +1,7 @@
 """What was left out or assumed on the way from the file to the fit."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from linreg_app.model.design import Design
 from linreg_app.model.filters import by_column
 from linreg_app.model.starting import Start
 from linreg_app.model.variables import OTHER, Category
+from linreg_app.reading.columns import Column
 from linreg_app.reading.table import Table
 from linreg_app.study.assessment import Assessment
 from linreg_app.study.cleaning import steps
@@ -54,6 +56,19 @@ def assumptions(design: Design) -> list[str]:
         more = _("The numbers in {n:,} more columns are read in the same way.", n=len(assumed) - 2)
         assumed[2:] = [more]
     return assumed + about_formulas(design.table)
+
+
+def about_units(columns: Iterable[Column]) -> list[str]:
+    return [
+        _(
+            "In “{name}”, cells in {others} are converted to {unit}.",
+            name=column.name,
+            others=formats.listed(column.converted, 4),
+            unit=column.unit,
+        )
+        for column in columns
+        if column.converted
+    ]
 
 
 def about_formulas(table: Table) -> list[str]:
@@ -122,7 +137,7 @@ def about_columns(design: Design, start: Start) -> list[str]:
     notes += [
         _("“{name}” is in {unit}.", name=c.name, unit=c.unit) for c in design.columns if c.unit
     ]
-    notes += about_features(design)
+    notes += about_units(design.columns) + about_features(design)
     used = {column.name for column in design.columns}
     by_reason = defaultdict(list)
     for name, why in start.passed_over.items():
@@ -244,7 +259,8 @@ def about_prices(appraiser: Appraiser) -> list[str]:
 
 
 def about_priced(priced: PricedRows) -> list[str]:
-    notes = [str(column.assumption) for column in priced.columns if column.assumption]
+    notes = [*map(str, priced.assumptions), *about_units(priced.columns)]
+    notes += [str(column.assumption) for column in priced.columns if column.assumption]
     notes += [
         _(
             "“{name}” is in {unit} here. It is priced as if the training file's were too.",

@@ -66,7 +66,7 @@ def with_inputs(priced: PricedRows, first: pd.DataFrame | None = None) -> pd.Dat
     """The results, or the `first` of them, followed by the file's cells as they were written."""
     found = results(priced) if first is None else first
     rows = priced.rows[: len(found)]
-    cells = [text.cells.take(rows).to_pandas() for text in priced.table.texts.values()]
+    cells = [priced.table.texts[name].cells.take(rows).to_pandas() for name in priced.names]
     joined = pd.concat([found, *cells], axis=1)
-    joined.columns = pd.Index(unique_names([*found.columns, *priced.table.names]))
+    joined.columns = pd.Index(unique_names([*found.columns, *priced.names]))
     return joined

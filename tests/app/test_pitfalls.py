@@ -4,14 +4,18 @@ import json
 
 import pytest
 
-from tests.files import PITFALLS
+from tests.files import PITFALLS, TRAPS
 
-CASES = json.loads((PITFALLS / "cases.json").read_text("utf-8"))
+CASES = [
+    case | {"folder": folder}
+    for folder in (PITFALLS, TRAPS)
+    for case in json.loads((folder / "cases.json").read_text("utf-8"))
+]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["why"])
 def test_pitfall(case, command, monkeypatch):
-    monkeypatch.chdir(PITFALLS)
+    monkeypatch.chdir(case["folder"])
     want, pricing = case["expect"], ["--predict", case["to_price"]] if "to_price" in case else []
     status, out, err = command(case["file"], *case.get("args", []), *pricing, "--json")
     assert status in ((0, 2) if want.get("or_refused") else (0,)), err
@@ -26,6 +30,8 @@ def test_pitfall(case, command, monkeypatch):
     assert not set(want.get("avoids", [])) & set(got["features"])
     if "held_out_r2_below" in want:
         assert got["scores"]["held_out"]["r_squared"] < want["held_out_r2_below"]
+    if "held_out_r2_above" in want:
+        assert got["scores"]["held_out"]["r_squared"] > want["held_out_r2_above"]
     rows = got.get("predictions", [])
     for row in rows:
         assert row["low"] is None or 0 < row["low"] <= row["estimate"] <= row["high"]

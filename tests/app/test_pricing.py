@@ -141,7 +141,7 @@ def test_a_second_file_is_read_in_the_training_files_units():
     )
     found = priced("area;x\n1.500 m2;a\n1500;b\n1500 sqft;c\n", trained)["estimate"]
     assert found[0] == found[1] == pytest.approx(lstsq(X[:, 0] / 10, y) @ [1, 1500], rel=1e-3)
-    assert np.isnan(found[2])
+    assert found[2] == pytest.approx(lstsq(X[:, 0] / 10, y) @ [1, 139.35456], rel=1e-3)
 
 
 def test_a_headerless_file_skips_the_target_wherever_it_stood():
@@ -165,13 +165,31 @@ def test_no_odd_row_vanishes_and_no_real_one_is_refused(content, priced_rows):
 
 
 def test_a_single_column_is_not_split_at_its_thousands():
-    with pytest.raises(DataError, match=r"two ways.*1,650"):
-        priced("size_sqft\n1,650\n2,100\n", trial(features=("size_sqft",)))
+    found = price_file(trial(features=("size_sqft",)), "size_sqft\n1,650\n2,100\n")
+    assert found.columns[0].values.tolist() == [1650, 2100]
+    assert "1,650 is read as 1650" in notes.about_priced(found)[0]
+
+
+@pytest.mark.parametrize(("cell", "rooms"), [("2.500", 2.5), ('"2,500"', 2.5), ("3.000", 3)])
+def test_a_number_that_fits_two_readings_gets_the_size_that_training_had(cell, rooms):
+    found = price_file(trial(), text(HEADER, f"1.500,{cell},10,"))
+    assert [column.values[0] for column in found.columns] == [1500, rooms, 10]
+
+
+def test_a_blank_line_comes_back_as_a_row():
+    found = priced(text(HEADER, "", LINES[0], "", LINES[1], ""))
+    assert found["line"].tolist() == [2, 3, 4, 5]
+    assert found["estimate"].notna().tolist() == [False, True, False, True]
+
+
+def test_a_unit_in_a_columns_name_is_converted_to():
+    found = price_file(trial(features=("size_sqft",)), "size_sqft\n150 m2\n1600\n")
+    assert found.columns[0].values == pytest.approx([1614.587, 1600])
 
 
 def test_a_unit_that_training_lacked_is_pointed_out():
-    found = price_file(trial(features=("size_sqft",)), "size_sqft\n150 m2\n")
-    assert "is in m2 here" in notes.about_priced(found)[0]
+    found = price_file(trial(features=("age_years",)), "age_years\n15 months\n")
+    assert "is in months here" in notes.about_priced(found)[0]
 
 
 @pytest.mark.parametrize("exponent", ["e-300", "e290"])

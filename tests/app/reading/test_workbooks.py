@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -102,3 +103,64 @@ def test_other_archives_and_damaged_workbooks_are_refused():
 def test_an_empty_sheet_is_an_empty_file():
     with pytest.raises(DataError, match="is empty"):
         read(workbook(S=[]))
+
+
+def test_a_formula_is_a_gap_until_it_is_calculated_and_a_true_zero_stays():
+    def sheet(value):
+        with xlsxwriter.Workbook(out := io.BytesIO()) as book:
+            page = book.add_worksheet()
+            for i, row in enumerate([["a", "b"], [1, 5], [2, "=A3-2"], [3, 7]]):
+                page.write_row(i + 1, 26, row)
+            page.write_formula("AB6", "=AA6", None, value)
+            page.write("AA6", 4)
+        return read(out.getvalue())["b"].cells.to_pylist()
+
+    assert (sheet(0), sheet(4)) == (["5", "", "7", ""], ["5", "0", "7", "4"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["53,5", "1.112,5", 86.5, 90], [53.5, 1112.5, 86.5, 90]),
+        (["1.200", "1.450", 1300.5], [1200, 1450, 1300.5]),
+        (["1.200", "1.450", 1.25], [1.2, 1.45, 1.25]),
+    ],
+)
+def test_a_stored_number_is_a_number_beside_any_text(cells, values):
+    table = read(workbook(S=[["a", "b"], *([cell, 1] for cell in cells)]))
+    assert table["a"].values.tolist() == values
+
+
+def test_a_merged_cell_fills_its_rows_in_opendocument_too():
+    def cell(text, more=""):
+        return f'<t:table-cell o:value-type="string" {more}><x:p>{text}</x:p></t:table-cell>'
+
+    rows = [
+        cell("size") + cell("town"),
+        cell(1) + cell("Kent", 't:number-rows-spanned="2"'),
+        cell(2) + "<t:covered-table-cell/>",
+        cell(3) + "<t:table-cell/>",
+    ]
+    spaces = "".join(
+        f' xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    content = (
+        f'<o:document-content{spaces}><o:body><o:spreadsheet><t:table t:name="S">'
+        + "".join(f"<t:table-row>{row}</t:table-row>" for row in rows)
+        + "</t:table></o:spreadsheet></o:body></o:document-content>"
+    )
+    for short, name in {"o": "office", "t": "table", "x": "text"}.items():
+        content = re.sub(rf"(?<=[</ ]){short}:", f"{name}:", content)
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", content)
+    assert read(out.getvalue())["town"].cells.to_pylist() == ["Kent", "Kent", ""]
+
+
+def test_too_many_cells_are_refused_before_any_is_loaded(monkeypatch):
+    monkeypatch.setattr(books, "MOST_CELLS", 90)
+    monkeypatch.setattr(books.subprocess, "run", lambda *_, **__: pytest.fail("it was loaded"))
+    with pytest.raises(DataError, match="4 columns of about 24 rows, and the limit is 90 cells"):
+        read(workbook(S=ROWS.tolist()))
