@@ -39,7 +39,7 @@ class Subsets:
     def estimates(self, columns: Ints, moments: Floats, ridge: float = 0.0) -> Floats:
         """Each row's, from the fit that did not see it."""
         used = np.append(0, columns + 1).astype(np.int64)
-        grams = self._grams[:, used[:, None], used]
+        grams = self._grams.take(used, axis=1).take(used, axis=2)
         grams[:, range(1, len(used)), range(1, len(used))] += ridge + _LEAST_RIDGE
         thetas = np.zeros_like(moments)
         thetas[:, used] = np.linalg.solve(grams, moments[:, used, None])[..., 0]

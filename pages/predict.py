@@ -32,7 +32,7 @@ with form:
     st.subheader(_("One house"), anchor=False)
     house = price_forms.house_form(workspace.desk, appraiser, trial)
 with answer:
-    if price_forms.estimate(appraiser, house):
+    if price_forms.estimate(workspace, appraiser, house):
         stage.play(contributions_scene(appraiser, house), "contributions")
 
 st.subheader(_("Many houses"), anchor=False)

@@ -3,7 +3,16 @@
 import streamlit as st
 
 from linreg_app.i18n import _
-from linreg_app.ui import banner, check_form, routing, run_controls, takeaway, text, training_stage
+from linreg_app.ui import (
+    banner,
+    check_form,
+    model_controls,
+    routing,
+    run_controls,
+    takeaway,
+    text,
+    training_stage,
+)
 from linreg_app.views import notes, results, verdicts
 from linreg_app.views.mathematics import mathematics_of
 
@@ -18,6 +27,7 @@ with st.container(gap="xsmall"):
         run_controls.advanced(workspace, trial)
     run_controls.verdict_row(workspace, trial)
     training_stage.play(workspace, trial)
+    model_controls.logarithms(workspace, trial)
 
 check_form.show(workspace, trial)
 with st.container():

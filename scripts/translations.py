@@ -15,6 +15,7 @@ MARKERS = {
     "Message": 1,
     "DataError": 1,
     "BadStart": 1,
+    "NoLogarithm": 1,
     "UnknownEncoding": 1,
     "ngettext": 2,
 }  # how many texts each takes

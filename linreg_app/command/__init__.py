@@ -1,6 +1,8 @@
 """`linreg-lab` starts the dashboard; `linreg-lab fit` does the same job without a browser."""
 
+import argparse
 import io
+import os
 import re
 import runpy
 import sys
@@ -40,6 +42,12 @@ def main(arguments: list[str] | None = None) -> int:
     except DataError as error:
         print("linreg-lab:", printable(" ".join(str(error).split())), file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        print("linreg-lab: Interrupted.", file=sys.stderr)
+        return 130
+    except MemoryError:
+        print("linreg-lab: Out of memory. Try fewer rows or features.", file=sys.stderr)
+        return 2
     return 0
 
 
@@ -58,9 +66,21 @@ def open_for_everyone(path: Path) -> None:
     served.dataset()  # a file that cannot be read is refused now, not to each visitor
 
 
+def host_flags(flags: list[str]) -> list[str]:
+    """The app's settings accept only loopback's names. Serving a network takes any, unless told."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    for name in ("address", "allowedHosts"):
+        variable = "STREAMLIT_SERVER_" + re.sub("(?=H)", "_", name).upper()
+        parser.add_argument(f"--server.{name}", dest=name, nargs="?", default=os.getenv(variable))
+    given = parser.parse_known_args(flags)[0]
+    if given.allowedHosts or given.address in (None, "localhost", "127.0.0.1", "::1"):
+        return []
+    return ["--server.allowedHosts", given.address if given.address.startswith("127.") else "*"]
+
+
 def serve(flags: list[str]) -> None:
     """A wheel carries the app's scripts in `_site`; a checkout has them at its root."""
     package = Path(__file__).resolve().parents[1]
     site = package / "_site" if (package / "_site").is_dir() else package.parent
-    sys.argv = ["streamlit", "run", str(site / "streamlit_app.py"), *flags]
+    sys.argv = ["streamlit", "run", str(site / "streamlit_app.py"), *flags, *host_flags(flags)]
     runpy.run_module("linreg_app.ui.host", run_name="__main__")

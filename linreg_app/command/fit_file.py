@@ -1,8 +1,13 @@
 """`linreg-lab fit`: the dashboard's job, through the same code, printed."""
 
 import json
+import os
+import shutil
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from linreg_app.command import printable
 from linreg_app.command.options import Parser, answerable, contents
 from linreg_app.exports.summary import Summary
 from linreg_app.reading.options import ReadOptions
@@ -13,6 +18,7 @@ from linreg_app.study.check import check
 from linreg_app.study.dataset import Dataset
 from linreg_app.study.estimates import Appraiser
 from linreg_app.study.to_price import FileToPrice
+from linreg_app.views import notes
 from linreg_core import DataError
 
 
@@ -46,15 +52,19 @@ def fit(arguments: list[str]) -> str:
             how = ReadOptions(given.predict_encoding, sheet=given.predict_sheet)
             houses = FileToPrice(Path(given.predict).name, contents(given.predict), how)
             priced = houses.priced(Appraiser.of(trial))
-    if given.save:
-        _write(Path(given.save), saved.save(Appraiser.of(trial)))
     checked = check(trial, pasted.read(_text(given.check))) if given.check else None
-    summary = Summary(trial, start, priced, steps, checked)
-    return (
+    summary = Summary(trial, start, priced, steps, checked, is_saved=bool(given.save))
+    result = (
         json.dumps(summary.as_data(), indent=2, allow_nan=False)
         if given.json
         else summary.as_text()
     )
+    if given.save:  # last, so that a command that fails leaves the old model
+        model = saved.save(Appraiser.of(trial))
+        if exposure := notes.about_saving(trial):
+            print("linreg-lab:", printable(exposure), file=sys.stderr, flush=True)
+        _write(Path(given.save), model)
+    return result
 
 
 def _text(name: str) -> str:
@@ -62,9 +72,28 @@ def _text(name: str) -> str:
 
 
 def _write(path: Path, model: bytes) -> None:
+    """Whatever happens meanwhile, the file is afterwards the old model or the new one."""
+    saved.load(model)
     try:
-        if path.is_file() and (there := path.read_bytes()) and not saved.is_saved_model(there):
-            raise DataError("{name} is not a saved model, so it is not replaced.", name=path)
-        path.write_bytes(model)
+        if path.exists() and not path.is_file():  # such as a pipe
+            path.write_bytes(model)
+            return
+        if (is_there := path.exists()) and path.stat().st_size:
+            try:
+                saved.load(contents(str(path)))
+            except DataError as error:
+                raise DataError(
+                    "{name} does not open as a saved model, so it is not replaced.",
+                    name=path,
+                ) from error
+        path = path.resolve()
+        with TemporaryDirectory(prefix=".linreg-lab-", dir=path.parent) as folder:
+            with (draft := Path(folder, path.name)).open("wb") as file:
+                file.write(model)
+                file.flush()
+                os.fsync(file.fileno())
+            if is_there:
+                shutil.copymode(path, draft)
+            draft.replace(path)
     except OSError as error:
         raise DataError("Cannot write {name}: {cause}.", name=path, cause=error.strerror) from error

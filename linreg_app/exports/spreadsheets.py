@@ -1,7 +1,9 @@
 """Tables as CSV and as workbooks, in which nobody's text becomes a formula."""
 
 import csv
+import datetime
 import io
+import math
 
 import numpy as np
 import pandas as pd
@@ -11,11 +13,11 @@ from linreg_app.study.trial import Trial
 from linreg_core import inference
 
 MOST_WORKBOOK_CELLS = 1_000_000  # it is built in memory, a cell at a time
+MOST_CHARACTERS = 32_767  # in a workbook's cell
 # Where lists are separated by semicolons or tabs, a spreadsheet starts a cell after each, and after
 # a line break, whatever the quotes say.
 _FORMULA = r'(^|[;\t\r\n])([ "]*[=+\-@＝＋－＠])'
 _NUMBER = r"[-+]?[\d.,]+([eE][-+]?\d+)?"
-_SAME_AS_NUMBER = r"(-?(0|[1-9]\d{0,10})(\.\d{1,8})?)?"  # unlike 007, or an id of 20 digits
 
 
 def _harmless(cells: "pd.Series[str]") -> "pd.Series[str]":
@@ -43,11 +45,11 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     return out.getvalue()
 
 
-def _are_numbers(cells: "pd.Series[str]") -> "pd.Series[bool]":
-    """1.500 may be fifteen hundred, so it stays text unless its column has clear decimals."""
-    numbers = cells.str.fullmatch(_SAME_AS_NUMBER)
-    certain = numbers & ~cells.str.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}")
-    return numbers if cells[certain].str.contains(".", regex=False).any() else certain
+def _within_a_cell(text: str) -> str:
+    if len(text) <= MOST_CHARACTERS:
+        return text
+    mark = " " + _("[Cut here to fit a cell. The CSV has it whole.]")
+    return text[: MOST_CHARACTERS - len(mark)] + mark
 
 
 def to_workbook(frame: pd.DataFrame) -> bytes:
@@ -55,18 +57,18 @@ def to_workbook(frame: pd.DataFrame) -> bytes:
     from xlsxwriter import Workbook
 
     out = io.BytesIO()
-    with Workbook(out, {"in_memory": True}) as book:  # or it would leave copies on the disk
+    # In memory, or it would leave copies on the disk.
+    with Workbook(out, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         for j, (name, column) in enumerate(frame.items()):
-            sheet.write_string(0, j, str(name), bold)
-            is_text = not pd.api.types.is_numeric_dtype(column.dtype)
-            cells = column.astype("str") if is_text else column
-            is_number = _are_numbers(cells) if is_text else np.isfinite(cells)
-            for i, (cell, as_number) in enumerate(zip(cells, is_number, strict=True), 1):
-                if as_number and cell != "":
-                    sheet.write_number(i, j, float(cell))
-                elif is_text and cell:
-                    sheet.write_string(i, j, cell)
+            sheet.write_string(0, j, _within_a_cell(str(name)), bold)
+            for i, cell in enumerate(column, 1):
+                if isinstance(cell, datetime.date):
+                    sheet.write_datetime(i, j, cell)
+                elif not isinstance(cell, str) and math.isfinite(cell):
+                    sheet.write_number(i, j, cell)
+                elif isinstance(cell, str) and cell:
+                    sheet.write_string(i, j, _within_a_cell(cell))
         sheet.freeze_panes(1, 0)
         sheet.autofit(400)
     return out.getvalue()

@@ -28,6 +28,7 @@ class Summary:
     priced: PricedRows | None = None
     improvement: list[Step] | None = None
     check: Check | None = None
+    is_saved: bool = False
 
     def as_data(self) -> dict[str, Any]:
         trial = self.trial
@@ -111,6 +112,7 @@ class Summary:
             found.append(_("Nothing that was tried clearly helps, so the model is unchanged."))
         if self.priced:
             found += _price_notes(Appraiser.of(self.trial), self.priced)
+        found += filter(None, [notes.about_saving(self.trial) if self.is_saved else ""])
         return list(map(unmarked, found))
 
 

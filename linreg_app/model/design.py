@@ -39,6 +39,10 @@ class Undecided(DataError):
         self.question = question
 
 
+class NoLogarithm(DataError):
+    """A value that is to be fitted has none."""
+
+
 def check_decided(columns: Sequence[Column]) -> None:
     for column in columns:
         if column.question:
@@ -209,7 +213,7 @@ def _groups(levels: Houses, m: int) -> Ints:
 
 def _check_logarithm(table: Table, target: Column, rows: Ints) -> None:
     if (bad := rows[target.values[rows] <= 0]).size:
-        raise DataError(
+        raise NoLogarithm(
             "“{name}” is {cell} on line {line:,}, but a logarithm needs a positive number.",
             name=target.name,
             cell=target.text(bad[0]),

@@ -6,21 +6,16 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from linreg_app.caches import Memo
 from linreg_app.i18n import Message, quoted
-from linreg_app.model.encoder import MOST_MODEL_COLUMNS, Encoder
-from linreg_app.model.folds import fold_positions
-from linreg_app.model.spec import ModelSpec
-from linreg_app.model.variables import MOST_COMMON_LEVELS
 from linreg_app.reading.columns import Column
-from linreg_app.reading.table import Table
 from linreg_core import DataError, Reduction
 from linreg_core.arrays import Floats, Ints
 from linreg_core.subsets import Subsets, gain
-from linreg_core.validation import FOLDS, first_copies
+from linreg_core.validation import FOLDS
 
 Key = TypeVar("Key", bound=Hashable)
 
-MOST_CELLS = 10_000_000  # of the matrix on which columns are tried
 LEAST_GAIN = 0.003  # of the error
 LEAST_CERTAINTY = 1.5  # standard errors
 LEAST_EVIDENCE = 3  # in rows' worth of error
@@ -41,64 +36,25 @@ class Evidence(Generic[Key]):
         ends = np.cumsum([0, *(block.shape[1] for block in blocks.values())])
         self.columns = {key: np.arange(*ends[j : j + 2]) for j, key in enumerate(blocks)}
         self._subsets = Subsets(list(blocks.values()), folds)
+        self._estimates: Memo[tuple[bytes, bool, float], Floats] = Memo(16)
         self._prices = prices / np.abs(prices).max()
         self._moments = {False: self._subsets.moments(self._prices)}
         if prices.min() > 0:
             self._moments[True] = self._subsets.moments(np.log(prices) - np.log(prices.max()))
 
-    def errors(self, keys: Iterable[Key], is_log: bool = False, ridge: float = 0.0) -> Floats:
+    def estimates(self, keys: Iterable[Key], is_log: bool = False, ridge: float = 0.0) -> Floats:
         """Of each row, in units of the highest price."""
         columns = np.concatenate(
             [np.empty(0, dtype=np.int64), *(self.columns[key] for key in keys)]
         )
-        estimates = self._subsets.estimates(columns, self._moments[is_log], ridge)
-        errors: Floats = np.abs(
-            (np.exp(np.minimum(estimates, 50)) if is_log else estimates) - self._prices
+        estimates = self._estimates.get(
+            (np.sort(columns).tobytes(), is_log, ridge),
+            lambda: self._subsets.estimates(columns, self._moments[is_log], ridge),
         )
-        return errors
+        return np.exp(np.minimum(estimates, 50)) if is_log else estimates
 
-    def earned(self, base: list[Key], candidates: list[Key]) -> list[Key]:
-        """The candidates that clearly lower the error, each tried beside the better ones."""
-        errors, kept = self.errors(base), list(base)
-        alone = {key: self.errors([*base, key]) for key in candidates}
-        for key in sorted(candidates, key=lambda key: alone[key].mean()):
-            after = alone[key] if kept == base else self.errors([*kept, key])
-            if is_clear(errors, after):
-                errors, kept = after, [*kept, key]
-        for key in kept[len(base) : -1]:  # a town, say, once its streets have joined
-            without = self.errors(other for other in kept if other != key)
-            if not is_clear(without, errors):
-                errors, kept = without, [other for other in kept if other != key]
-        return kept[len(base) :]
-
-
-def earned(
-    table: Table, spec: ModelSpec, sure: list[str], tried: list[str], rows: Ints
-) -> list[str]:
-    """The columns among `tried` that earn a place beside those that are `sure`."""
-    y = table[spec.target or ""].values[rows]
-    if not tried or len(rows) < 3 * FOLDS or not np.ptp(y):
-        return []
-    # The many levels of a column that says nothing by itself would cost the most to try.
-    helps = {name: help_alone(table[name], y, rows) for name in tried}
-    tried = [name for name in tried if len(table[name].levels) <= 30 or helps[name] > 0.002]
-    # The fewer the rows, the fewer levels are common enough to need a column.
-    width = sum(min(len(table[name].levels), MOST_COMMON_LEVELS) or 1 for name in [*sure, *tried])
-    rows, blocks, room = rows[:: 1 + len(rows) * width // MOST_CELLS], {}, MOST_MODEL_COLUMNS
-    for name in dict.fromkeys([*sure, *sorted(tried, key=lambda name: -helps[name])]):
-        alone = ModelSpec(features=(name,), fewest_per_level=spec.fewest_per_level)
-        encoder = Encoder.learn(table, alone, rows)
-        if len(encoder.names) <= room:
-            blocks[name] = unit_range(encoder.encode(encoder.houses(table, rows)))
-            room -= len(encoder.names)
-    if not (candidates := [name for name in blocks if name not in sure]):
-        return []
-    originals = first_copies(table[name].values[rows] for name in (spec.target or "", *sure))
-    if len(np.unique(originals)) < 2 * FOLDS:
-        originals = np.arange(len(rows))
-    shared = fold_positions(len(table), rows, originals)
-    evidence = Evidence(blocks, table[spec.target or ""].values[rows], shared)
-    return evidence.earned([name for name in blocks if name in sure], candidates)
+    def errors(self, keys: Iterable[Key], is_log: bool = False, ridge: float = 0.0) -> Floats:
+        return np.asarray(np.abs(self.estimates(keys, is_log, ridge) - self._prices))
 
 
 def is_associated(column: Column, target: Column, rows: Ints) -> bool:

@@ -12,6 +12,7 @@ from linreg_app.model.design import Design
 from linreg_app.model.encoder import Encoder
 from linreg_app.model.evidence import Evidence, help_alone, unit_range
 from linreg_app.model.folds import FEWEST_ROWS, shared_folds, shared_sample
+from linreg_app.model.logarithms import LOG
 from linreg_app.model.parts import Part, parts_of
 from linreg_app.model.spec import ModelSpec, Place, Shape
 from linreg_app.model.starting import FEWEST_TO_POOL
@@ -84,14 +85,13 @@ class _Search:
         if self.spec.log_target in self._bent_under:
             return
         self._bent_under.add(self.spec.log_target)
-        for name in (name for name in self.quantities if name not in self.spec.shapes):
+        for name in self._unbent():
             shaped = [self.spec.shaped({name: shape}) for shape in self._shapes(name)]
-            self._try("bend", (name,), shaped, certainty=1)
+            self._try("bend", (name,), shaped, certainty=0 if name in self.spec.shapes else 1)
 
     def columns(self, addable: list[str]) -> None:
         names = self._by_help(name for name in addable if name not in self.spec.inputs)
-        straight = [name for name in self.quantities if name not in self.spec.shapes]
-        if straight:
+        if straight := self._unbent():
             bent = self.spec.shaped(dict.fromkeys(straight, self.pieces))
             self._try("bend", tuple(straight), [bent], UNLESS_WORSE, tunes_ridge=True)
         pooled = replace(self.spec, fewest_per_level=FEWEST_PER_LEVEL)
@@ -195,6 +195,12 @@ class _Search:
         spec = replace(spec, features=(*(spec.features or ()), *added), filled=filled)
         return spec.shaped(dict.fromkeys(quantities, self.pieces))
 
+    def _unbent(self) -> list[str]:
+        """Pieces may do better than the logarithm that a column started with."""
+        bent = {name for name, shape in self.spec.shapes.items() if shape != LOG}
+        bent |= {name for step in self.steps if step.kind == "bend" for name in step.columns}
+        return [name for name in self.quantities if name not in bent]
+
     def _is_quantity(self, name: str) -> bool:
         return self.table.kind(name) != "category"
 
@@ -207,4 +213,4 @@ class _Search:
 
     def _shapes(self, name: str) -> list[Shape]:
         low, high = self.table[name].extent or (0, 0)
-        return [self.pieces, Shape("log")] if 0 < low < high / 3 else [self.pieces]
+        return [self.pieces, LOG] if 0 < low < high / 3 else [self.pieces]

@@ -31,13 +31,30 @@ def is_code(glance: Column) -> bool:
     known = _known(glance)
     if glance.kind != "number" or glance.unit or not len(known) or (known % 1).any():
         return False
-    if names.is_postcode(glance.name):
+    if names.is_postcode(glance.name) or has_leading_zeros(glance):
         return True
     cells = [cell for cell in glance.cells[:200].to_pylist() if re.fullmatch(r"\d+", cell)]
     is_one_length = len(set(map(len, cells))) == 1 and len(cells[0]) >= 4
     recurs = len(np.unique(known)) <= len(known) / 3
     is_round = (known % 10 == 0).mean() > 0.7 and len(cells[0]) < 5 if cells else True
     return bool(is_one_length and recurs and known.max() > 2100 and not is_round)
+
+
+def has_leading_zeros(glance: Column) -> bool:
+    """Nobody writes a quantity as 0412, though a month may be 04 and an area may be padded."""
+    cells = glance.cells[:500].to_pylist()
+    is_padded = any(re.fullmatch(r"0\d{2,}", cell) for cell in cells)
+    return glance.kind == "number" and is_padded and not names.is_size(glance.name)
+
+
+def has_lone_value(glance: Column, column: Column) -> bool:
+    """No other house could test its effect, and a saved model would give that house away."""
+    if column.kind == "category" or len(np.unique(_known(glance))) > 2:
+        return False
+    known = _known(column)
+    return len(known) > 2 and any(
+        np.count_nonzero(known != end) == 1 for end in column.extent or ()
+    )
 
 
 def is_reference(glance: Column) -> bool:

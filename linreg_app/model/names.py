@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from linreg_app.reading.cells import is_currency_name
+
 _PRICE = re.compile(
     r"\w*(prices?|preis|prijs|pris|hinta)|prix|precios?|preco|prezzo|preu|cena|ceny|cijena|"
     r"fiyati?|harga|цена|цены|стоимость|ціна|τιμη|(ال)?سعر|قیمت|מחיר|ราคา"
@@ -10,7 +12,7 @@ _PRICE = re.compile(
 # Matched as written: without their accents, these are other words, such as the Swedish år.
 _PRICE_AS_WRITTEN = re.compile(r"\b(ár|giá|preț|preţ)\b|价|價|価|가격|매매가|거래금액|कीमत|मूल्य")
 _NOT_PRICE = re.compile(r"评价|評價|評価")
-_VALUE = re.compile(r"\w*(value|wert)|medv|medhouseval|valor|valeur|valore|rent|miete|租金")
+_VALUE = re.compile(r"\w*(value|wert)|medv|medhouseval|valor|valeur|valore|rent|\w*miete|租金")
 _SOME_MONEY = re.compile(r"cost|amount|金额")
 _PER_UNIT = re.compile(
     r"\b(per|pro|por|par|za|за|sqft|sqm|psf|m2|qm)\b|/(?!套)|单价|單價|単価|均价|每|"
@@ -18,7 +20,12 @@ _PER_UNIT = re.compile(
 )
 _UNIT_PRICE = re.compile(r"[$€£¥] ?/|\bpp(sf|sm|sqft)\b|^priceper", re.IGNORECASE)
 _DERIVED = re.compile(r"\b(log\d*|ln|rank|index|ratio|change|diff)\b|指数")
-_MONEY = re.compile(r"[$€£¥₹]|(?i:total|tax|fee|insurance|commission|deposit|loan|estimate)")
+_MONEY = re.compile(r"tax(es)?|fees?|insurance|commission|deposit|loan|z?estimated?")
+_TOTAL = re.compile(r"(grand |monthly )?(total[e]?|gesamt|sum)")
+_SIZE = re.compile(
+    r"area|size|sq|sf|sqft|sqm|feet|ft|m2|qm|surface|superficie|\w*flache|площадь|\w*面[积積]\w*"
+)
+_RATE = re.compile(r"rate|per|pro|por|par")
 _SOLD = re.compile(r"\b(sold|sale|final|closing|close|avg|average|mean|median)\b|成交")
 _ASKED = re.compile(r"\b(list|listing|listed|ask|asking|original|old|previous|min|max)\b|挂牌")
 _LABEL = re.compile(r"\b(category|range|band|class|type|currency|date|level|group|tier)\b")
@@ -53,7 +60,21 @@ def is_unit_price(name: str) -> bool:
 
 
 def is_money(name: str) -> bool:
-    return bool(_MONEY.search(name)) or plainness(name) is not None
+    """By whole words. A total may be of anything, so it must stand alone."""
+    is_total = _TOTAL.fullmatch(" ".join(words(_BRACKETS.sub("", name))))
+    is_named = is_total or has_currency(name) or any(map(_MONEY.fullmatch, words(name)))
+    return bool(is_named) or plainness(name) is not None
+
+
+def has_currency(name: str) -> bool:
+    return any(is_currency_name(word) for word in [*words(name), *re.findall(r"\W", name)])
+
+
+def is_size(name: str) -> bool:
+    """An area, and no sum of money per area."""
+    is_rate = "/" in name or any(map(_RATE.fullmatch, words(name)))
+    is_sum = is_price(name) or has_currency(name) or any(map(_MONEY.fullmatch, words(name)))
+    return any(map(_SIZE.fullmatch, words(name))) and not (is_rate or is_sum or not is_vague(name))
 
 
 def is_label(name: str) -> bool:

@@ -1,22 +1,24 @@
-"""The model that a file starts with: its target, its cleaning and the columns that earn a place."""
+"""The model that a file starts with: its target, its cleaning and the columns that help."""
 
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from linreg_app.i18n import Message
-from linreg_app.model import looks, names, targets
+from linreg_app.model import leaks, looks, names, targets
 from linreg_app.model.design import kept_rows
 from linreg_app.model.encoder import MOST_MODEL_COLUMNS
-from linreg_app.model.evidence import determined, earned, help_alone, is_associated
+from linreg_app.model.evidence import determined, help_alone, is_associated
+from linreg_app.model.filters import Filter
+from linreg_app.model.selection import DETERMINED, select
 from linreg_app.model.spec import ModelSpec
-from linreg_app.model.suspects import Suspects, find_suspects
+from linreg_app.model.suspects import Suspects, are_prices, find_suspects
 from linreg_app.model.variables import MOST_LEVELS
 from linreg_app.reading.columns import Column
 from linreg_app.reading.options import ReadOptions
 from linreg_app.reading.table import Table
 from linreg_core import DataError
-from linreg_core.arrays import Ints
+from linreg_core.arrays import Ints, Mask
 
 SAMPLE_ROWS = 15_000
 FEW_GAPS = 0.05
@@ -67,18 +69,23 @@ def starting_model(table: Table, spec: ModelSpec) -> Start:
 
 def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
     told, sample = table.options, sample_of(table)
+    if (currency := targets.one_currency(table, target)) and currency.column not in spec.columns:
+        spec = _filtered(spec, currency)
+        is_in_it = currency.matches(table[currency.column])
+        target = replace(target, values=np.where(is_in_it, target.values, np.nan))
     others = [name for name in table.names if name != target.name]
     # A small table of numbers is taken as the course takes it: every column is a feature.
     is_small = len(table) <= HOMEWORK_ROWS and len(table.names) <= HOMEWORK_COLUMNS
     is_homework = is_small and all(table.kind(name) == "number" for name in others)
 
-    out = {name: why for name in others if (why := _objection(table, name, target))}
+    out = {name: why for name in others if (why := _objection(table, name, target, is_homework))}
     left = [name for name in others if name not in out][:MOST_MODEL_COLUMNS]
-    out |= targets.leaks([table[name] for name in left], target, sample, is_homework)
+    prices = [table[name] for name, why in out.items() if why is leaks.OTHER_PRICE]
+    out |= leaks.leaks([table[name] for name in left], target, prices, sample, is_homework)
     left = [name for name in left if name not in out]
     codes = [n for n in left if n not in told.types and looks.is_code(table.glance(n))]
     if is_homework:  # where the areas 1200, 1500 and 2400 may well recur
-        codes = [n for n in codes if names.is_postcode(n) or table[n].values.min() >= 10_000]
+        codes = [n for n in codes if _is_surely_code(table[n])]
 
     suspects = find_suspects(
         target, [table[n] for n in left if n not in codes], table.lines, sample
@@ -86,14 +93,17 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
     gaps, types = {**suspects.placeholders, **told.gaps}, dict.fromkeys(codes, "category")
     table = table.retyped(replace(told, gaps=gaps, types={**told.types, **types}))
     spec = replace(
-        spec,
-        filters=tuple(dict.fromkeys([*spec.filters, *filter(None, [suspects.tokens])])),
+        _filtered(spec, suspects.tokens),
         dropped_lines=tuple(sorted({*spec.dropped_lines, *suspects.wild_lines})),
     )
-    rows = sample[(kept_rows(table, spec) & ~table[target.name].is_gap)[sample]]
+    target = table[target.name]
+    kept = kept_rows(table, spec) & ~target.is_gap
+    is_free = kept & (target.values <= 0)  # a few such houses must not rule out a logarithm
+    may_log = not is_homework and are_prices(np.where(is_free, -1, 1)[kept])
+    rows = sample[(kept & ~(is_free & may_log))[sample]]
 
     complete = [table[n] for n in left if table.kind(n) == "number" and _has_few_gaps(table[n])]
-    out |= determined(complete, target, rows, 0.99999 if is_homework else 0.985)
+    out |= determined(complete, target, rows, 0.99999 if is_homework else DETERMINED)
     left = [name for name in left if name not in out]
     sure = [name for name in left if name in told.types]  # the user means to use these
     sure += [
@@ -102,17 +112,24 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
         if column.name in left
         and (is_homework or _is_plain(table.glance(column.name), column, target, rows))
     ]
-    fewest = max(spec.fewest_per_level, FEWEST_PER_LEVEL if len(rows) >= FEWEST_TO_POOL else 1)
-    pooling = replace(spec, fewest_per_level=fewest)
-    chosen = {*sure, *earned(table, pooling, sure, [n for n in left if n not in sure], rows)}
+    fewest = max(spec.fewest_per_level, FEWEST_PER_LEVEL if len(rows) >= FEWEST_TO_POOL else 2)
+    tried, pooling = [n for n in left if n not in sure], replace(spec, fewest_per_level=fewest)
+    selected = select(
+        table, replace(pooling, log_target=spec.log_target and may_log), sure, tried, rows, may_log
+    )
+    spec = replace(spec, log_target=selected.log_target or spec.log_target, shapes=selected.shapes)
+    if selected.log_target and is_free.any():
+        spec = _filtered(spec, Filter.bound(target.name, ">", 0))
+    chosen = set(selected.features or ())
     if not chosen and others:
         y = target.values[rows]
         chosen = {min(others, key=lambda n: (n in out, -help_alone(table[n], y, rows)))}
 
     features = tuple(name for name in others if name in chosen)
-    if any(_has_rare_levels(table[name]) for name in features):
-        spec = pooling
-    spec = replace(spec, features=features, filled=_to_fill(table, spec, features, is_homework))
+    if any(_has_rare_levels(table[name], kept, fewest) for name in features):
+        spec = replace(spec, fewest_per_level=fewest)
+    spec = replace(spec, features=features)
+    spec = replace(spec, filled=_to_fill(table, spec, is_homework))
     reading = replace(
         told,
         types={**told.types, **{name: types[name] for name in codes if name in chosen}},
@@ -122,10 +139,19 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
     return Start(reading, spec, False, passed_over, suspects)
 
 
-def _objection(table: Table, name: str, target: Column) -> Message | None:
+def _filtered(spec: ModelSpec, by: Filter | None) -> ModelSpec:
+    return replace(spec, filters=tuple(dict.fromkeys([*spec.filters, *filter(None, [by])])))
+
+
+def _is_surely_code(column: Column) -> bool:
+    is_long = column.values.min() >= 10_000
+    return is_long or names.is_postcode(column.name) or looks.has_leading_zeros(column)
+
+
+def _objection(table: Table, name: str, target: Column, is_homework: bool) -> Message | None:
     """What rules a column out before any evidence, which a leak or a sorted index would fake."""
     glance = table.glance(name)
-    if leak := targets.named_leak(glance, target):
+    if leak := leaks.named_leak(glance, target):
         return leak
     if name in table.options.types and glance.kind != "number":
         return None
@@ -136,6 +162,8 @@ def _objection(table: Table, name: str, target: Column) -> Message | None:
         return Message("empty")
     if column.extent[0] == column.extent[1]:
         return Message("the same in every row")
+    if not is_homework and looks.has_lone_value(glance, column):
+        return Message("the same in every row but one")
     if looks.is_counter(column, is_unnamed=name == "column_1" and bool(table.how.header)):
         return Message("a row number")
     if names.is_identifier(name) and len(np.unique(glance.values)) > len(glance.values) / 2:
@@ -160,19 +188,19 @@ def _is_plain(glance: Column, column: Column, target: Column, rows: Ints) -> boo
     )
 
 
-def _has_rare_levels(column: Column) -> bool:
+def _has_rare_levels(column: Column, kept: Mask, fewest: int) -> bool:
     if column.kind != "category":
         return False
-    counts = np.bincount(column.values.astype(int))
-    return bool(counts.min() < FEWEST_PER_LEVEL or len(counts) > MOST_LEVELS)
+    counts = np.bincount(column.values[kept].astype(int))
+    return bool(((counts > 0) & (counts < fewest)).any() or len(counts) > MOST_LEVELS)
 
 
-def _to_fill(
-    table: Table, spec: ModelSpec, features: tuple[str, ...], is_homework: bool
-) -> tuple[str, ...]:
+def _to_fill(table: Table, spec: ModelSpec, is_homework: bool) -> tuple[str, ...]:
     """Gaps are filled, except that in homework a few of them cost their rows, as in the course."""
     filled, lost = list(spec.filled), np.zeros(len(table), dtype=bool)
-    for column in (table[name] for name in features if table.kind(name) != "category"):
+    for column in (
+        table[name] for name in spec.inputs if name in table and table.kind(name) != "category"
+    ):
         if (
             is_homework
             and _has_few_gaps(column)

@@ -46,9 +46,9 @@ class Step:
         if self.kind == "product":
             return replace(spec, products=tuple(p for p in spec.products if p not in self._pairs))
         if self.kind == "bend":
-            return replace(
-                spec, shapes={n: s for n, s in spec.shapes.items() if n not in self.columns}
-            )
+            others = {n: s for n, s in spec.shapes.items() if n not in self.columns}
+            earlier = {n: s for n, s in self.before.shapes.items() if n in self.columns}
+            return replace(spec, shapes=others | earlier)
         return spec.without(self.columns)
 
     def renamed(self, new_name: Callable[[str], str]) -> "Step":

@@ -1,21 +1,23 @@
 """Cells that are probably not what they seem: placeholders, token prices and typing errors."""
 
-import re
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from linreg_app.model.evidence import correlation
 from linreg_app.model.filters import Filter
+from linreg_app.model.outliers import FAR, is_count, is_placeholder, looks_like_placeholder
 from linreg_app.reading.columns import Column
+from linreg_core import robust
 from linreg_core.arrays import Floats, Ints, Mask
 
 FEWEST_ROWS = 15
-MOST_FITTED = 4_000
+MOST_FITTED, MOST_COLUMNS = 4_000, 12  # of the robust fits
 MOST_EXTREMES = 1_000  # of a large table, the dearest and the cheapest are checked too
-MOST_LINES = 200
+MOST_LISTED = 200  # lines, or values of one column
 TOKEN = 50  # times less than the median price
 WILD, GIVEAWAY = 5, 10  # times more, and times less, than the house could cost
+UNUSUAL = 3  # times beyond the central 80% of a column
 
 
 @dataclass(frozen=True)
@@ -30,129 +32,179 @@ def find_suspects(target: Column, columns: list[Column], lines: Ints, sample: In
     if len(sample) < FEWEST_ROWS:
         return Suspects()
     numbers = [column for column in columns if column.kind == "number" and column.extent]
-    found = {column.name: _placeholders(column, target, sample) for column in [target, *numbers]}
-    placeholders = {name: values for name, values in found.items() if values}
-
-    def known(column: Column, rows: Ints | slice) -> Floats:
-        values = column.values[rows]
-        return np.where(np.isin(values, found[column.name]), np.nan, values)
-
-    prices = known(target, slice(None)) if found[target.name] else target.values
+    gaps = {c.name: _placeholders(c, sample, c is target) for c in [target, *numbers]}
+    prices = target.without(gaps[target.name]).values
     usual = prices[sample][~np.isnan(prices[sample])]
-    if np.mean(usual < 0) > 0.02 or np.count_nonzero(usual > 0) < max(FEWEST_ROWS, len(usual) / 2):
-        return Suspects(placeholders)  # a profit, say, for which ratios mean nothing
-    median, rows = float(np.median(usual[usual > 0])), sample
+    tokens, wild = None, np.empty(0, dtype=np.int64)
+    if are_prices(usual) and np.count_nonzero(usual > 0) >= max(FEWEST_ROWS, len(usual) / 2):
+        median = float(np.median(usual[usual > 0]))
+        fitted = sample[prices[sample] >= median / TOKEN][:: 1 + len(sample) // MOST_FITTED]
+        with np.errstate(all="ignore"):
+            sizes = [s for c in numbers if (s := _Size.of(c.without(gaps[c.name]), fitted))]
+            rows = _rows_to_check(prices, median, sample, sizes)
+            slips, is_wild = _blame(prices[rows], sizes, rows, np.isin(rows, fitted), columns)
+        gaps |= {name: tuple(sorted([*gaps[name], *values])) for name, values in slips.items()}
+        is_cheap = prices[rows] < median / TOKEN
+        if is_cheap.any() and is_wild[is_cheap].mean() > 0.9:
+            tokens = Filter.bound(target.name, ">", float(prices[prices < median / TOKEN].max()))
+            is_wild &= ~is_cheap
+        distance = np.abs(np.log(np.maximum(prices[rows[is_wild]], 1e-300) / median))
+        wild = np.sort(rows[is_wild][np.argsort(-distance)[:MOST_LISTED]])
+    return Suspects({n: v for n, v in gaps.items() if v}, tokens, tuple(lines[wild].tolist()))
+
+
+def are_prices(values: Floats) -> bool:
+    """Rather than profits, say, for which ratios mean nothing. A few negative prices are slips."""
+    return bool(np.count_nonzero(values < 0) <= 0.02 * len(values))
+
+
+def _placeholders(column: Column, sample: Ints, is_target: bool) -> tuple[float, ...]:
+    """Values at either end of a column that stand apart from the rest, and mean "unknown"."""
+    seen = column.values[sample][~np.isnan(column.values[sample])]
+    ends = {*(column.extent or ()), *np.unique(seen)[:2].tolist(), *np.unique(seen)[-2:].tolist()}
+    codes = set(filter(looks_like_placeholder, ends))
+    crowded = {end for end in ends if np.count_nonzero(seen == end) > 5 + len(seen) / 20}
+    rounds = set() if is_target else {10.0**power for power in range(3, 10)} & crowded
+    if len(rest := seen[~np.isin(seen, [*codes, *rounds, 0.0])]) < FEWEST_ROWS / 2:
+        return ()
+    if len(np.unique(rest)) >= 50:  # or they may be lots of 1,000 and 10,000
+        codes |= rounds
+    if not is_target and np.mean(seen == 0) < 0.5 and (column.values == 0).any():
+        codes.add(0.0)
+    low, high = float(rest.min()), float(rest.max())
+    repeated = {code: int(np.count_nonzero(column.values == code)) > 1 for code in codes}
+    return tuple(sorted(code for code in codes if is_placeholder(code, low, high, repeated[code])))
+
+
+@dataclass(frozen=True, eq=False)
+class _Size:
+    """A quantity, with the ends beyond which a value is unusual."""
+
+    column: Column
+    median: float
+    low: float
+    high: float
+    highest: float  # but for a handful
+
+    @classmethod
+    def of(cls, column: Column, rows: Ints) -> "_Size | None":
+        values = column.values[rows][~np.isnan(column.values[rows])]
+        if not len(values) or not np.ptp(values):
+            return None
+        nonzero, median = np.sort(values[values != 0]), float(np.median(values))
+        low, high = np.quantile(nonzero, [0.1, 0.9]).tolist()
+        if low <= 0 or median == 0 or is_count(nonzero[0], nonzero[-1]):
+            return cls(column, median, -np.inf, np.inf, np.inf)
+        floor = low / UNUSUAL if low > UNUSUAL else -np.inf  # among small counts, 0 is usual
+        highest = nonzero[-min(max(4, len(nonzero) // 200), len(nonzero))]
+        return cls(column, median, floor, high * UNUSUAL, float(max(highest, high)))
+
+    def is_unusual(self, values: Floats) -> Mask:
+        return (values < self.low) | (values > self.high)
+
+    def logarithm(self, values: Floats) -> Floats:
+        """Or nearly, so that zero and less have one."""
+        return np.arcsinh(values * (30 / self.low if self.low > 0 else 1))
+
+
+def _rows_to_check(prices: Floats, median: float, sample: Ints, sizes: list[_Size]) -> Ints:
+    """Of a large table, the sample, the extreme prices and some of each column's unusual values."""
+    rows = sample
     if len(sample) < len(prices):
         order = np.argpartition(np.nan_to_num(prices, nan=median), [MOST_EXTREMES, -MOST_EXTREMES])
-        rows = np.union1d(sample, np.append(order[:MOST_EXTREMES], order[-MOST_EXTREMES:]))
-    rows = rows[~np.isnan(prices[rows])]
-    y, is_cheap = prices[rows], prices[rows] < median / TOKEN
-    fitted = np.isin(rows, sample[:: 1 + len(sample) // MOST_FITTED]) & ~is_cheap
-    is_wild = _is_wild(y, [known(column, rows) for column in numbers], fitted, rows, columns)
-
-    tokens = None
-    if is_cheap.any() and is_wild[is_cheap].mean() > 0.9:
-        tokens = Filter.bound(target.name, ">", float(prices[prices < median / TOKEN].max()))
-        is_wild &= ~is_cheap
-    worst = np.argsort(-np.abs(np.log(np.maximum(y[is_wild], 1e-300) / median)))[:MOST_LINES]
-    return Suspects(placeholders, tokens, tuple(np.sort(lines[rows[is_wild][worst]]).tolist()))
+        parts = [sample, order[:MOST_EXTREMES], order[-MOST_EXTREMES:]]
+        for size in (s for s in sizes if s.is_unusual(np.array(s.column.extent)).any()):
+            odd = np.flatnonzero(size.is_unusual(values := size.column.values))
+            odd = odd[np.argsort(values[odd])]
+            parts += [odd[:MOST_LISTED], odd[-MOST_LISTED:]]
+        rows = np.unique(np.concatenate(parts))
+    return rows[~np.isnan(prices[rows])]
 
 
-def _placeholders(column: Column, target: Column, sample: Ints) -> tuple[float, ...]:
-    """Values at either end of a column that stand apart from the rest, and mean "unknown"."""
-    values, y = column.values[sample], target.values[sample]
-    seen = values[~np.isnan(values)]
-    ends = {*(column.extent or ()), *np.unique(seen)[:2].tolist(), *np.unique(seen)[-2:].tolist()}
-    codes = {end for end in ends if re.fullmatch(r"-[19]|-?99+(\.9+)?", f"{end:.15g}")}
-    if column is not target:  # a round 10,000 is a code only if a crowd has it
-        round_ends = (end for end in ends if re.fullmatch("1000+", f"{end:.15g}"))
-        codes |= {end for end in round_ends if np.count_nonzero(seen == end) > 5 + len(seen) / 20}
-    is_rest = ~np.isnan(values) & ~np.isin(values, [*codes, 0.0])
-    if len(rest := values[is_rest]) < FEWEST_ROWS / 2 or not np.ptp(rest):
-        return ()
-    low, high, found = float(rest.min()), float(rest.max()), []
-    for code in codes:
-        is_repeated = np.count_nonzero(column.values == code) > 1
-        is_far_above = code > high + (high - low) * (1 if is_repeated else 4)
-        is_far_below = (low >= 5 or code <= -9) if low >= 0 else code < low - 4 * (high - low)
-        is_one_size = (
-            code % 10 == 0 and len(np.unique(rest)) < 50
-        )  # such as lots of 1,000 and 10,000
-        if (is_far_above and not is_one_size) or (code < 0 and is_far_below):
-            found.append(code)
-    if column is target:
-        return tuple(sorted(found))
+def _blame(
+    y: Floats, sizes: list[_Size], rows: Ints, fitted: Mask, columns: list[Column]
+) -> tuple[dict[str, list[float]], Mask]:
+    """Each column's slips, and the rows whose price is the slip.
 
-    has_zeros, is_zero = bool((column.values == 0).any()), values == 0
-    if has_zeros and is_zero.mean() < 0.5:
-        is_off_scale = min(abs(low), abs(high)) > 5 * (high - low)  # year 0, latitude 0
-        if is_off_scale or (low > 3 and _is_priced_as_usual(is_zero, is_rest, values, y)):
-            found.append(0.0)
-    return tuple(sorted([*found, *_freaks(column, values[is_rest], y[is_rest], found)]))
+    A straight and a logarithmic fit both see the median in place of each unusual value. If the
+    price does not follow where that value would take it, the value is wrong. If it is far from
+    every estimate, with such values or without, the price is. So mansions stay.
+    """
+    given = np.array([s.column.values[rows] for s in sizes]).reshape(-1, len(y))
+    medians = np.array([s.median for s in sizes]).reshape(-1, 1)
+    given = np.where(np.isnan(given), medians, given)
+    unusual = np.array([s.is_unusual(x) for s, x in zip(sizes, given, strict=True)], dtype=bool)
+    tame, log_y = np.where(unusual.reshape(given.shape), medians, given), np.log(y.clip(1e-300))
+    logs, tame_logs = (
+        np.array([s.logarithm(x) for s, x in zip(sizes, X, strict=True)]).reshape(X.shape)
+        for X in (given, tame)
+    )
+    ranked = np.argsort([-correlation(x[fitted], log_y[fitted]) for x in tame_logs])
+    used = ranked[: min(MOST_COLUMNS, int(fitted.sum()) // 8)].astype(int)
 
+    straight = robust.least_absolute(tame[used].T[fitted], y[fitted])
+    curved = robust.least_absolute(tame_logs[used].T[fitted], log_y[fitted])
+    errors = log_y - curved.predict(tame_logs[used].T)
+    noise, worth = robust.deviation(errors[fitted]), np.exp(log_y - errors)
+    additions, powers = np.zeros((2, *given.shape))  # what each unusual value would do
+    additions[used] = straight.coefficients[:, None] * (given - tame)[used]
+    powers[used] = curved.coefficients[:, None] * (logs - tame_logs)[used]
+    # Zero has no logarithm, so the straight fit says what a house with no basement is worth.
+    shifts = np.where(given > 0, powers, np.log(np.maximum(1 + additions / worth, 1e-3)))
 
-def _is_priced_as_usual(is_zero: Mask, is_rest: Mask, x: Floats, y: Floats) -> bool:
-    """A house with no basement is cheaper for it; one with a floor area of 0 is not."""
-    is_zero, is_rest = is_zero & (y > 0), is_rest & (y > 0)
-    if (
-        not is_zero.any()
-        or is_rest.sum() < FEWEST_ROWS
-        or correlation(x[is_rest], y[is_rest]) < 0.7
-    ):
-        return False
-    slope, at_zero = np.polyfit(x[is_rest], y[is_rest], 1)
-    return bool(np.median(y[is_zero]) > at_zero + 0.6 * slope * np.median(x[is_rest]))
+    slips, is_priced = {}, y >= y[fitted].min()
+    for j in (j for j in range(len(sizes)) if unusual[j].any()):
+        odd = np.flatnonzero(unusual[j] & is_priced)
+        effects = errors[odd], shifts[j, odd], shifts[:, odd].sum(axis=0)
+        slips[sizes[j].column.name] = found = _slips(
+            sizes[j], given[j, odd], *effects, noise, j == ranked[0]
+        )
+        additions[j, np.isin(given[j], found)] = powers[j, np.isin(given[j], found)] = 0
 
-
-def _freaks(column: Column, x: Floats, y: Floats, known: list[float]) -> list[float]:
-    """A few values ten times any other's, at ordinary prices, that hide what the column says."""
-    if len(x) < 30 or x.min() < 0 or not column.extent:
-        return []
-    ceiling = 10 * np.sort(x)[-max(4, len(x) // 200)]
-    priced, is_freak = y > 0, x > ceiling
-    if not (is_freak & priced).any() or (priced & ~is_freak).sum() < FEWEST_ROWS:
-        return []
-    usual = priced & ~is_freak
-    if correlation(x[usual], y[usual]) < correlation(x[priced], y[priced]) + 0.1:
-        return []
-    if np.median(y[is_freak & priced]) > 2 * y[usual].max():
-        return []  # mansions
-    freaks = np.unique(column.values[column.values > ceiling])[-20:]
-    return [value for value in freaks.tolist() if value not in known]
+    line = straight.predict(tame[used].T)
+    lines = np.array([line, line + additions.sum(axis=0)])
+    misses = np.array([errors, errors - powers.sum(axis=0)])
+    is_wild = (misses.min(axis=0) > max(np.log(WILD), 8 * noise)) & (y > WILD * lines.max(axis=0))
+    is_given_away = misses.max(axis=0) < -max(np.log(GIVEAWAY), 8 * noise)
+    is_wild |= is_given_away & (
+        lines.min(axis=0) > np.maximum(y * GIVEAWAY, np.median(y) / GIVEAWAY)
+    )
+    return slips, _less_dear_streets(is_wild, misses[1], y, rows, columns)
 
 
-def _is_wild(
-    y: Floats, numbers: list[Floats], fitted: Mask, rows: Ints, columns: list[Column]
+def _slips(
+    size: _Size,
+    values: Floats,
+    errors: Floats,
+    own: Floats,
+    total: Floats,
+    noise: float,
+    is_main: bool,
+) -> list[float]:
+    """The unusual values that prices do not follow. `own` is how far each would move the logarithm
+    of its house's price, and `total` how far all of that house's unusual values would."""
+    distinct, which, counts = np.unique(values, return_inverse=True, return_counts=True)
+    error, own, total = (np.bincount(which, each) / counts for each in (errors, own, total))
+    # The least miss, as a ratio. A house may lack a basement, but hardly its main size.
+    least = np.log(np.where(is_main & (distinct <= 0), 1.5, 4))
+    is_missed = np.abs(error - total) > np.maximum(least, 4 * noise / np.sqrt(counts))
+    is_telling = (np.abs(own) > least) & (own / total > 0.5)
+    real = [size.median, *distinct[is_telling & (error / total >= 0.5) & (distinct > 0)]]
+    is_beyond = (distinct < min(real)) | (distinct > max(real))  # any that a price bears out
+    is_slip = is_telling & is_missed & (error / total < 0.5) & is_beyond
+    is_slip |= (distinct > FAR * size.highest) & (error < np.maximum(total / 2, 3 * noise))
+    worst = np.argsort(-np.abs(own[is_slip]))[:MOST_LISTED]
+    return list(distinct[is_slip][worst].tolist())
+
+
+def _less_dear_streets(
+    is_wild: Mask, misses: Floats, y: Floats, rows: Ints, columns: list[Column]
 ) -> Mask:
-    """Prices far from what both a straight and a logarithmic fit expect, so that mansions stay."""
-    with np.errstate(all="ignore"):
-        filled = [
-            np.where(np.isnan(x), np.nanmedian(x), x) for x in numbers if not np.isnan(x).all()
-        ]
-        filled.sort(key=lambda x: -correlation(np.arcsinh(x[fitted]), np.log(y[fitted])))
-        X = np.array(filled[: min(12, int(fitted.sum()) // 8)]).reshape(-1, len(y)).T
-        straight = _robust_fit(X, y, fitted)
-        misses = np.log(np.maximum(y, 1e-300)) - _robust_fit(np.arcsinh(X), np.log(y), fitted)
-    noise = 8 * 1.4826 * np.median(np.abs(misses[fitted]))
-    is_wild = (misses > max(np.log(WILD), noise)) & (y > WILD * straight)
-    is_given_away = (misses < -max(np.log(GIVEAWAY), noise)) & (y < straight / GIVEAWAY)
-    is_wild |= is_given_away & (straight > np.median(y[fitted]) / GIVEAWAY)
+    """A house whose neighbours are as far off stays."""
     for column in (column for column in columns if column.kind == "category" and is_wild.any()):
         levels = column.values[rows]
         for row in np.flatnonzero(is_wild & (y > 0) & (np.abs(misses) < np.log(TOKEN))):
             alike = misses[(levels == levels[row]) & (rows != rows[row])]
             if len(alike) and np.median(alike) / misses[row] > 0.3:
-                is_wild[row] = False  # its neighbours are dear too
-    return np.asarray(is_wild)
-
-
-def _robust_fit(X: Floats, y: Floats, fitted: Mask) -> Floats:
-    """Least absolute errors, by reweighting, from a start that gives extreme prices no say."""
-    X = np.column_stack([np.ones(len(y)), (X - X.mean(axis=0)) / (X.std(axis=0) + 1e-300)])
-    rows, targets = np.nan_to_num(X[fitted]), y[fitted] / (unit := np.abs(y[fitted]).max() or 1.0)
-    misses = targets - np.median(targets)
-    for _ in range(12):
-        weights = np.maximum(np.abs(misses), np.median(np.abs(misses)) + 1e-12) ** -0.5
-        theta = np.linalg.lstsq(rows * weights[:, None], targets * weights)[0]
-        misses = targets - rows @ theta
-    return np.asarray(X @ theta * unit)
+                is_wild[row] = False
+    return is_wild

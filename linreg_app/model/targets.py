@@ -1,19 +1,14 @@
-"""Which column to predict, and which others would give it away."""
-
-from itertools import combinations
+"""Which column to predict, and in which currency."""
 
 import numpy as np
 
-from linreg_app.i18n import Message, quoted
+from linreg_app.i18n import quoted
 from linreg_app.model import names
+from linreg_app.model.filters import Filter
+from linreg_app.reading.cells import is_currency_name
 from linreg_app.reading.columns import Column
 from linreg_app.reading.table import Table
 from linreg_core import DataError
-from linreg_core.arrays import Floats, Ints
-
-OTHER_PRICE = Message("another price of the same house")
-TOTAL = Message("a total that contains the target")
-FROM_TARGET = Message("made from the target")
 
 
 def choose_target(table: Table, but_not: tuple[str, ...] = ()) -> tuple[str, bool]:
@@ -26,7 +21,9 @@ def choose_target(table: Table, but_not: tuple[str, ...] = ()) -> tuple[str, boo
     }
     best = min(named, key=named.__getitem__, default=None)
     if best and not names.is_vague(best):
-        return best, False
+        converted = (n for n in named if names.has_currency(n) and not names.is_per_unit(n))
+        is_mixed = currency_column(table) and not names.has_currency(best)
+        return min(converted if is_mixed else (), key=named.__getitem__, default=best), False
     numeric = [column for column in columns if column.kind == "number" and column.extent]
     if money := [column for column in numeric if column.is_money]:
         return min(money, key=lambda column: "/" in column.unit).name, False
@@ -49,52 +46,19 @@ def _may_be_a_price(column: Column) -> bool:
     return names.is_price(column.name) and not names.is_label(column.name) and is_plain
 
 
-def named_leak(column: Column, target: Column) -> Message | None:
-    is_priced = names.is_price(target.name) or target.is_money
-    if names.is_unit_price(column.name) or (column.is_money and "/" in column.unit):
-        return FROM_TARGET if is_priced or names.mentions(column.name, target.name) else None
-    if is_priced and names.is_price(column.name):
-        return OTHER_PRICE if column.kind == "number" else FROM_TARGET
-    return FROM_TARGET if names.mentions(column.name, target.name) else None
+def currency_column(table: Table) -> Column | None:
+    """One that says which of several currencies each price is in."""
+    for column in (table.glance(name) for name in table.names if table.kind(name) == "category"):
+        levels = list(filter(None, column.levels))
+        if len(levels) > 1 and all(map(is_currency_name, levels)):
+            return column
+    return None
 
 
-def leaks(
-    columns: list[Column], target: Column, rows: Ints, is_homework: bool
-) -> dict[str, Message]:
-    """Numbers that follow the target as only money made from it does.
-
-    In homework the target may be an exact line in a feature, so there it takes a sign of money.
-    """
-    rows = rows[target.values[rows] > 0][:: 1 + len(rows) // 3_000]
-    logs: dict[str, Floats] = {}
-    found: dict[str, Message] = {}
-    with np.errstate(all="ignore"):
-        y = np.log(target.values[rows])
-        for column in (column for column in columns if column.kind == "number"):
-            x = np.log(column.values[rows])
-            if (known := np.isfinite(x)).sum() < max(len(rows) / 5, 6) or not np.ptp(y[known]):
-                continue
-            is_money = column.is_money or names.is_money(column.name)
-            if why := _leak(x[known], y[known], is_money, is_homework):
-                found[column.name] = why
-            elif known.mean() > 0.9:
-                logs[column.name] = x
-        # A price per unit: its product with another column is the target.
-        for pair in combinations(list(logs)[:40], 2) if not is_homework else ():
-            rest = y - logs[pair[0]] - logs[pair[1]]
-            if np.nanstd(rest[:500]) < 0.01 * y.std():
-                found[max(pair, key=lambda name: len(np.unique(logs[name])))] = FROM_TARGET
-    return found
-
-
-def _leak(x: Floats, y: Floats, is_money: bool, is_homework: bool) -> Message | None:
-    """Both are logarithms."""
-    lowest, low, usual, high = np.quantile(x - y, [0.02, 0.25, 0.5, 0.75])
-    scatter = (high - low) / (np.subtract(*np.quantile(y, [0.75, 0.25])) or np.ptp(y))
-    if -1e-3 <= lowest < np.log(1.1) and 0 < usual < np.log(2) and scatter < 0.5:
-        return TOTAL if is_money or len(y) >= 30 else None
-    if is_homework and not is_money:
+def one_currency(table: Table, target: Column) -> Filter | None:
+    """It keeps the prices in the commonest currency, unless the target has one of its own."""
+    if target.is_money or names.has_currency(target.name) or not (found := currency_column(table)):
         return None
-    if abs(usual) < np.log(1.5) and scatter < (0.5 if is_money else 0.15):
-        return OTHER_PRICE
-    return FROM_TARGET if scatter < (0.15 if is_money else 0.003) else None
+    counts = np.bincount(found.values[~found.is_gap].astype(int))
+    is_priced = names.plainness(target.name) is not None
+    return Filter(found.name, "=", found.levels[counts.argmax()]) if is_priced else None

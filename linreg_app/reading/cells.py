@@ -25,7 +25,7 @@ WEAK_MAGNITUDES = {"m", "l", "L", "b", "B", "tr", "bin"}
 
 _CURRENCY_WORDS = (
     "usd|eur|gbp|chf|cad|aud|nzd|jpy|cny|rmb|hkd|twd|sgd|inr|pkr|pln|czk|huf|sek|nok|dkk|rub|uah|"
-    "try|tl|brl|mxn|zar|aed|sar|krw|idr|myr|thb|vnd|php|ils|ron|lei|rs|rp|rm|kr|kč|zł|zl|fr|sfr|"
+    "ars|clp|cop|pen|uyu|egp|ngn|kes|bgn|try|tl|brl|mxn|zar|aed|sar|krw|idr|myr|thb|vnd|php|ils|ron|lei|rs|rp|rm|kr|kč|zł|zl|fr|sfr|"
     "đ|đồng|руб|грн|euros?|dollars?|pounds?|yuan|yen|rupees?"
 )
 _CURRENCY = re.compile(
@@ -65,6 +65,11 @@ def is_numeric_gap(cell: str) -> bool:
 
 def is_currency(unit: str) -> bool:
     return bool(_CURRENCY.search(unit))
+
+
+def is_currency_name(text: str) -> bool:
+    """A currency and nothing else, as "EUR" and "US$" are."""
+    return bool(_CURRENCY.fullmatch(text) or re.fullmatch(r"[A-Za-z]{1,2}\$S?", text))
 
 
 def unit_key(unit: str) -> str:

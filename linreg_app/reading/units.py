@@ -38,6 +38,10 @@ def factor(unit: str, wanted: str) -> float | None:
     return size / other_size if measure == other else None
 
 
+def is_periodic(unit: str) -> bool:
+    return _measure(unit)[0].endswith("/year")
+
+
 def area_in(name: str) -> str:
     """The unit of area that ends a column's name, as in `size_sqft`; "" if none does."""
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", normalise(name)))

@@ -1,19 +1,22 @@
 """A file that has been read, the settings chosen for it, and the trial that they give."""
 
+import zlib
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from linreg_app import waiting
 from linreg_app.caches import Memo
 from linreg_app.i18n import Message
-from linreg_app.model.design import Design, kept_rows
-from linreg_app.model.filters import Filter
+from linreg_app.model import logarithms
+from linreg_app.model.design import Design, Undecided, kept_rows
+from linreg_app.model.filters import Filter, by_column
 from linreg_app.model.improving import improve
-from linreg_app.model.spec import ModelSpec
-from linreg_app.model.starting import NO_HELP, Start, starting_model
+from linreg_app.model.spec import ModelSpec, Pair
+from linreg_app.model.starting import NO_HELP, Start, sample_of, starting_model
 from linreg_app.model.steps import Step
+from linreg_app.reading.categories import level_key
 from linreg_app.reading.options import ReadOptions
 from linreg_app.reading.reader import read_table
 from linreg_app.reading.table import Table
@@ -36,6 +39,7 @@ class Dataset:
         self._bases: Memo[tuple[Table, ModelSpec], Basis] = Memo(2)
         self._surveys: Memo[tuple[Table, str | None], list[Look]] = Memo()
         self._reasons: Memo[tuple[ReadOptions, str | None], dict[str, Message]] = Memo()
+        self._digests: Memo[tuple[object, ...], str] = Memo()
         self._trials: Memo[tuple[Basis, Settings], Trial] = Memo()
 
     @classmethod
@@ -105,6 +109,8 @@ class Dataset:
         if "target" in changes and features is not None:
             kept = tuple(name for name in features if name != changes["target"])
             changes = {"features": kept or None, **changes}
+            if (self.table[changes["target"]].extent or (0, 0))[0] <= 0:
+                changes = {"log_target": False, **changes}
         changed = chosen.changed(**changes)
         if gone := {*(chosen.model.features or ())} - {*(changed.model.features or ())}:
             changed = replace(changed, model=changed.model.without(gone))
@@ -132,33 +138,55 @@ class Dataset:
             self.chosen = self.settings.changed(model=spec, scaling=scaling, start=None)
         return steps
 
+    def take_logarithms(self, is_on: bool) -> None:
+        """Of the target and of skewed features together: alone, the first lets a price run away."""
+        spec, table = self.settings.model, self.table
+        skewed = [
+            n for n in spec.features or () if logarithms.is_skewed(table[n], sample_of(table))
+        ]
+        spec = (
+            logarithms.with_logarithms(spec, skewed)
+            if is_on
+            else logarithms.without_logarithms(spec)
+        )
+        self.change(log_target=spec.log_target, shapes=spec.shapes)
+
     def start_afresh(self) -> None:
         """Back to the starting model, for the same target."""
         reading = replace(self.chosen.reading, types={}, gaps={})
         self.chosen = replace(self.chosen, reading=reading, model=ModelSpec(self.start.spec.target))
         self.chosen = self.chosen.changed(start=None)
 
-    def retype(self, name: str, told: str) -> None:
-        """A column that is made a category or a date is one that the user means to use."""
+    def retype(self, name: str, told: str) -> list[Filter]:
+        """A column that is made a category or a date is one that the user means to use.
+
+        Returns the filters that its new type cannot keep.
+        """
         model, before = self.settings.model, self.table.kind(name)
-        self.change(
-            types={**self.settings.reading.types, name: told},
-            filters=tuple(each for each in model.filters if each.column != name),
-        )
+        self.change(types={**self.settings.reading.types, name: told})
+        gone = self.forget_unusable_filters()
         if before != self.table.kind(name) != "number" and name != model.target:
             self.use(name, True)
+        return gone
 
     def use(self, name: str, is_used: bool) -> None:
         """A column that joins costs no rows: its gaps are filled."""
         others = tuple(each for each in self.settings.model.features or () if each != name)
         self.change(features=(*others, name) if is_used else others)
-        self.fill(
-            name, is_used and self.table.kind(name) != "category" and self.table[name].gaps > 0
-        )
+        self.fill(name, is_used and self._has_gaps(name))
+
+    def combine(self, field: Literal["products", "ratios"], pair: Pair) -> None:
+        model = self.settings.model
+        self.change(**{field: tuple(dict.fromkeys([*getattr(model, field), pair]))})
+        for name in (name for name in pair if name not in model.inputs):
+            self.fill(name, self._has_gaps(name))
+
+    def _has_gaps(self, name: str) -> bool:
+        return self.table.kind(name) != "category" and self.table[name].gaps > 0
 
     def fill(self, name: str, is_filled: bool) -> None:
         model = self.settings.model
-        others = tuple(each for each in model.features or () if model.fills(each) and each != name)
+        others = tuple(each for each in model.inputs if model.fills(each) and each != name)
         self.change(fill_gaps=False, filled=(*others, name) if is_filled else others)
 
     def keep(self, name: str, signs: tuple[str, ...], filters: list[Filter]) -> None:
@@ -200,6 +228,34 @@ class Dataset:
         named = dict.fromkeys([*self.chosen.model.columns, *told.types, *told.units, *told.gaps])
         renamed = [name for name in told.names if name not in table.file_names]
         return [*(name for name in named if name not in table), *renamed]
+
+    def forget_unusable_filters(self) -> list[Filter]:
+        """Drop those that leave no row or do not suit their column's type, and return them."""
+        table, model = self._typed(self.chosen.reading), self.chosen.model
+        kept, gone = list[Filter](), list[Filter]()
+        for filters in by_column(model.filters).values():
+            try:
+                trying = ModelSpec(filters=(*kept, *filters))
+                is_usable = bool(kept_rows(table, trying).any())
+            except Undecided:
+                is_usable = True
+            except DataError:
+                is_usable = False
+            (kept if is_usable else gone).extend(filters)
+        if gone:
+            self.chosen = self.chosen.changed(filters=tuple(kept), start=None)
+        return gone
+
+    def digest_of(self, lines: tuple[int, ...]) -> str | None:
+        """Of the cells on these lines, so that a link can tell whether its rows have moved."""
+
+        def digest() -> str:
+            is_dropped = np.isin(self.parsed.lines, lines)
+            columns = (text.cells.filter(is_dropped) for text in self.parsed.texts.values())
+            cells = [level_key(cell) for column in columns for cell in column.to_pylist()]
+            return f"{zlib.crc32(repr(cells).encode()):08x}"
+
+        return self._digests.get((self.chosen.reading.layout, lines), digest) if lines else None
 
     def forget_missing_columns(self) -> list[str]:
         """Leave to the starting model any chosen column that the table lacks, and name those."""

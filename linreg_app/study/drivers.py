@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from linreg_app.model.encoder import Encoder
+from linreg_app.model.terms import Curve
 from linreg_app.model.variables import Category, Houses, Quantity
 from linreg_app.study.trial import Trial
 from linreg_core import effects, inference
@@ -161,3 +162,19 @@ def overlapping(trial: Trial) -> list[str]:
         if reversal.column in single:
             found |= {reversal.column, reversal.partner}
     return [name for name, at in groups.items() if found & set(at.tolist())]
+
+
+def elasticity(trial: Trial) -> tuple[str, float] | None:
+    """The weightiest column that enters by its logarithm alone, and its θ."""
+    encoder, sizes = (
+        trial.design.encoder,
+        effects.per_deviation(trial.problem.exact, trial.problem.data),
+    )
+    logged = {
+        span.start: term.of.source.name
+        for term, span in zip(encoder.terms, encoder.spans, strict=True)
+        if isinstance(term, Curve) and term.function == "log" and term.of.low > 0
+        if len(encoder.groups[term.of.source.name]) == 1
+    }
+    j = max(logged, key=lambda j: abs(sizes[j]), default=None)
+    return None if j is None else (logged[j], float(trial.problem.exact.coefficients[j]))

@@ -1,17 +1,20 @@
 """Pricing houses with a fitted model, and what to be wary of in each estimate."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from linreg_app.model import outliers
 from linreg_app.model.design import in_money
 from linreg_app.model.encoder import Encoder
 from linreg_app.model.filters import Filter, by_column, passing
+from linreg_app.model.suspects import are_prices
 from linreg_app.model.terms import Pieces
 from linreg_app.model.variables import Category, Houses, Quantity, Source
+from linreg_app.reading.cells import is_currency_name
 from linreg_app.reading.columns import Column
 from linreg_app.study.assessment import assess
 from linreg_app.study.trial import Trial
@@ -21,12 +24,12 @@ from linreg_core.reduction import LARGEST
 from linreg_core.support import UNSUPPORTED, Support
 from linreg_core.validation import ErrorRange, widened
 
-Unpriced = Literal["no model", "no values", "too large"]
+ABSURD = 100  # times dearer than the dearest band of houses, or cheaper than the cheapest house
+
+Unpriced = Literal["no model", "no values", "negative", "cut short", "absurd", "currency"]
 Concern = (
     Unpriced
-    | Literal[
-        "unsupported", "negative", "outside", "filled", "unseen", "pooled", "filtered", "extreme"
-    ]
+    | Literal["unsupported", "slip", "outside", "filled", "unseen", "pooled", "filtered", "extreme"]
 )
 Flags = dict[tuple[Concern, str | None], Mask]  # by concern and column
 
@@ -46,6 +49,9 @@ class Estimates:
     high: Floats
     cautions: list[list[Caution]]  # each combination once, starting with none
     caution_of: Ints  # a position in `cautions`
+
+    def has(self, concern: Concern) -> bool:
+        return any(caution.concern == concern for each in self.cautions for caution in each)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +79,7 @@ class Appraiser:
         return cls(
             Source.of(design.target),
             design.spec.log_target,
-            design.spec.log_target or bool(trial.problem.data.minimum[-1] >= 0),
+            design.spec.log_target or are_prices(design.target.values[design.picture_rows]),
             design.encoder,
             None if trial.run.status == "diverged" else trial.model,
             trial.run.status == "converged",
@@ -109,30 +115,32 @@ class Appraiser:
         if self.model is None:
             return Estimates(price, low, high, [[], [Caution("no model", ())]], np.ones(count, int))
 
+        houses, slips = self.cleaned(houses)
         blamed = np.zeros((count, len(variables)), dtype=bool)
         with np.errstate(all="ignore"):
-            for first in range(0, count, self.encoder.block_rows):
-                rows = slice(first, first + self.encoder.block_rows)
-                X = self.encoder.encode({name: values[rows] for name, values in houses.items()})
+            for rows, X in self._blocks(houses):
                 price[rows] = in_money(self.model.predict(X), self.log_target)
                 if (far := self.support.leverage(X) >= UNSUPPORTED).any():
                     blamed[rows][far] = self.support.blame(X[far], [*self.encoder.groups.values()])
 
         blank = np.zeros(count, dtype=bool) if is_blank is None else is_blank
-        too_large = ~(np.abs(price) <= LARGEST) & ~blank
-        price[unpriced := blank | too_large] = np.nan
-        unsupported = blamed.any(axis=1)
-        flags: Flags = {("no values", None): blank, ("too large", None): too_large}
-        flags |= {
-            ("unsupported", name): blamed[:, j] & ~unpriced for j, name in enumerate(variables)
-        }
-        cautions, filters = self._cautions(houses), by_column(self.filters)
-        for name, column in (columns or {}).items():
-            if name in filters:
-                cautions["filtered", name] = ~passing(filters[name], column) & ~column.is_gap
-        cautions["negative", None] = (price < 0) & self.is_never_negative
-        for key, applies in cautions.items():
-            flags[key] = applies & ~unpriced & (~unsupported | (key[0] == "filtered"))
+        if slips:
+            is_unknown = np.all([np.isnan(houses[name]) for name in variables], axis=0)
+            blank = blank | (is_unknown & np.any([*slips.values()], axis=0))
+        filtered = self._filtered(columns or {})
+        refusals: Flags = {("no values", None): blank}
+        refusals |= {key: rows for key, rows in filtered.items() if key[0] == "currency"}
+        refusals |= self._absurdities(self.model, price)
+        flags, unpriced = Flags(), np.zeros(count, dtype=bool)
+        for key, applies in refusals.items():  # one reason is enough
+            flags[key], unpriced = applies & ~unpriced, unpriced | applies
+        price[unpriced], unsupported = np.nan, blamed.any(axis=1)
+        flags |= {("slip", name): rows for name, rows in slips.items()}
+        flags |= {("unsupported", name): blamed[:, j] & ~blank for j, name in enumerate(variables)}
+        flags |= {key: rows & ~unpriced for key, rows in filtered.items() if key[0] == "filtered"}
+        for (concern, name), applies in self._cautions(houses).items():
+            is_said = blank | unsupported | slips.get(name or "", False)
+            flags[concern, name] = applies & ~is_said & (~unpriced | (concern == "outside"))
         if self.range:
             low, high = self.range.around(np.where(unsupported, np.nan, price))
             unknown = np.column_stack([np.isnan(houses[name]) for name in variables])
@@ -142,6 +150,61 @@ class Appraiser:
                     *ends, self._doubt(self.model, unknown[some]), self.log_target
                 )
         return Estimates(price, low, high, *self._combinations(flags, count))
+
+    def _blocks(self, houses: Houses) -> Iterator[tuple[slice, Floats]]:
+        for first in range(0, len(next(iter(houses.values()))), self.encoder.block_rows):
+            rows = slice(first, first + self.encoder.block_rows)
+            yield rows, self.encoder.encode({name: values[rows] for name, values in houses.items()})
+
+    def cleaned(self, houses: Houses) -> tuple[Houses, dict[str, Mask]]:
+        """With a gap for each value that training would have taken for a slip; and those cells."""
+
+        def price(some: Houses) -> Floats:
+            predictions = [model.predict(X) for _rows, X in self._blocks(some)]
+            return in_money(np.concatenate(predictions), self.log_target)
+
+        slips, model = {}, self.model or Model(np.empty(0))
+        for name, each in self.encoder.variables.items():
+            if isinstance(each, Quantity) and each.source.kind == "number":
+                slips[name] = outliers.is_slip(houses[name], each.low, each.high)
+        houses = houses | {name: np.where(at, np.nan, houses[name]) for name, at in slips.items()}
+        for name, each in self.encoder.variables.items():
+            is_size = name in slips and self.is_never_negative
+            if (
+                is_size
+                and isinstance(each, Quantity)
+                and (tiny := outliers.is_tiny(houses[name], each.low)).any()
+            ):
+                some = {other: values[tiny] for other, values in houses.items()}
+                with np.errstate(all="ignore"):
+                    tiny[tiny] = price(some) < price(some | {name: some[name] * np.nan}) / 2
+                slips[name], houses[name] = (
+                    slips[name] | tiny,
+                    np.where(tiny, np.nan, houses[name]),
+                )
+        return houses, {name: at for name, at in slips.items() if at.any()}
+
+    def _filtered(self, columns: Mapping[str, Column]) -> Flags:
+        flags: Flags = {}
+        for name, filters in by_column(self.filters).items():
+            if column := columns.get(name):
+                is_currency = all(is_currency_name(each.value) for each in filters)
+                is_out = ~passing(filters, column) & ~column.is_gap
+                flags["currency" if is_currency else "filtered", name] = is_out
+        return flags
+
+    def _absurdities(self, model: Model, price: Floats) -> Flags:
+        """A run that was stopped short may give any price above zero, as homework asks it to."""
+        low, high = -LARGEST, LARGEST
+        if self.is_never_negative and self.has_converged:
+            average = float(in_money(model.predict([self.support.mean]), self.log_target)[0])
+            high = ABSURD * max(average, self.range.knots[-1] if self.range else 0)
+            low = self.range.cheapest / ABSURD if self.range else low
+        is_negative = (price <= 0) & self.is_never_negative & (not self.log_target)
+        return {
+            ("negative" if self.has_converged else "cut short", None): is_negative,
+            ("absurd", None): ~((low < price) & (price <= high)),
+        }
 
     def _doubt(self, model: Model, unknown: Mask) -> Floats:
         """How far the columns that each house lacks could move its estimate."""

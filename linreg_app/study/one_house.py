@@ -65,7 +65,7 @@ def contributions(appraiser: Appraiser, house: House) -> tuple[float, dict[str, 
     model, encoder, mean = appraiser.model, appraiser.encoder, appraiser.support.mean
     if model is None:
         return np.nan, {}
-    row = encoder.encode(as_houses(house))[0]
+    row = encoder.encode(appraiser.cleaned(as_houses(house))[0])[0]
     sharers = np.bincount(np.concatenate(list(encoder.groups.values())))
     by_column = model.coefficients * (row - mean) / sharers
     parts = np.array([by_column[at].sum() for at in encoder.groups.values()])

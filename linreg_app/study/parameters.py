@@ -227,6 +227,7 @@ READING = (
     Parameter("rename", "names", _renaming, "NAME=NEW", "rename a column", dict),
 )
 VIEWING = (
+    Parameter("drop-check", "dropped", str, "SUM", "a checksum of the lines in drop-lines"),
     Parameter("rates", "rates", rates, "A,B,…", "the rates on the Compare page"),
     Parameter("race", "race", partial(_one_of, ("rates", "methods")), "WHAT", "on Compare"),
     Parameter("panels", "panels", _flag, None, "a panel for each rate"),

@@ -14,9 +14,10 @@ import numpy as np
 from linreg_app.model import terms
 from linreg_app.model.encoder import MOST_MODEL_COLUMNS
 from linreg_app.model.filters import SIGNS
-from linreg_app.model.terms import Term
+from linreg_app.model.terms import Pieces, Term
 from linreg_app.model.variables import Category
 from linreg_app.study.estimates import Appraiser
+from linreg_app.study.trial import Trial
 from linreg_core import DataError
 from linreg_core.arrays import Floats
 
@@ -30,6 +31,20 @@ _TERMS = {
 
 def is_saved_model(data: bytes) -> bool:
     return data[:20].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and FORMAT.encode() in data
+
+
+def exposing_columns(trial: Trial) -> list[str]:
+    """Those with a model column in which one row alone differs. `support` then holds that row."""
+    data, encoder = trial.problem.data, trial.design.encoder
+    spans = (data.maximum - data.minimum)[:-1]
+    is_lone = (spans > 0) & np.isclose(
+        data.deviation[:-1] * np.sqrt(data.m), spans * np.sqrt(1 - 1 / data.m), rtol=1e-6, atol=0
+    )
+    return [
+        name
+        for name, each in encoder.variables.items()
+        if is_lone[encoder.groups[name]].any() or (isinstance(each, Category) and 1 in each.counts)
+    ]
 
 
 def save(appraiser: Appraiser) -> bytes:
@@ -76,7 +91,9 @@ def _built(kind: Any, value: Any) -> Any:
     """`value` as a `kind`. Only records of this package, numbers and text can come of it."""
     origin, parts = get_origin(kind), get_args(kind)
     if kind == Floats:
-        return _that(array := np.array(value, dtype=float), np.isfinite(array).all())
+        cells = np.array(_that(value, isinstance(value, list)), dtype=object)
+        array = _that(cells, set(map(type, cells.flat)) <= {int, float}).astype(float)
+        return _that(array, np.isfinite(array).all())
     if origin in (Union, UnionType):
         return None if value is None and NoneType in parts else _built(parts[0], value)
     if origin is Literal:
@@ -93,7 +110,7 @@ def _built(kind: Any, value: Any) -> Any:
             **{part.name: _built(hints[part.name], value[part.name]) for part in fields(kind)}
         )
     if kind is float:
-        return float(_that(value, math.isfinite(value)))
+        return float(_that(value, type(value) in (int, float) and math.isfinite(value)))
     return _that(value, type(value) is kind)
 
 
@@ -108,6 +125,7 @@ def _check(appraiser: Appraiser) -> None:
     encoder, n = appraiser.encoder, len(appraiser.encoder.names)
     _that(n, 0 < n <= MOST_MODEL_COLUMNS and appraiser.support.whitening.shape == (n, n))
     _that(n, appraiser.model and appraiser.support.mean.shape == (n,))
+    _that(n, 0 < appraiser.support.base <= 1)
     _that(
         n, set(appraiser.by_influence) == encoder.variables.keys() <= appraiser.file_columns.keys()
     )
@@ -115,5 +133,14 @@ def _check(appraiser: Appraiser) -> None:
     for variable in (each for term in encoder.terms for each in term.variables):
         if isinstance(variable, Category):
             _that(n, len(variable.labels) == len(variable.counts) and min(variable.counts) > 0)
+        else:
+            _that(n, variable.low <= variable.median <= variable.high)
         _that(n, isinstance(variable, Category) == (variable.source.kind == "category"))
+    for term in encoder.terms:
+        for part in (part for part in (term, *vars(term).values()) if isinstance(part, Pieces)):
+            _that(n, (np.diff(part.knots) > 0).all())
+    if errors := appraiser.range:
+        _that(n, errors.knots.shape == errors.below.shape == errors.above.shape)
+        _that(n, (errors.below <= 0).all() and (errors.above >= 0).all())
+        _that(n, (np.diff(errors.knots) >= 0).all())
     appraiser.estimate({name: np.array([0, np.nan]) for name in encoder.variables})

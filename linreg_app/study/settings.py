@@ -101,3 +101,4 @@ class View:
     map: str | None = None  # what the map there is coloured by, if it is shown
     section: str | None = None  # of the Model page
     race: str = "rates"  # or "methods", on the Compare page
+    dropped: str | None = None  # a checksum of the lines that are left out; only ever in a link

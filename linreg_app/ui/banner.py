@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from linreg_app.i18n import _, explain, quoted, sentences
-from linreg_app.model.design import Undecided
+from linreg_app.model.design import NoLogarithm, Undecided
 from linreg_app.reading.options import HowRead
 from linreg_app.reading.source import UnknownEncoding, legacy_readings
 from linreg_app.study import sample, served
@@ -64,6 +64,9 @@ def _contents(workspace: Workspace) -> Trial | None:
     file_controls.encoding_guess("own", dataset.table, dataset.chosen.reading, workspace.reread)
     if isinstance(failure, Undecided):
         file_controls.ask(failure, dataset.chosen.reading, workspace.reread)
+    elif isinstance(failure, NoLogarithm):
+        with text.notice_with_buttons(explain(failure), "error", "no-logarithm"):
+            st.button(_("Turn logarithms off"), on_click=later(dataset.take_logarithms, False))
     elif failure:
         text.notice(explain(failure), "error")
     if trial is None:

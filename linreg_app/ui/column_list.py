@@ -54,9 +54,9 @@ def _row(workspace: Workspace, look: Look, reason: str) -> None:
         format_func=types.__getitem__,
         label_visibility="collapsed",
         filter_mode=None,
-        **bound(f"type-{name}", told, partial(dataset.retype, name)),
+        **bound(f"type-{name}", told, partial(workspace.retype, name)),
     )
-    if look.gap_share and is_used and look.kind != "category":
+    if look.gap_share and name in model.inputs and look.kind != "category":
         choices = exploring.gap_choices(look.gap_share)
         gaps.selectbox(
             _("Gaps in {name}", name=label),

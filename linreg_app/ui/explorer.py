@@ -132,7 +132,8 @@ def _edit(workspace: Workspace, column: Column) -> None:
             _("Unit"),
             disabled=column.kind == "date",
             help=_(
-                "Cells in any other unit become gaps. Magnitudes such as k, M and 万 are converted."
+                "Areas, periods of rent, and magnitudes such as k, M and 万 are converted. Cells "
+                "in any other unit become gaps."
             ),
             **bound(f"unit-{name}", column.unit, set_unit),
         )

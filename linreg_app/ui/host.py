@@ -7,20 +7,21 @@ import ctypes
 import gc
 import logging
 import platform
+import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlencode
 
 import pyarrow
 import streamlit as st
 from streamlit import net_util, runtime
 from streamlit.components.v1 import declare_component
-from streamlit.web import cli
+from streamlit.web import cli, skills
 
 SECONDS_BETWEEN_SWEEPS = 10
 
@@ -37,8 +38,16 @@ def skip_address_lookup() -> None:
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
+def skip_skills_offer() -> None:
+    """Streamlit offers to install its skills for coding agents. The one setting that stops that
+    also hides the app's address."""
+    skills.should_recommend_skills_in_console = lambda: False
+    skills.nudge_suppression_reason = lambda app_dir=None: "dismissed"
+
+
 def begin_run() -> None:
-    skip_address_lookup()  # for `streamlit run`; linreg-lab has done it already
+    skip_address_lookup()  # for `streamlit run`; linreg-lab has done both already
+    skip_skills_offer()
     _has_run.set()
     with _softly():
         _start_sweeping()
@@ -170,11 +179,19 @@ def _context() -> Any:
     return get_script_run_ctx()
 
 
+def own_media_type(media_type: str) -> str:
+    """Streamlit does not record whose a download is, so its type carries the visitor's mark."""
+    return f"{media_type}; visit={st.session_state.setdefault('mark', secrets.token_hex(8))}"
+
+
 def forget_downloads() -> None:
-    """A downloaded file would stay at its address until two more runs had ended."""
+    """This visitor's. A downloaded file would stay at its address until two more runs had ended."""
     with _softly():
-        for _ in range(2):
-            runtime.get_instance().media_file_mgr.remove_orphaned_files()
+        files, mark = cast(Any, runtime.get_instance().media_file_mgr), own_media_type("")
+        with files._lock:
+            for name in files._get_inactive_file_ids():
+                if files.read_file(name).mimetype.endswith(mark):
+                    files._delete_file(name)
 
 
 def _forget_undrawn_widgets() -> None:
@@ -225,4 +242,5 @@ def _end_expired_sessions(server: Any) -> None:
 
 if __name__ == "__main__":
     skip_address_lookup()
+    skip_skills_offer()
     cli.main(prog_name="streamlit")

@@ -1,6 +1,7 @@
 """The settings in the URL. It is read when a visit begins, and rewritten after each change."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -12,7 +13,7 @@ from linreg_app.study.parameters import Texts
 from linreg_app.study.settings import Settings
 from linreg_app.ui.desk import Desk
 from linreg_app.ui.host import in_address_bar
-from linreg_app.ui.workspace import Workspace
+from linreg_app.ui.workspace import Workspace, outdated
 from linreg_app.views.lessons import LESSONS, Lesson
 from linreg_core import DataError
 
@@ -29,9 +30,9 @@ def describe(workspace: Workspace) -> Texts:
     if workspace.awaited:
         texts = {"data": ["own"], **parameters.to_texts(*workspace.awaited)}
     elif own := workspace.own:
-        texts = {"data": ["own"], **parameters.to_texts(own.dataset.settings, own.view)}
+        texts = {"data": ["own"], **_texts(own, own.dataset.settings)}
     else:
-        texts = parameters.to_texts(workspace.sample.dataset.chosen, workspace.sample.view)
+        texts = _texts(workspace.sample, workspace.sample.dataset.chosen)
     if workspace.lesson:
         (lesson, desk), aside = workspace.lesson, texts
         texts = {"lesson": [str(LESSONS.index(lesson) + 1)]}
@@ -45,6 +46,11 @@ def describe(workspace: Workspace) -> Texts:
     if workspace.language:
         texts["lang"] = [workspace.language]
     return texts
+
+
+def _texts(desk: Desk, settings: Settings) -> Texts:
+    dropped = desk.dataset.digest_of(settings.model.dropped_lines)
+    return parameters.to_texts(settings, replace(desk.view, dropped=dropped))
 
 
 def restore(texts: Texts) -> Workspace:
@@ -109,4 +115,5 @@ def _desk(opened: Callable[[Settings], Dataset], texts: Texts, errors: list[Data
         errors.append(DataError("The sample has no {names}.", names=quoted(missing)))
     if (model := dataset.chosen.model).target in (model.features or ()):
         dataset.change(target=model.target)
-    return Desk(dataset, view)
+    errors += outdated(dataset, view.dropped)
+    return Desk(dataset, replace(view, dropped=None))

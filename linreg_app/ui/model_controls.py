@@ -1,6 +1,7 @@
 """Changing the model: by one click, step by step, or by hand."""
 
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -16,7 +17,7 @@ from linreg_app.study.trial import Trial
 from linreg_app.ui import stage, takeaway, text
 from linreg_app.ui.binding import bound, later, later_with_progress, setting
 from linreg_app.ui.workspace import Workspace
-from linreg_app.views import labels, modelling, verdicts
+from linreg_app.views import labels, modelling, notes, verdicts
 from linreg_app.views.training import cost_scene
 
 
@@ -40,6 +41,14 @@ def verdict_row(workspace: Workspace, trial: Trial, assessment: Assessment | Non
             takeaway.download(
                 _("Save model"), "model.json", lambda: saved.save(Appraiser.of(trial))
             )
+    if exposure := notes.about_saving(trial):
+        text.notice(exposure, "warning")
+
+
+def logarithms(workspace: Workspace, trial: Trial) -> None:
+    if said := notes.about_logarithms(trial):
+        with text.notice_with_buttons(said, "info", "logarithms"):
+            st.button(_("Turn logarithms off"), on_click=later(workspace.take_logarithms, False))
 
 
 def improvement(workspace: Workspace, trial: Trial) -> None:
@@ -95,9 +104,12 @@ def by_hand(workspace: Workspace) -> None:
         with st.popover(_("Combine two"), key="combine"):
             _combine(workspace)
         st.checkbox(
-            _("Fit the logarithm of the target"),
-            help=_("Features then change the price by a percentage. Estimates stay in money."),
-            **setting("log_target"),
+            _("Fit logarithms"),
+            help=_(
+                "Of the target, and of features with a long tail. Features then change the price "
+                "by a percentage. Estimates stay in money."
+            ),
+            **bound("log_target", model.log_target, workspace.take_logarithms),
         )
 
 
@@ -147,11 +159,9 @@ def _combine(workspace: Workspace) -> None:
     def pick(position: int, name: str) -> None:
         desk.combined[position] = name
 
-    def add(field: str) -> None:
-        pair = tuple(
-            name or shown for name, shown in zip(desk.combined, (first, second), strict=True)
-        )
-        workspace.change_if_fit(**{field: tuple(dict.fromkeys([*getattr(model, field), pair]))})
+    def add(field: Literal["products", "ratios"]) -> None:
+        pair = desk.combined[0] or first, desk.combined[1] or second
+        workspace.if_fit(partial(workspace.dataset.combine, field, pair))
 
     st.selectbox(_("First column"), names, **bound("first", first, partial(pick, 0)))
     st.selectbox(_("Second column"), names, **bound("second", second, partial(pick, 1)))

@@ -12,7 +12,7 @@ from linreg_app.model.design import Design, Undecided
 from linreg_app.model.variables import Category, Source, Variable
 from linreg_app.reading.options import HowRead, ReadOptions
 from linreg_app.reading.source import UnknownEncoding, legacy_readings
-from linreg_app.study.estimates import Appraiser
+from linreg_app.study.estimates import Appraiser, Estimates
 from linreg_app.study.one_house import House, as_houses, typical_house
 from linreg_app.study.to_price import FileToPrice, PricedRows, price_blank_rows
 from linreg_app.study.trial import Trial
@@ -101,7 +101,7 @@ def _field(variable: Variable, value: float, keep: Callable[[float | str], None]
     )
 
 
-def estimate(appraiser: Appraiser, house: House) -> bool:
+def estimate(workspace: Workspace, appraiser: Appraiser, house: House) -> bool:
     """Whether there was one to show."""
     found, target = appraiser.estimate(as_houses(house)), appraiser.target
     is_priced = not np.isnan(found.price[0])
@@ -114,7 +114,14 @@ def estimate(appraiser: Appraiser, house: House) -> bool:
             text.notice(_("90% range: {low} to {high}", low=low, high=high))
         if caution := prices.cautions(found)[0]:
             text.notice(caution, "warning")
+        _cure(workspace, found, "one")
     return is_priced
+
+
+def _cure(workspace: Workspace, found: Estimates, key: str) -> None:
+    if found.has("negative") and not workspace.saved:
+        turn_on = later(workspace.take_logarithms, True)
+        st.button(_("Fit logarithms"), key=f"logarithms-{key}", on_click=turn_on)
 
 
 def many_houses(workspace: Workspace, appraiser: Appraiser, design: Design | None) -> None:
@@ -122,14 +129,16 @@ def many_houses(workspace: Workspace, appraiser: Appraiser, design: Design | Non
     upload.uploader(label, "to-price", workspace.open_to_price)
     if file := workspace.to_price:
         upload.remove_button(file.name, workspace.remove_to_price, "remove-to-price")
-        _price_file(appraiser, file)
+        _price_file(workspace, appraiser, file)
     elif design and (blank := design.target.gaps):
         text.aside(_("Rows of your file whose target is blank: {n:,}.", n=blank))
         job = partial(price_blank_rows, appraiser, design)
-        _results(wait_for(partial(workspace.desk.blank_rows.get, appraiser.identity, job)))
+        _results(
+            workspace, wait_for(partial(workspace.desk.blank_rows.get, appraiser.identity, job))
+        )
 
 
-def _price_file(appraiser: Appraiser, file: FileToPrice) -> None:
+def _price_file(workspace: Workspace, appraiser: Appraiser, file: FileToPrice) -> None:
     def reread(options: ReadOptions) -> None:
         file.options = options
 
@@ -150,10 +159,10 @@ def _price_file(appraiser: Appraiser, file: FileToPrice) -> None:
             )
     file_controls.layout("priced", how, file.options, reread)
     if priced:
-        _results(priced)
+        _results(workspace, priced)
 
 
-def _results(priced: PricedRows) -> None:
+def _results(workspace: Workspace, priced: PricedRows) -> None:
     for note in notes.about_priced(priced):
         text.notice(note, "warning")
     results = prices.results(priced)
@@ -166,10 +175,11 @@ def _results(priced: PricedRows) -> None:
         summary = sentences(summary, _("The first {n:,} rows are shown.", n=PREVIEW_ROWS))
     with text.row("priced"):
         text.aside(summary)
-        cells = len(results) * len(priced.table.names)
-        takeaway.table(_("Predictions"), "predictions", partial(prices.with_inputs, priced), cells)
+        _cure(workspace, priced.estimates, "many")
+        rows, cells = partial(prices.with_inputs, priced), len(results) * len(priced.names)
+        takeaway.table(_("Priced rows"), "predictions", rows, cells, partial(rows, typed=True))
     shown = prices.with_inputs(priced, results.head(PREVIEW_ROWS))
-    places = 0 if results["estimate"].abs().median() > 1000 else 4
+    places = prices.decimals(priced.estimates)
     amount = st.column_config.NumberColumn(format=f"%,.{places}f")
     wide = st.column_config.TextColumn(width=min(60 + 7 * int(shown["note"].str.len().max()), 620))
     st.dataframe(

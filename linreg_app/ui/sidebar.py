@@ -66,7 +66,7 @@ def _columns(workspace: Workspace) -> None:
                 key=f"as-category-{name}",
                 help=_("A numeric code, such as a postcode, is better as a category."),
                 size="small",
-                on_click=later(workspace.dataset.retype, name, "category"),
+                on_click=later(workspace.retype, name, "category"),
             )
     labels = {mode: str(SCALINGS[mode]) for mode in MODES}
     st.selectbox(

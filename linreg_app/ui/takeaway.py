@@ -10,8 +10,10 @@ import streamlit as st
 from linreg_app.exports import code, report, spreadsheets
 from linreg_app.i18n import _
 from linreg_app.study.trial import Trial
-from linreg_app.ui import text
+from linreg_app.ui import host, text
 from linreg_app.ui.workspace import Workspace
+
+Maker = Callable[[], pd.DataFrame]
 
 SLOW_LOOP = 10**7  # iterations
 _MEDIA = {
@@ -30,7 +32,7 @@ def download(label: str, file_name: str, make: Callable[[], bytes | str]) -> Non
         label,
         lambda: context.copy().run(make),
         file_name,
-        _MEDIA[file_name.rpartition(".")[2]],
+        host.own_media_type(_MEDIA[file_name.rpartition(".")[2]]),
         on_click="ignore",
         icon=":material/download:",
     )
@@ -39,7 +41,7 @@ def download(label: str, file_name: str, make: Callable[[], bytes | str]) -> Non
 def downloads(workspace: Workspace, trial: Trial) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         download(
-            _("Report"),
+            _("Report, with rows of your data"),
             "report.html",
             partial(report.report, trial, workspace.dataset.start),
         )
@@ -48,9 +50,12 @@ def downloads(workspace: Workspace, trial: Trial) -> None:
         table(_("Coefficients"), "coefficients", partial(spreadsheets.coefficients, trial))
 
 
-def table(label: str, stem: str, make: Callable[[], pd.DataFrame], cells: int = 0) -> None:
+def table(label: str, stem: str, make: Maker, cells: int = 0, typed: Maker | None = None) -> None:
+    """`typed` makes it for a workbook, if that differs."""
     if cells <= spreadsheets.MOST_WORKBOOK_CELLS:
-        download(f"{label} (Excel)", f"{stem}.xlsx", lambda: spreadsheets.to_workbook(make()))
+        download(
+            f"{label} (Excel)", f"{stem}.xlsx", lambda: spreadsheets.to_workbook((typed or make)())
+        )
     download(f"{label} (CSV)", f"{stem}.csv", lambda: spreadsheets.to_csv(make()))
 
 
@@ -73,7 +78,11 @@ def show_code(trial: Trial) -> None:
             )
         with st.container(horizontal=True, gap="xsmall"):
             download(code.SCRIPT_NAME, code.SCRIPT_NAME, lambda: script)
-            download(code.TABLE_NAME, code.TABLE_NAME, partial(spreadsheets.prepared_table, trial))
+            download(
+                _("{name}, with every row", name=code.TABLE_NAME),
+                code.TABLE_NAME,
+                partial(spreadsheets.prepared_table, trial),
+            )
         text.code(script, "python")
         text.aside(_("The same from the command line:"))
         text.code(code.command(trial), "bash")

@@ -38,5 +38,7 @@ def for_teachers(workspace: Workspace) -> None:
         )
         if trial := dataset.latest_trial:
             takeaway.download(
-                _("This data"), "handout.html", partial(handout.handout, trial, hides)
+                _("This data, with its rows"),
+                "handout.html",
+                partial(handout.handout, trial, hides),
             )

@@ -6,8 +6,8 @@ import streamlit as st
 
 from linreg_app import i18n
 from linreg_app.player import assets
-from linreg_app.ui import binding, host, house_card, links, routing, sidebar, teaching
-from linreg_app.ui.workspace import Workspace
+from linreg_app.ui import binding, host, house_card, links, routing, sidebar, teaching, text
+from linreg_app.ui.workspace import OUT_OF_MEMORY, Workspace
 
 
 def run() -> None:
@@ -36,7 +36,10 @@ def run() -> None:
     routing.links_for_phones()
     with suppress(routing.NothingMore):
         host.mark_routed()
-        page.run()
+        try:
+            page.run()
+        except MemoryError:
+            text.notice(str(OUT_OF_MEMORY), "error")
     with teachers:
         teaching.for_teachers(workspace)
     house_card.show(workspace)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from linreg_app.i18n import Message, quoted
 from linreg_app.model.design import Undecided
+from linreg_app.model.filters import Filter, by_column
 from linreg_app.model.spec import ModelSpec
 from linreg_app.reading.options import ReadOptions
 from linreg_app.study import saved, served
@@ -17,8 +19,11 @@ from linreg_app.study.to_price import FileToPrice
 from linreg_app.study.trial import BadStart, Trial
 from linreg_app.ui.desk import Desk
 from linreg_app.ui.worker import Worker
+from linreg_app.views.cleaning import rule
 from linreg_app.views.lessons import Lesson
 from linreg_core import DataError
+
+OUT_OF_MEMORY = Message("The server ran out of memory. Try fewer rows or features.")
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,31 @@ class Refusal:
     options: ReadOptions
     error: DataError
     readable: Dataset | None  # if only the choice of columns failed
+
+
+def outdated(dataset: Dataset, checksum: str | None = None) -> list[DataError]:
+    """Undo what was said of another file's rows and does not hold for these, and say so."""
+    found = _forgotten(dataset.forget_unusable_filters())
+    if checksum and checksum != (dataset.digest_of(dataset.chosen.model.dropped_lines) or checksum):
+        dataset.chosen = dataset.chosen.changed(dropped_lines=())
+        found.append(
+            DataError(
+                "The link leaves out lines that hold other cells in this file, which may have been "
+                "sorted or edited. So none is left out."
+            )
+        )
+    return found
+
+
+def _forgotten(filters: list[Filter]) -> list[DataError]:
+    return [
+        DataError(
+            "The filter on “{name}” ({rule}) was removed: it keeps no row, or suits another type.",
+            name=name,
+            rule=rule(own),
+        )
+        for name, own in by_column(filters).items()
+    ]
 
 
 @dataclass(eq=False)
@@ -108,6 +138,8 @@ class Workspace:
                 action.do()
             except DataError as error:
                 self.messages.append(error)
+            except MemoryError:
+                self.messages.append(OUT_OF_MEMORY)
 
     def change(self, **changes: Any) -> None:
         self.dataset.change(**changes)
@@ -127,10 +159,19 @@ class Workspace:
         return trial
 
     def change_if_fit(self, **changes: Any) -> None:
+        self.if_fit(partial(self.change, **changes))
+
+    def take_logarithms(self, is_on: bool) -> None:
+        self.if_fit(partial(self.dataset.take_logarithms, is_on))
+
+    def retype(self, name: str, told: str) -> None:
+        self.messages += _forgotten(self.dataset.retype(name, told))
+
+    def if_fit(self, change: Callable[[], object]) -> None:
         """A change that gives no fit is refused, with the reason."""
         before = self.dataset.chosen
         try:
-            self.change(**changes)
+            change()
             self.dataset.trial()
         except DataError:
             self.dataset.chosen = before
@@ -186,6 +227,7 @@ class Workspace:
             descent = replace(descent, alpha=None)
         settings = self.awaited[0] if self.awaited else Settings(descent=descent)
         settings, dataset = settings.changed(reading=options or settings.reading), None
+        undone = []
         try:
             dataset = Dataset(name, data, settings)
             self._carry_over_columns(dataset)
@@ -195,6 +237,7 @@ class Workspace:
                 dataset.chosen = settings.changed(model=replace(model, dropped_lines=()))
                 names = quoted(settings.as_in_file(missing), 12)
                 raise DataError("The link needs {names}, which this file lacks.", names=names)
+            undone = outdated(dataset, self.awaited[1].dropped if self.awaited else None)
             dataset.trial()
         except (Undecided, BadStart):
             pass
@@ -202,6 +245,7 @@ class Workspace:
             self.refusal = Refusal(name, data, settings.reading, error, dataset)
             return
         self.adopt(dataset)
+        self.messages += undone
 
     def _carry_over_columns(self, dataset: Dataset) -> None:
         """A new version of the current file keeps what was chosen for its columns."""
@@ -222,7 +266,7 @@ class Workspace:
         view = replace((self.own or self.sample).view, across=None, up=None, column=None, map=None)
         if dataset:
             dataset.forget_missing_columns()
-        view = self.awaited[1] if self.awaited else view
+        view = replace(self.awaited[1], dropped=None) if self.awaited else view
         self.own = Desk(dataset, view) if dataset else None
         self.lesson = self.awaited = self.refusal = self.saved = None
 

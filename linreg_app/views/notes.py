@@ -6,16 +6,19 @@ from collections.abc import Iterable
 import numpy as np
 
 from linreg_app import formats
-from linreg_app.i18n import _, ngettext, quoted
+from linreg_app.i18n import _, ngettext, quoted, sentences
 from linreg_app.model.design import Design
 from linreg_app.model.filters import by_column
+from linreg_app.model.logarithms import LOG
 from linreg_app.model.starting import Start
 from linreg_app.model.variables import OTHER, Category
 from linreg_app.reading.columns import Column
 from linreg_app.reading.table import Table
 from linreg_app.study.assessment import Assessment
 from linreg_app.study.cleaning import steps
+from linreg_app.study.drivers import elasticity
 from linreg_app.study.estimates import Appraiser
+from linreg_app.study.saved import exposing_columns
 from linreg_app.study.to_price import PricedRows
 from linreg_app.study.trial import Trial
 from linreg_app.views import cleaning
@@ -37,6 +40,8 @@ def size_line(design: Design) -> str:
         + bool(design.spec.dropped_lines)
     ):
         parts.append(ngettext("{n:,} cleaning step", "{n:,} cleaning steps", count))
+    if design.spec.log_target:
+        parts.append(_("in logarithms"))
     return " · ".join(parts)
 
 
@@ -234,6 +239,46 @@ def about_model(trial: Trial) -> list[str]:
     return notes
 
 
+def about_logarithms(trial: Trial) -> str:
+    """What is fitted, and how to read the weightiest θ that is per cent for per cent."""
+    design = trial.design
+    if not design.spec.log_target:
+        return ""
+    logged = [name for name in design.spec.features or () if design.spec.shapes.get(name) == LOG]
+    said = _(
+        "The model fits the logarithm of {names}, so its effects multiply and no estimate falls "
+        "below zero. J is measured on that scale.",
+        names=quoted([design.target.name, *logged], 4),
+    )
+    if not (found := elasticity(trial)):
+        return said
+    values = {"name": found[0], "size": formats.rounded(abs(found[1]), 2)}
+    reading = (
+        _(
+            "In the file's units, θ reads as: 1% more “{name}”, {size}% more “{target}”.",
+            target=design.target.name,
+            **values,
+        )
+        if found[1] > 0
+        else _(
+            "In the file's units, θ reads as: 1% more “{name}”, {size}% less “{target}”.",
+            target=design.target.name,
+            **values,
+        )
+    )
+    return sentences(said, reading)
+
+
+def about_saving(trial: Trial) -> str:
+    if not (names := exposing_columns(trial)):
+        return ""
+    return _(
+        "One house alone differs from the rest in {names}, so a saved model gives its row away. "
+        "Before you share one, pool rare levels or remove that feature.",
+        names=quoted(names),
+    )
+
+
 def about_errors(design: Design, assessment: Assessment) -> list[str]:
     notes = [_("Held-out errors are those to expect on a new house."), *about_copies(design)]
     if len(assessment.rows) < design.m:
@@ -283,6 +328,7 @@ def all_notes(trial: Trial, start: Start) -> list[str]:
             for step in steps(trial.design.table, trial.settings, start.suspects)
         ),
         *about_columns(trial.design, start),
+        *filter(None, [about_logarithms(trial)]),
         *about_copies(trial.design),
         *about_model(trial),
     ]

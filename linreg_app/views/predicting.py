@@ -39,7 +39,9 @@ def bars(
 ) -> Chart:
     positions = list(range(len(values)))
     low, high = min(values.min(), 0), max(values.max(), 0)
-    room = 0.3 * (high - low) or 1.0  # for the figures beside the bars
+    room = (
+        max(0.3, 0.045 * max(map(len, texts))) * (high - low) or 1.0
+    )  # for the figures beside the bars
     trace = {
         "type": "bar",
         "orientation": "h",

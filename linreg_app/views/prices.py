@@ -8,15 +8,27 @@ from linreg_app.i18n import Message, _, quoted, sentences
 from linreg_app.model.variables import OTHER
 from linreg_app.reading.body import BROKEN
 from linreg_app.reading.table import unique_names
+from linreg_app.reading.typed import typed_cells
 from linreg_app.study.estimates import Caution, Concern, Estimates
 from linreg_app.study.to_price import PricedRows
 
 _CONCERNS: dict[Concern, Message] = {
     "no model": Message("Descent diverged, so there is no model."),
-    "no values": Message("Not priced: none of the model's columns has a value."),
-    "too large": Message("The values are too large."),
+    "no values": Message("Not priced: none of the model's columns has a usable value."),
+    "negative": Message(
+        "Not priced: the model falls to zero or below here. A model of the target's logarithm "
+        "cannot, so fit that."
+    ),
+    "cut short": Message(
+        "Not priced: descent stopped where the estimate is zero or below. Let it converge."
+    ),
+    "absurd": Message(
+        "Not priced: the estimate is far from any price in training. Check this house's values, "
+        "or fit a simpler model."
+    ),
+    "currency": Message("Not priced: the model knows prices in another currency; see {names}."),
+    "slip": Message("The value of {names} is too far from any in training, so it counts as a gap."),
     "unsupported": Message("Unreliable: the training rows have too few houses like it in {names}."),
-    "negative": Message("The estimate is negative: the model does not hold here."),
     "outside": Message("Outside the training range in {names}."),
     "extreme": Message("Few houses are so extreme in {names}, so the estimate stops following it."),
     "filtered": Message("The model was fitted without such houses: see the filter on {names}."),
@@ -62,11 +74,25 @@ def results(priced: PricedRows) -> pd.DataFrame:
     )
 
 
-def with_inputs(priced: PricedRows, first: pd.DataFrame | None = None) -> pd.DataFrame:
-    """The results, or the `first` of them, followed by the file's cells as they were written."""
-    found = results(priced) if first is None else first
-    rows = priced.rows[: len(found)]
-    cells = [priced.table.texts[name].cells.take(rows).to_pandas() for name in priced.names]
+def decimals(estimates: Estimates) -> int:
+    """Enough to give the cheapest estimate four digits, and no more."""
+    least = np.fmin.reduce(np.abs(estimates.price), initial=np.inf)
+    return int(np.clip(3 - np.floor(np.log10(least)), 0, 12)) if least else 4
+
+
+def with_inputs(
+    priced: PricedRows, first: pd.DataFrame | None = None, typed: bool = False
+) -> pd.DataFrame:
+    """The rounded results, or the `first` of them, and then the file's cells: as they were written,
+    or `typed`."""
+    found = (results(priced) if first is None else first).round(decimals(priced.estimates))
+    table, rows = priced.table, priced.rows[: len(found)]
+    cells = [
+        pd.Series(typed_cells(table[name])[rows], dtype=object)
+        if typed
+        else table.texts[name].cells.take(rows).to_pandas()
+        for name in priced.names
+    ]
     joined = pd.concat([found, *cells], axis=1)
     joined.columns = pd.Index(unique_names([*found.columns, *priced.names]))
     return joined

@@ -1,10 +1,12 @@
 import json
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
+from linreg_app.command import host_flags
 from linreg_core import MODES
 from tests.app.tables import BASE, HEADER, LINES, ROWS, lstsq, text
 from tests.core import literal
@@ -168,3 +170,24 @@ def test_the_command_does_not_load_streamlit():
     assert (
         subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True).returncode == 0
     )
+
+
+@pytest.mark.parametrize(("error", "status"), [(KeyboardInterrupt, 130), (MemoryError, 2)])
+def test_an_interruption_is_one_line(error, status, command, monkeypatch):
+    monkeypatch.setattr("linreg_app.command.fit_file.contents", Mock(side_effect=error))
+    found, out, err = command("houses.csv")
+    assert (found, out, err.count("\n")) == (status, "", 1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "added"),
+    [
+        ("--server.port 8600", []),
+        ("--server.address=localhost", []),
+        ("--server.address 127.0.0.2", ["127.0.0.2"]),
+        ("--server.address 0.0.0.0", ["*"]),
+        ("--server.address=0.0.0.0 --server.allowedHosts=lab.test", []),
+    ],
+)
+def test_only_serving_a_network_accepts_any_host_name(flags, added):
+    assert host_flags(flags.split())[1:] == added

@@ -1,5 +1,6 @@
 import ast
 import csv
+import datetime
 import io
 import shlex
 import subprocess
@@ -106,7 +107,7 @@ def test_no_cell_becomes_a_formula_whatever_the_list_separator(cell, separator):
 
 def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers():
     houses = text("=id,size_sqft,bedrooms,age_years,note", "007,1500,3,10,=1+1", "8,ask,3,,a;=2")
-    saved = spreadsheets.to_workbook(prices.with_inputs(price_file(trial(), houses)))
+    saved = spreadsheets.to_workbook(prices.with_inputs(price_file(trial(), houses), typed=True))
     sheet = openpyxl.load_workbook(io.BytesIO(saved)).active
     assert [row[5:] for row in sheet.values] == [
         ("=id", "size_sqft", "bedrooms", "age_years", "note_2"),
@@ -114,16 +115,37 @@ def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers():
         (8, "ask", 3, None, "a;=2"),
     ]
     assert {cell.data_type for row in sheet for cell in row} == {"s", "n"}
-    assert sheet["B2"].value == pytest.approx(lstsq(ROWS[:, :3], ROWS[:, 3]) @ [1, 1500, 3, 10])
+    assert sheet["B2"].value == round(lstsq(ROWS[:, :3], ROWS[:, 3]) @ [1, 1500, 3, 10])
 
 
 @pytest.mark.parametrize(
     ("cells", "stored"),
-    [(["1.500", "950"], ["1.500", 950]), (["1.500", "0.25"], [1.5, 0.25])],
+    [
+        (["1.500", "950"], ["1.500", 950]),
+        (["1.500", "0.25"], [1.5, 0.25]),
+        (["1.234,5", "76,4"], [1234.5, 76.4]),
+        (["60 m2", "007"], ["60 m2", "007"]),
+        (["31/01/2020", "soon"], ["31/01/2020", "soon"]),
+        (["31/01/2020", "2020-02-29 10:30"], [datetime.datetime(2020, 1, 31), "2020-02-29 10:30"]),
+    ],
 )
-def test_a_workbook_does_not_turn_thousands_into_decimals(cells, stored):
-    sheet = openpyxl.load_workbook(io.BytesIO(spreadsheets.to_workbook(pd.DataFrame({"a": cells}))))
-    assert [cell for (cell,) in sheet.active.values] == ["a", *stored]
+def test_a_workbook_types_a_cell_only_if_nothing_is_lost_or_guessed(cells, stored):
+    houses = text("size_sqft;a", *(f"1500;{cell}" for cell in cells))
+    frame = prices.with_inputs(price_file(trial(features=("size_sqft",)), houses), typed=True)
+    sheet = openpyxl.load_workbook(io.BytesIO(spreadsheets.to_workbook(frame)))
+    assert [row[-1] for row in sheet.active.values] == ["a", *stored]
+
+
+def test_a_cell_too_long_for_a_workbook_says_that_it_was_cut():
+    saved = spreadsheets.to_workbook(pd.DataFrame({"a": ["x" * 40_000]}))
+    cell = openpyxl.load_workbook(io.BytesIO(saved)).active["A2"].value
+    assert (len(cell), cell.endswith("The CSV has it whole.]")) == (32_767, True)
+
+
+def test_prices_in_small_units_keep_their_decimals():
+    lines = (f"{row[0]},{row[3] / 1e4}" for row in ROWS)
+    frame = prices.with_inputs(price_file(trial(text("size,price", *lines)), "size\n1500\n"))
+    assert frame["estimate"][0] == round(lstsq(ROWS[:, 0], ROWS[:, 3] / 1e4) @ [1, 1500], 2)
 
 
 def test_the_script_refuses_another_runs_table(tmp_path):

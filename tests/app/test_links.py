@@ -26,6 +26,7 @@ BOOKMARKS = {
     "&fill-gaps=1&degree=3&log-target=1": settings(
         target="price ($)", features=("a,b", "面积"), fill_gaps=True, degree=3, log_target=True
     ),
+    "drop-lines=5&drop-check=0a1b2c3d": settings(view=View(dropped="0a1b2c3d"), dropped_lines=(5,)),
     "panels=1&held-out=1&across=0&up=2": settings(view=View(None, True, True, 0, 2)),
     "keep=a%5C%3Cb%3C%3D4000&keep=town%3DKent&drop-lines=3,1300&fill=lot&pool=5&gap=area%3D-999,0"
     "&rename=column_1%3Darea&column=area&map=error": settings(

@@ -65,8 +65,8 @@ def test_a_term_that_cannot_be_gets_one_line(option, cause, refusal, save):
 
 def test_pieces_are_flat_outside_and_each_fold_learns_its_own_knots():
     fitted = trial(TOWN, features=("area",), shapes={"area": Shape("pieces", 1)})
-    low, high, freak = price_file(fitted, "area\n1\n259\n9000\n").estimates.price
-    assert low < high == freak
+    low, high, far = price_file(fitted, "area\n20\n259\n2000\n").estimates.price
+    assert low < high == far
     expected = np.empty(600)
     fold_of = assess(fitted).fold_of
     for fold in (np.flatnonzero(fold_of == k) for k in range(5)):
@@ -79,7 +79,7 @@ def test_pieces_are_flat_outside_and_each_fold_learns_its_own_knots():
 def test_improving_finds_the_truth_claims_no_more_and_each_step_can_be_taken_back():
     found, new = dataset(TOWN), town(2000, seed=1)
     before, steps = found.settings.model, found.improve()
-    assert {"logarithm", "bend", "location"} <= {step.kind for step in steps}
+    assert {"bend", "location"} <= {step.kind for step in steps}
     error = np.abs(price_file(found.trial(), saved(new)).estimates.price - new["price"]).mean()
     assert error < 0.065 * new["price"].mean()  # the noise alone is 0.048
     assert assess(found.trial()).scores[1].mae > 0.9 * error

@@ -89,7 +89,7 @@ def test_every_row_comes_back_in_order_with_an_estimate_or_a_reason():
             "1,2,3,4,5",
             ",,,",
             "10,c,3400,3",
-            "900,d,900,1",
+            "250,d,2900,1",
         )
     )
     assert found["line"].tolist() == [2, 3, 4, 5, 6, 7]
@@ -212,7 +212,11 @@ def test_rows_with_a_blank_target_are_priced():
 
 def test_prices_come_from_descent_and_say_when_it_fell_short():
     house = text(HEADER, LINES[0])
-    assert priced(house, trial(iterations=0))["estimate"][0] == 0
+    assert "Let it converge" in priced(house, trial(iterations=0))["note"][0]
+    short = trial(alpha=0.001, iterations=1)
+    theta = literal.descend(*literal.prepared(X, y, "zscore"), 0.001, 1)[0][-1]
+    expected = theta @ [1, *(X[0] - X.mean(axis=0)) / X.std(axis=0, ddof=1)]
+    assert priced(house, short)["estimate"][0] == pytest.approx(expected)
     assert "has not converged" in about_prices(trial(iterations=3))[0]
     assert priced(house, trial(alpha=3))["estimate"].isna().all()
 

@@ -1,6 +1,8 @@
 """Saved models are stored data. tests/data/models has one of each version, with its prices."""
 
+import errno
 import json
+import os
 
 import pytest
 from hypothesis import given, settings
@@ -11,9 +13,10 @@ from linreg_app.study import saved
 from linreg_app.study.to_price import FileToPrice
 from linreg_core import DataError
 from tests.app import towns
-from tests.files import ROOT
+from tests.files import ROOT, reference
 
 MODELS = ROOT / "tests" / "data" / "models"
+HEADER = (MODELS / "houses.csv").read_text().split()[0]
 VERSION_1 = (MODELS / "version-1.json").read_bytes()
 
 
@@ -26,11 +29,16 @@ def predict(capsys):
     return run
 
 
-def test_version_1_gives_the_prices_that_it_gave(predict):
+def test_version_1_gives_the_prices_that_it_gave(predict, save):
     expected = json.loads((MODELS / "version-1-prices.json").read_text("utf-8"))
-    for found, row in zip(
-        predict(MODELS / "version-1.json", MODELS / "houses.csv"), expected, strict=True
-    ):
+    estimates = predict(MODELS / "version-1.json", MODELS / "houses.csv")
+    slip, _absurd = estimates.pop(3), expected.pop(3)  # an area of 9000, where the largest was 249
+    (gap,) = predict(MODELS / "version-1.json", save(f"{HEADER}\n,1,100,barn,51.1,-0.8,2021-01-01"))
+    assert (slip["estimate"], "counts as a gap" in slip["note"]) == (
+        pytest.approx(gap["estimate"]),
+        True,
+    )
+    for found, row in zip(estimates, expected, strict=True):
         assert {**found, "note": bool(found["note"])} == pytest.approx(
             {**row, "note": bool(row["note"])}
         )
@@ -100,3 +108,58 @@ def test_a_type_that_the_model_cannot_use_is_refused(told, cause, capsys):
     files = str(MODELS / "version-1.json"), str(MODELS / "houses.csv")
     assert main(["predict", *files, "--type", told]) == 2
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda whole: whole["model"]["theta"].__setitem__(1, True),
+        lambda whole: whole["model"]["theta"].__setitem__(1, "12"),
+        lambda whole: whole["range"].update(
+            below=whole["range"]["above"], above=whole["range"]["below"]
+        ),
+        lambda whole: whole["range"]["knots"].append(0),
+        lambda whole: whole["encoder"]["terms"][0]["of"].update(low=249, high=40),
+        lambda whole: whole["encoder"]["terms"][0]["of"].update(low=True),
+        lambda whole: whole["encoder"]["terms"][2]["knots"].reverse(),
+    ],
+)
+def test_damage_that_would_give_wrong_prices_is_refused(damage):
+    damage(whole := json.loads(VERSION_1))
+    with pytest.raises(DataError, match="damaged"):
+        saved.load(json.dumps(whole).encode())
+
+
+def test_the_released_model_gives_its_released_prices(predict):
+    expected = json.loads(reference("saved/sacramento.prices.json").read_text())
+    found = predict(reference("saved/sacramento.model.json"), reference(expected["file"]))
+    assert [row["estimate"] for row in found[:30]] == pytest.approx(expected["estimates"])
+
+
+def test_a_save_that_fails_leaves_the_old_model(refusal, save, monkeypatch):
+    file, model = save(towns.saved(towns.town(50))), save(VERSION_1, "model.json")
+    assert "Cannot read" in refusal(file, "--save", model, "--check", "no such file")
+
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert "No space left" in refusal(file, "--save", model)
+    assert (model.read_bytes(), {*model.parent.iterdir()}) == (VERSION_1, {file, model})
+
+
+def test_a_file_that_only_mentions_the_format_is_not_replaced(refusal, save):
+    notes = save('{"about": "my linreg-lab model"}', "notes.json")
+    assert "is not replaced" in refusal(save(towns.saved(towns.town(50))), "--save", notes)
+
+
+def test_no_lone_house_is_saved_by_default_and_a_named_one_is_told_of(command, fit, save, tmp_path):
+    table = towns.town(150) | {"pool": [30] + [0] * 149}
+    table["kind"][7] = "fort"
+    file, model = save(towns.saved(table)), tmp_path / "model.json"
+    assert {"kind", "pool"} & set(fit(file, "--save", model)["features"]) == {"kind"}
+    assert b"fort" not in model.read_bytes()
+    _, _, told = command(
+        file, "--save", model, *(f"--feature={n}" for n in ("area", "kind", "pool"))
+    )
+    assert "differs from the rest in “kind”, “pool”" in told

@@ -1,5 +1,6 @@
 import pytest
 
+from linreg_app.model.filters import Filter
 from linreg_app.reading.options import ReadOptions
 from linreg_app.study.settings import Settings
 from linreg_app.ui import links
@@ -128,3 +129,48 @@ def test_another_file_loaded_anyway_gets_none_of_a_links_model():
     assert "needs “value”, which" in str(workspace.refusal.error)
     workspace.adopt(workspace.refusal.readable)
     assert workspace.dataset.chosen == Settings().changed(alpha=0.02)
+
+
+def test_a_link_notices_that_its_dropped_line_holds_another_house():
+    workspace = Workspace()
+    workspace.open("mine.csv", BASE.read_bytes())
+    workspace.dataset.toggle_line(5)
+    link = links.describe(workspace)
+    for lines, dropped in ((LINES, (5,)), (LINES[::-1], ())):
+        again = links.restore(link)
+        assert links.describe(again) == link
+        again.open("mine.csv", text(HEADER, *lines).encode())
+        assert (again.settings.model.dropped_lines, bool(again.messages)) == (dropped, not dropped)
+
+
+def test_a_file_with_other_towns_loads_and_says_which_filter_went():
+    workspace, table = Workspace(), towns.town(90)
+    workspace.open("old.csv", towns.saved(table).encode())
+    workspace.change(filters=(Filter("kind", "=", "barn"), small := Filter("area", "<", "200")))
+    workspace.open("new.csv", towns.saved(table | {"kind": ["hut", "villa"] * 45}).encode())
+    assert (workspace.dataset.name, workspace.settings.model.filters) == ("new.csv", (small,))
+    assert "“kind” (= barn) was removed" in str(*workspace.messages)
+
+
+@pytest.mark.parametrize(("sign", "stays"), [("=", True), ("<=", False)])
+def test_a_filter_outlasts_a_change_of_type_or_is_reported(sign, stays):
+    workspace = Workspace()
+    workspace.change(filters=(Filter("bedrooms", sign, "3"),))
+    workspace.retype("bedrooms", "category")
+    assert (bool(workspace.settings.model.filters), not workspace.messages) == (stays, stays)
+
+
+def test_a_product_with_a_column_that_has_gaps_costs_no_rows(fit, save):
+    table = towns.town(90) | {"front": ["", 5, 9] * 30}
+    workspace = Workspace()
+    workspace.open("town.csv", towns.saved(table).encode())
+    workspace.dataset.combine("products", ("area", "front"))
+    workspace.dataset.use("lat", False)
+    assert workspace.trial().design.m == 90
+    assert fit(save(towns.saved(table)), "--product=area,front")["rows_used"] == 90
+
+
+def test_running_out_of_memory_is_a_message():
+    workspace = Workspace(actions=[Action(lambda: bytearray(2**62))])
+    workspace.catch_up()
+    assert "out of memory" in str(*workspace.messages)

@@ -24,3 +24,11 @@ def town(m=600, seed=0):
 def saved(table):
     rows = (",".join(map(str, row)) for row in zip(*table.values(), strict=True))
     return text(",".join(table), *rows)
+
+
+def market(m=400, seed=0):
+    """Prices are proportional to the area to the power 0.8, and districts multiply them."""
+    rng = np.random.default_rng(seed)
+    area, district = rng.lognormal(4.4, 0.6, m).round(), rng.integers(0, 4, m)
+    price = 3_000 * area**0.8 * 2.0**district * rng.lognormal(0, 0.1, m)
+    return {"area": area, "district": np.array([*"ABCD"])[district], "price": price.round(-2)}

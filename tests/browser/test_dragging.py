@@ -110,7 +110,7 @@ def test_a_download_straight_after_typing_has_what_was_typed(visit):
 def test_hand_outs_work_offline(visit, browser, tmp_path):
     app = on_base(visit("?iterations=20&hide=1"))
     app.click("For teachers")
-    for label in ("This data", "All the lessons"):
+    for label in ("This data, with its rows", "All the lessons"):
         download(app, label).save_as(path := tmp_path / f"{label}.html")
         assert path.stat().st_size < 8e6
         sheet = driver.Visit(browser, path.as_uri(), offline=True)
@@ -119,7 +119,7 @@ def test_hand_outs_work_offline(visit, browser, tmp_path):
         expect(sheet.page.locator(".verdict")).to_be_hidden()
         sheet.page.get_by_text("Show the answer").click()
         expect(sheet.page.locator(".verdict")).to_contain_text("Not converged")
-        if label == "This data":
+        if label == "This data, with its rows":
             assert_follows(sheet)
             sheet.page.mouse.up()
             sheet.playing()

@@ -128,10 +128,10 @@ def test_a_second_file_is_priced_kept_across_pages_and_downloaded(visit):
     app.sees("Priced: 2 of 2.")
     app.go("Train")
     app.go("Predict")
-    saved = download(app, "Predictions (CSV)").path().read_text(encoding="utf-8-sig")
+    saved = download(app, "Priced rows (CSV)").path().read_text(encoding="utf-8-sig")
     assert '"\'=浦东"' in saved
     assert "No usable value for “size”" in saved
-    workbook = download(app, "Predictions (Excel)")
+    workbook = download(app, "Priced rows (Excel)")
     assert (
         openpyxl.load_workbook(io.BytesIO(workbook.path().read_bytes())).active["J2"].value
         == "=浦东"
@@ -174,7 +174,7 @@ def test_three_clicks_save_an_improved_model_that_a_fresh_browser_prices_with(vi
     fresh.sees("Pricing with the saved model")
     fresh.upload(reference("houses/ames_to_price.csv"), into=fresh.main)
     fresh.sees("Priced: 1,459 of 1,459.")
-    workbook = io.BytesIO(download(fresh, "Predictions (Excel)").path().read_bytes())
+    workbook = io.BytesIO(download(fresh, "Priced rows (Excel)").path().read_bytes())
     assert openpyxl.load_workbook(workbook, read_only=True).active.max_row == 1_460
 
 
@@ -184,7 +184,7 @@ def test_the_report_plays_offline_and_charts_save_as_png(visit, browser, tmp_pat
     app.sees("m = 24")
     app.playing(False)
     assert download(app, "PNG").path().read_bytes().startswith(b"\x89PNG")
-    download(app, "Report").save_as(tmp_path / "report.html")
+    download(app, "Report, with rows of your data").save_as(tmp_path / "report.html")
     report = type(app)(browser, (tmp_path / "report.html").as_uri(), offline=True)
     report.playing(False)
     assert report.ink() > 500

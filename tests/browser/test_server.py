@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from contextlib import nullcontext
 
 import psutil
 import pytest
@@ -76,7 +77,7 @@ def test_an_uploads_memory_comes_back(browser, let_go, tmp_path):
         (path := tmp_path / "houses.csv").write_text(large, "utf-8")
         app.upload(path)
         app.sees("m = 2,400,000")
-        address = download(app, "Report").url
+        address = download(app, "Report, with rows of your data").url
         assert memory().rss > before + len(large)
         let_go(app)
         for _ in range(90):
@@ -118,3 +119,37 @@ def test_a_change_in_streamlits_internals_costs_only_memory(visit, tmp_path):
         app.upload(text(HEADER, *LINES))
         app.sees("m = 24")
     assert "Memory may be kept longer" in (tmp_path / "log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("command", "accepts"),
+    [
+        (["linreg_app"], False),
+        (["streamlit", "run", "streamlit_app.py"], False),
+        (
+            ["linreg_app", "--server.allowedHosts=other.test", "--server.allowedHosts=127.0.0.1"],
+            True,
+        ),
+    ],
+)
+def test_another_name_for_this_machine_is_refused_unless_it_is_allowed(command, accepts):
+    with (
+        driver.serve(sys.executable, "-m", *command) as server,
+        socket.create_connection(("127.0.0.1", server.port)) as direct,
+        nullcontext() if accepts else pytest.raises(InvalidStatus, match="403"),
+    ):
+        name = f"other.test:{server.port}"
+        with connect(f"ws://{name}/_stcore/stream", sock=direct, origin=f"http://{name}") as link:
+            assert link.response.status_code == 101
+
+
+def test_remove_takes_only_that_visitors_downloads(visit):
+    apps = visit(), visit()
+    for app in apps:
+        app.upload(text(HEADER, *LINES))
+        app.sees("m = 24")
+    mine, theirs = (download(app, "J history").url for app in apps)
+    apps[0].page.get_by_role("button", name="Remove houses.csv").click()
+    apps[0].sees("m = 47")
+    statuses = [apps[1].context.request.get(address).status for address in (theirs, mine)]
+    assert statuses == [200, 404]

@@ -3,15 +3,15 @@ import datetime
 import pytest
 
 from tests.app.test_saved import VERSION_1
-from tests.app.towns import saved, town
+from tests.app.towns import market, saved, town
 
 
 def test_improving_lists_its_steps_and_the_link_holds_the_result(app):
     visit = app("model").upload(saved(town())).click("Improve")
-    assert "The logarithm of “price”: −" in visit.text
+    assert "A bend in “long”: −" in visit.text
     again = app(f"model?{visit.link}").upload(saved(town()))
     assert again.workspace.settings == visit.workspace.settings
-    assert not visit.click("Take back").workspace.settings.model.log_target
+    assert "long" not in visit.click("Take back").workspace.settings.model.shapes
     assert visit.click("Put back").workspace.settings == again.workspace.settings
 
 
@@ -48,3 +48,12 @@ def test_a_saved_model_prices_without_its_file_and_takes_dates_as_dates(app):
     assert "saved model “mine.json”" in before
     assert visit.set("date_input", "sold", datetime.date(2021, 1, 5)).text != before
     assert "damaged" in visit.upload(VERSION_1[:-5], "cut.json").text
+
+
+def test_train_says_that_it_fits_logarithms_and_predict_offers_them_back(app):
+    visit = app().upload(saved(market()))
+    assert "1% more “area”, 0.8" in visit.text
+    assert "logarithm" not in visit.click("Turn logarithms off").text
+    again = app(f"predict?{visit.link}").upload(saved(market())).set("selectbox", "district", "A")
+    assert "Not priced" in again.set("number_input", "area", 20.0).text
+    assert "90% range" in again.click("Fit logarithms").text

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from tests.app.tables import ROWS, lstsq, read, text, trial
 
 NAMES = ["price", "size", "bedrooms", "age", "zipcode", "town", "note"]
+FEATURES = tuple(NAMES[1:4])
 HOUSES = [
     [f"{price:.0f}", f"{size:.0f}", f"{beds:.0f}", f"{age:.0f}", f"{98001 + i % 7}", "Kent", "sold"]
     for i, (size, beds, age, price) in enumerate(ROWS)
@@ -24,7 +25,7 @@ def without(lost, row, width, separator=",", houses=HOUSES):
 @pytest.mark.parametrize("lost", [{0}, {1}, {2}, {3}, {1, 2}], ids=str)
 @pytest.mark.parametrize("row", [0, 11, 23])
 def test_cells_that_slid_left_do_not_reach_the_fit(row, lost, width, separator):
-    fitted = trial(without(lost, row, width, separator))
+    fitted = trial(without(lost, row, width, separator), features=FEATURES)
     rest = np.delete(ROWS, row, axis=0)
     assert_allclose(fitted.problem.exact.theta, lstsq(rest[:, :3], rest[:, 3]), rtol=1e-9)
     (left_out,) = fitted.design.table.left_out
@@ -40,7 +41,7 @@ def test_the_line_is_found_below_quoted_line_breaks():
 @pytest.mark.parametrize(("width", "lost"), [(5, {4}), (6, {5}), (7, {6}), (7, {4, 5, 6})], ids=str)
 def test_a_row_that_just_ends_early_is_kept_even_if_it_sets_a_record(width, lost):
     for row in range(len(ROWS)):
-        fitted = trial(without(lost, row, width))
+        fitted = trial(without(lost, row, width), features=FEATURES)
         assert_allclose(fitted.problem.exact.theta, lstsq(ROWS[:, :3], ROWS[:, 3]), rtol=1e-9)
 
 

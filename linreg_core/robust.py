@@ -1,0 +1,29 @@
+"""A fit that a few wrong rows cannot move."""
+
+import numpy as np
+
+from linreg_core.arrays import Floats
+from linreg_core.model import Model
+
+ROUNDS = 12
+DEVIATIONS_PER_MEDIAN = 1.4826  # of a normal error's size
+
+
+def least_absolute(X: Floats, y: Floats) -> Model:
+    """By reweighting, from a start that gives extreme targets no say."""
+    mean, deviation, unit = X.mean(axis=0), X.std(axis=0) + 1e-300, np.abs(y).max() or 1.0
+    rows, targets = (
+        np.nan_to_num(np.column_stack([np.ones(len(y)), (X - mean) / deviation])),
+        y / unit,
+    )
+    errors = targets - np.median(targets)
+    for _ in range(ROUNDS):
+        weights = np.maximum(np.abs(errors), np.median(np.abs(errors)) + 1e-12) ** -0.5
+        theta = np.linalg.lstsq(rows * weights[:, None], targets * weights)[0]
+        errors = targets - rows @ theta
+    slopes = np.where(np.ptp(X, axis=0) > 0, theta[1:] / deviation, 0.0)
+    return Model(np.append(theta[0] - mean @ slopes, slopes) * unit)
+
+
+def deviation(errors: Floats) -> float:
+    return DEVIATIONS_PER_MEDIAN * float(np.median(np.abs(errors)))
