@@ -63,6 +63,8 @@ class Summary:
             "standard_errors": None if errors is None else formula(Model(errors)),
             "notes": self._notes(),
         }
+        if self.is_saved and (exposure := notes.about_saving(trial)):
+            data["notes"] = [*self._notes(), exposure]
         if self.improvement is not None:
             steps = self.improvement
             data["improvements"] = [{"step": modelling.step_name(s), "gain": s.gain} for s in steps]
@@ -112,7 +114,6 @@ class Summary:
             found.append(_("Nothing that was tried clearly helps, so the model is unchanged."))
         if self.priced:
             found += _price_notes(Appraiser.of(self.trial), self.priced)
-        found += filter(None, [notes.about_saving(self.trial) if self.is_saved else ""])
         return list(map(unmarked, found))
 
 

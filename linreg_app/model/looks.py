@@ -42,9 +42,10 @@ def is_code(glance: Column) -> bool:
 
 def has_leading_zeros(glance: Column) -> bool:
     """Nobody writes a quantity as 0412, though a month may be 04 and an area may be padded."""
-    cells = glance.cells[:500].to_pylist()
-    is_padded = any(re.fullmatch(r"0\d{2,}", cell) for cell in cells)
-    return glance.kind == "number" and is_padded and not names.is_size(glance.name)
+    cells = [cell for cell in glance.cells[:500].to_pylist() if cell.isdecimal()]
+    padded = sum(bool(re.fullmatch(r"0\d{2,}", cell)) for cell in cells)
+    is_habit = len(set(map(len, cells))) == 1 or padded > 1 + len(cells) / 20
+    return glance.kind == "number" and padded > 0 and is_habit and not names.is_size(glance.name)
 
 
 def has_lone_value(glance: Column, column: Column) -> bool:

@@ -20,10 +20,11 @@ _PER_UNIT = re.compile(
 )
 _UNIT_PRICE = re.compile(r"[$€£¥] ?/|\bpp(sf|sm|sqft)\b|^priceper", re.IGNORECASE)
 _DERIVED = re.compile(r"\b(log\d*|ln|rank|index|ratio|change|diff)\b|指数")
-_MONEY = re.compile(r"tax(es)?|fees?|insurance|commission|deposit|loan|z?estimated?")
+_MONEY = re.compile(r"tax(es)?|fees?|insurance|commission|deposit|loan|duty|z?estimated?")
 _TOTAL = re.compile(r"(grand |monthly )?(total[e]?|gesamt|sum)")
 _SIZE = re.compile(
-    r"area|size|sq|sf|sqft|sqm|feet|ft|m2|qm|surface|superficie|\w*flache|площадь|\w*面[积積]\w*"
+    r"\w*area|size|sq|sf|sqft|sqm|feet|ft|m2|qm|gla|living|surface|superficie|\w*flae?che|"
+    r"\w*oppervlakte|powierzchnia|площадь|\w*面[积積]\w*"
 )
 _RATE = re.compile(r"rate|per|pro|por|par")
 _SOLD = re.compile(r"\b(sold|sale|final|closing|close|avg|average|mean|median)\b|成交")
@@ -74,7 +75,9 @@ def is_size(name: str) -> bool:
     """An area, and no sum of money per area."""
     is_rate = "/" in name or any(map(_RATE.fullmatch, words(name)))
     is_sum = is_price(name) or has_currency(name) or any(map(_MONEY.fullmatch, words(name)))
-    return any(map(_SIZE.fullmatch, words(name))) and not (is_rate or is_sum or not is_vague(name))
+    sizes = list(map(_SIZE.fullmatch, words(name)))
+    is_named = any(sizes) if is_vague(name) else sizes[-1]  # rent_area, but not area_rent
+    return bool(is_named) and not (is_rate or is_sum)
 
 
 def is_label(name: str) -> bool:

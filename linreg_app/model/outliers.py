@@ -1,10 +1,11 @@
-"""Values too far from a column's range to be measurements. Training and pricing share the rules."""
+"""Values too far from a column's range to be measurements."""
 
 import numpy as np
 
 from linreg_core.arrays import Floats, Mask
 
 FAR = 10  # times the largest usual value
+OFF_SCALE = 1.5  # times a year or a latitude
 SMALLEST_SIZE = 5  # a column that stays above this counts no rooms or floors, so −1 is none of its
 MOST_COUNT = 15
 _PLACEHOLDERS = [-1.0, -9.0] + [
@@ -30,19 +31,28 @@ def is_placeholder(code: Floats | float, low: float, high: float, is_repeated: b
     code, span = np.asarray(code), high - low
     is_above = (code > 0) & (code > high + span * (1 if is_repeated else 4))
     is_below = (low >= SMALLEST_SIZE) | (code <= -9) if low >= 0 else code < low - 4 * span
-    is_off_scale = low * high > 0 and min(abs(low), abs(high)) > 5 * span  # year 0, latitude 0
     return np.asarray(
-        (span > 0) & (is_above | ((code < 0) & is_below) | ((code == 0) & is_off_scale))
+        (span > 0) & (is_above | ((code < 0) & is_below) | ((code == 0) & _is_off_scale(low, high)))
     )
 
 
-def is_slip(values: Floats, low: float, high: float) -> Mask:
-    """In a house to price, where there is no price to judge a value by."""
-    is_code = (looks_like_placeholder(values) | (values == 0)) & is_placeholder(values, low, high)
-    is_far = (high > low) & (np.abs(values) > FAR * max(abs(low), abs(high)))
-    return np.asarray(is_code | is_far)
+def is_slip(values: Floats, low: float, high: float, cleaned: tuple[float, ...]) -> Mask:
+    """In a house to price. `cleaned` are the values that training read as gaps."""
+    is_code = looks_like_placeholder(values) & is_placeholder(values, low, high)
+    size, (least, most) = np.abs(values), sorted([abs(low), abs(high)])
+    is_far = size > FAR * most
+    if _is_off_scale(low, high):
+        is_far = (size < least / OFF_SCALE) | (size > most * OFF_SCALE)
+    below = max((value for value in cleaned if value < low), default=-np.inf)
+    above = min((value for value in cleaned if value > high), default=np.inf)
+    return np.asarray(is_code | (is_far & (high > low)) | (values <= below) | (values >= above))
 
 
 def is_tiny(values: Floats, low: float) -> Mask:
     """A slip in a floor area, but not in an age: only its effect on the price can tell."""
     return np.asarray((low >= SMALLEST_SIZE) & (values < low / FAR))
+
+
+def _is_off_scale(low: float, high: float) -> bool:
+    """Years and latitudes, which lie far from zero for their spread."""
+    return low * high > 0 and min(abs(low), abs(high)) > 5 * (high - low)

@@ -16,6 +16,7 @@ from linreg_core.arrays import Floats, Ints
 from linreg_core.validation import FOLDS, first_copies
 
 MOST_CELLS = 10_000_000  # of the matrix on which columns are tried
+FEW_LEVELS = 30
 MOST_BENT = 6  # quantities whose logarithm is tried though they are not skewed
 MOST_UNPRICED = 0.002  # the share of houses that a straight line may put at zero or below
 DETERMINED = 0.985  # of a column's variance
@@ -26,14 +27,15 @@ def select(
 ) -> ModelSpec:
     """`spec` with the `sure` features, those `tried` that help, and logarithms if they help."""
     spec, y = replace(spec, features=tuple(sure)), table[spec.target or ""].values[rows]
-    if not (tried or may_log) or len(rows) < 3 * FOLDS or not np.ptp(y):
+    if not (tried or (may_log and sure)) or len(rows) < 3 * FOLDS or not np.ptp(y):
         return spec
     # The many levels of a column that says nothing by itself would cost the most to try.
     y = np.log(y) if may_log else y
     helps = {name: help_alone(table[name], y, rows) for name in tried}
-    tried = [name for name in tried if len(table[name].levels) <= 30 or helps[name] > 0.002]
+    tried = [name for name in tried if len(table[name].levels) <= FEW_LEVELS or helps[name] > 0.002]
     tried.sort(key=lambda name: -helps[name])
-    names = [*sure, *tried]
+    if not (names := [*sure, *tried]):
+        return spec
     skewed = [n for n in names if may_log and logarithms.is_skewed(table[n], rows)]
     bendable = [
         n for n in sure if may_log and n not in skewed and logarithms.can_take_log(table[n])

@@ -9,8 +9,8 @@ from linreg_app.model import leaks, looks, names, targets
 from linreg_app.model.design import kept_rows
 from linreg_app.model.encoder import MOST_MODEL_COLUMNS
 from linreg_app.model.evidence import determined, help_alone, is_associated
-from linreg_app.model.filters import Filter
-from linreg_app.model.selection import DETERMINED, select
+from linreg_app.model.filters import Filter, passing
+from linreg_app.model.selection import DETERMINED, FEW_LEVELS, select
 from linreg_app.model.spec import ModelSpec
 from linreg_app.model.suspects import Suspects, are_prices, find_suspects
 from linreg_app.model.variables import MOST_LEVELS
@@ -69,9 +69,9 @@ def starting_model(table: Table, spec: ModelSpec) -> Start:
 
 def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
     told, sample = table.options, sample_of(table)
-    if (currency := targets.one_currency(table, target)) and currency.column not in spec.columns:
+    if (currency := targets.one_currency(table, target)) and currency[0].column not in spec.columns:
         spec = _filtered(spec, currency)
-        is_in_it = currency.matches(table[currency.column])
+        is_in_it = passing(currency, table[currency[0].column])
         target = replace(target, values=np.where(is_in_it, target.values, np.nan))
     others = [name for name in table.names if name != target.name]
     # A small table of numbers is taken as the course takes it: every column is a feature.
@@ -92,8 +92,10 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
     )
     gaps, types = {**suspects.placeholders, **told.gaps}, dict.fromkeys(codes, "category")
     table = table.retyped(replace(told, gaps=gaps, types={**told.types, **types}))
+    if cheap := suspects.tokens:
+        spec = _filtered(spec, [cheap, *targets.other_market(table, left, cheap, sample)])
     spec = replace(
-        _filtered(spec, suspects.tokens),
+        spec,
         dropped_lines=tuple(sorted({*spec.dropped_lines, *suspects.wild_lines})),
     )
     target = table[target.name]
@@ -112,18 +114,30 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
         if column.name in left
         and (is_homework or _is_plain(table.glance(column.name), column, target, rows))
     ]
-    fewest = max(spec.fewest_per_level, FEWEST_PER_LEVEL if len(rows) >= FEWEST_TO_POOL else 2)
+    is_crowded = len(rows) >= FEWEST_TO_POOL and any(
+        len(table[n].levels) > FEW_LEVELS for n in left
+    )
+    fewest = max(spec.fewest_per_level, FEWEST_PER_LEVEL if is_crowded else 2)
     tried, pooling = [n for n in left if n not in sure], replace(spec, fewest_per_level=fewest)
     selected = select(
         table, replace(pooling, log_target=spec.log_target and may_log), sure, tried, rows, may_log
     )
     spec = replace(spec, log_target=selected.log_target or spec.log_target, shapes=selected.shapes)
     if selected.log_target and is_free.any():
-        spec = _filtered(spec, Filter.bound(target.name, ">", 0))
+        spec = _filtered(spec, [Filter.bound(target.name, ">", 0)])
     chosen = set(selected.features or ())
     if not chosen and others:
         y = target.values[rows]
-        chosen = {min(others, key=lambda n: (n in out, -help_alone(table[n], y, rows)))}
+        chosen = {
+            min(
+                others,
+                key=lambda n: (
+                    n in out,
+                    out.get(n) in leaks.REASONS,
+                    -help_alone(table[n], y, rows),
+                ),
+            )
+        }
 
     features = tuple(name for name in others if name in chosen)
     if any(_has_rare_levels(table[name], kept, fewest) for name in features):
@@ -139,8 +153,8 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
     return Start(reading, spec, False, passed_over, suspects)
 
 
-def _filtered(spec: ModelSpec, by: Filter | None) -> ModelSpec:
-    return replace(spec, filters=tuple(dict.fromkeys([*spec.filters, *filter(None, [by])])))
+def _filtered(spec: ModelSpec, by: list[Filter]) -> ModelSpec:
+    return replace(spec, filters=tuple(dict.fromkeys([*spec.filters, *by])))
 
 
 def _is_surely_code(column: Column) -> bool:

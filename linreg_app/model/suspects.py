@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from linreg_app.model import names
 from linreg_app.model.evidence import correlation
 from linreg_app.model.filters import Filter
 from linreg_app.model.outliers import FAR, is_count, is_placeholder, looks_like_placeholder
@@ -17,6 +18,11 @@ MOST_EXTREMES = 1_000  # of a large table, the dearest and the cheapest are chec
 MOST_LISTED = 200  # lines, or values of one column
 TOKEN = 50  # times less than the median price
 WILD, GIVEAWAY = 5, 10  # times more, and times less, than the house could cost
+DEVIATIONS = 8  # of the robust fit's errors, beyond which a price is no chance
+FEWEST_PER_LEVEL = 5
+# The least ratio by which a price must miss a slip. A house may lack a basement, but hardly its
+# main size, so a zero there needs less.
+SLIP, MISSING_SIZE = 4, 1.5
 UNUSUAL = 3  # times beyond the central 80% of a column
 
 
@@ -36,7 +42,8 @@ def find_suspects(target: Column, columns: list[Column], lines: Ints, sample: In
     prices = target.without(gaps[target.name]).values
     usual = prices[sample][~np.isnan(prices[sample])]
     tokens, wild = None, np.empty(0, dtype=np.int64)
-    if are_prices(usual) and np.count_nonzero(usual > 0) >= max(FEWEST_ROWS, len(usual) / 2):
+    fewest = FEWEST_ROWS if names.is_price(target.name) else max(FEWEST_ROWS, len(usual) / 2)
+    if are_prices(usual) and np.count_nonzero(usual > 0) >= fewest:
         median = float(np.median(usual[usual > 0]))
         fitted = sample[prices[sample] >= median / TOKEN][:: 1 + len(sample) // MOST_FITTED]
         with np.errstate(all="ignore"):
@@ -145,12 +152,15 @@ def _blame(
     straight = robust.least_absolute(tame[used].T[fitted], y[fitted])
     curved = robust.least_absolute(tame_logs[used].T[fitted], log_y[fitted])
     errors = log_y - curved.predict(tame_logs[used].T)
+    errors -= (premiums := _premiums(errors, fitted, rows, columns))
     noise, worth = robust.deviation(errors[fitted]), np.exp(log_y - errors)
     additions, powers = np.zeros((2, *given.shape))  # what each unusual value would do
     additions[used] = straight.coefficients[:, None] * (given - tame)[used]
     powers[used] = curved.coefficients[:, None] * (logs - tame_logs)[used]
     # Zero has no logarithm, so the straight fit says what a house with no basement is worth.
-    shifts = np.where(given > 0, powers, np.log(np.maximum(1 + additions / worth, 1e-3)))
+    shifts = np.where(
+        given > 0, powers, np.log(np.maximum(1 + additions * np.exp(premiums) / worth, 1e-3))
+    )
 
     slips, is_priced = {}, y >= y[fitted].min()
     for j in (j for j in range(len(sizes)) if unusual[j].any()):
@@ -162,14 +172,28 @@ def _blame(
         additions[j, np.isin(given[j], found)] = powers[j, np.isin(given[j], found)] = 0
 
     line = straight.predict(tame[used].T)
-    lines = np.array([line, line + additions.sum(axis=0)])
+    lines = np.array([line, line + additions.sum(axis=0)]) * np.exp(premiums)
     misses = np.array([errors, errors - powers.sum(axis=0)])
-    is_wild = (misses.min(axis=0) > max(np.log(WILD), 8 * noise)) & (y > WILD * lines.max(axis=0))
-    is_given_away = misses.max(axis=0) < -max(np.log(GIVEAWAY), 8 * noise)
+    is_wild = (misses.min(axis=0) > max(np.log(WILD), DEVIATIONS * noise)) & (
+        y > WILD * lines.max(axis=0)
+    )
+    is_given_away = misses.max(axis=0) < -max(np.log(GIVEAWAY), DEVIATIONS * noise)
     is_wild |= is_given_away & (
         lines.min(axis=0) > np.maximum(y * GIVEAWAY, np.median(y) / GIVEAWAY)
     )
     return slips, _less_dear_streets(is_wild, misses[1], y, rows, columns)
+
+
+def _premiums(errors: Floats, fitted: Mask, rows: Ints, columns: list[Column]) -> Floats:
+    """What each house's level adds to the logarithm, in the category that explains the most."""
+    found = [np.zeros(len(errors))]
+    for column in (column for column in columns if column.kind == "category"):
+        levels = column.values[rows].astype(int)
+        counts = np.bincount(levels[fitted], minlength=len(column.levels))
+        by_level = errors[fitted][np.lexsort([errors[fitted], levels[fitted]])]
+        medians = by_level.take(np.cumsum(counts) - (counts + 1) // 2, mode="clip")
+        found.append(np.where(counts >= FEWEST_PER_LEVEL, medians, 0)[levels])
+    return min(found, key=lambda premiums: np.abs(errors - premiums)[fitted].mean())
 
 
 def _slips(
@@ -185,8 +209,7 @@ def _slips(
     of its house's price, and `total` how far all of that house's unusual values would."""
     distinct, which, counts = np.unique(values, return_inverse=True, return_counts=True)
     error, own, total = (np.bincount(which, each) / counts for each in (errors, own, total))
-    # The least miss, as a ratio. A house may lack a basement, but hardly its main size.
-    least = np.log(np.where(is_main & (distinct <= 0), 1.5, 4))
+    least = np.log(np.where(is_main & (distinct <= 0), MISSING_SIZE, SLIP))
     is_missed = np.abs(error - total) > np.maximum(least, 4 * noise / np.sqrt(counts))
     is_telling = (np.abs(own) > least) & (own / total > 0.5)
     real = [size.median, *distinct[is_telling & (error / total >= 0.5) & (distinct > 0)]]

@@ -1,14 +1,15 @@
 """Which column to predict, and in which currency."""
 
-import numpy as np
+from statistics import mode
 
 from linreg_app.i18n import quoted
 from linreg_app.model import names
 from linreg_app.model.filters import Filter
-from linreg_app.reading.cells import is_currency_name
+from linreg_app.reading.cells import is_currency_name, unit_key
 from linreg_app.reading.columns import Column
 from linreg_app.reading.table import Table
 from linreg_core import DataError
+from linreg_core.arrays import Ints
 
 
 def choose_target(table: Table, but_not: tuple[str, ...] = ()) -> tuple[str, bool]:
@@ -50,15 +51,33 @@ def currency_column(table: Table) -> Column | None:
     """One that says which of several currencies each price is in."""
     for column in (table.glance(name) for name in table.names if table.kind(name) == "category"):
         levels = list(filter(None, column.levels))
-        if len(levels) > 1 and all(map(is_currency_name, levels)):
+        if len(set(map(unit_key, levels))) > 1 and all(map(is_currency_name, levels)):
             return column
     return None
 
 
-def one_currency(table: Table, target: Column) -> Filter | None:
-    """It keeps the prices in the commonest currency, unless the target has one of its own."""
-    if target.is_money or names.has_currency(target.name) or not (found := currency_column(table)):
-        return None
-    counts = np.bincount(found.values[~found.is_gap].astype(int))
-    is_priced = names.plainness(target.name) is not None
-    return Filter(found.name, "=", found.levels[counts.argmax()]) if is_priced else None
+def one_currency(table: Table, target: Column) -> list[Filter]:
+    """They keep the prices in the commonest currency, unless the target has one of its own."""
+    is_open = names.plainness(target.name) and not (
+        target.is_money or names.has_currency(target.name)
+    )
+    if not (is_open and (found := currency_column(table))):
+        return []
+    keys = [unit_key(found.levels[int(level)]) for level in found.values[~found.is_gap]]
+    return [
+        Filter(found.name, "=", level) for level in found.levels if unit_key(level) == mode(keys)
+    ]
+
+
+def other_market(table: Table, others: list[str], cheap: Filter, rows: Ints) -> list[Filter]:
+    """If the nominal prices are all those of one level, as rents among sales are, a filter on that
+    level, so that a house to price is known by it too."""
+    is_cheap = ~cheap.matches(table[cheap.column])[rows] & ~table[cheap.column].is_gap[rows]
+    for column in (
+        table[name] for name in others if table.kind(name) == "category" and is_cheap.any()
+    ):
+        level = int(mode(column.values[rows][is_cheap].tolist()))
+        is_in = column.values[rows] == level
+        if column.levels[level] and (is_in & is_cheap).sum() > 0.9 * (is_in | is_cheap).sum() > 2:
+            return [Filter(column.name, "!=", column.levels[level])]
+    return []

@@ -31,7 +31,16 @@ _CURRENCY_WORDS = (
 _CURRENCY = re.compile(
     rf"[$¢£¥₠-₿฿元円원]|(?<![^\W\d])({_CURRENCY_WORDS})(?![^\W\d])", re.IGNORECASE
 )
-_SAME_UNIT = {"usd": "$", "us$": "$", "eur": "€", "euro": "€", "gbp": "£", "pln": "zł", "sqm": "m2"}
+_SAME_UNIT = {
+    "usd": "$",
+    "us$": "$",
+    "eur": "€",
+    "euro": "€",
+    "euros": "€",
+    "gbp": "£",
+    "pln": "zł",
+    "sqm": "m2",
+}
 _MAGNITUDE = re.compile(r"(百万|千万|[万萬亿億만억]|千(?![米克瓦]))|([^\W\d]+)(?!\w)\.?")
 _NUMBER = re.compile(
     r"""(?P<before>[^\d]{0,12}?)
@@ -69,7 +78,10 @@ def is_currency(unit: str) -> bool:
 
 def is_currency_name(text: str) -> bool:
     """A currency and nothing else, as "EUR" and "US$" are."""
-    return bool(_CURRENCY.fullmatch(text) or re.fullmatch(r"[A-Za-z]{1,2}\$S?", text))
+    is_word = bool(re.fullmatch("[A-Za-z]{2}", text))  # RM and FR are much else besides
+    return not is_word and bool(
+        _CURRENCY.fullmatch(text) or re.fullmatch(r"[A-Za-z]{1,2}\$S?", text)
+    )
 
 
 def unit_key(unit: str) -> str:
@@ -119,6 +131,7 @@ def written(cell: str) -> Written | None:
         return None
     before, digits, after = match["before"], match["digits"], match["after"]
     after = re.sub(r"^[.,][-–]+|^\.(?= |$)", "", after).strip()  # 450.000,- and 12.
+    after = re.sub(r"(k\.k|v\.o\.n)\.?$", "", after).strip()  # who pays a Dutch sale's costs
     bracketed = "(" in before and ")" in after
     if bracketed:
         before, after = before.replace("(", ""), after.replace(")", "")

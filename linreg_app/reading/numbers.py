@@ -119,7 +119,7 @@ class Numbers:
             return "." if mark == "," else ","  # money has no thousandths
         if stored := [group.members for group in self.groups if group.is_stored]:
             usual = np.median(self.values(".")[np.concatenate(stored)])
-            return min(".,", key=lambda mark: distance(self.values(mark), usual))
+            return min(".,", key=lambda mark: _distance(self.values(mark), usual))
         return None
 
     @property
@@ -150,7 +150,7 @@ class Numbers:
         return np.where(np.isfinite(values), values, np.nan)
 
 
-def distance(values: Floats, usual: float) -> float:
+def _distance(values: Floats, usual: float) -> float:
     """From the usual size. Two readings differ a thousandfold, so the nearer is the one meant."""
     return float(np.nansum(np.abs(np.arcsinh(values) - np.arcsinh(usual))))
 

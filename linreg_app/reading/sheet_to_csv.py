@@ -75,7 +75,7 @@ def bare_formulas(data: bytes, name: str) -> list[tuple[int, int]]:
         formula = rb"<f[^>]*?(?:/>|>[^<]*</f>)(?:<v>([^<]*))?"
         found = re.findall(cell + formula, read("xl/" + part.removeprefix("/xl/")))
         are_zeros = {value for *_, value in found} <= {b"0", b""}
-        is_pending = are_zeros and (b'fullCalcOnLoad="1"' in book or len(found) > 2)
+        is_pending = are_zeros and b'fullCalcOnLoad="1"' in book
         return [
             (int(row) - 1, sum((c - 64) * 26**k for k, c in enumerate(letters[::-1])) - 1)
             for letters, row, value in found

@@ -6,7 +6,7 @@ import pandas as pd
 from linreg_app.reading.columns import Column
 from linreg_app.years import date_of
 
-_BARE = r"[-+]?(?!0\d)[\d.,' ]{1,15}"  # unlike 007, an id of 20 digits, or one with a unit
+_BARE = r"[-+]?(?!0\d|\d{16})[\d.,' ]+([eE][-+]?\d+)?"  # unlike 007, a long id, or 60 m2
 _WHOLE = r"0|-?[1-9]\d{0,10}"
 _TIME = r".*\d:\d.*|.*T\d.*"
 _MIDNIGHT = r".*[T ]0?0:?00(:?00)?"

@@ -14,9 +14,9 @@ _AREAS = {  # in square metres
     r"坪|평": 400 / 121,
 }
 _PERIODS = {  # in a year
-    r"(per|a|/)(week|wk)|weekly|p/?w": 52.0,
-    r"(per|a|/)(calendar)?(month|mth|mo)|monthly|p/?c?m|/月": 12.0,
-    r"(per|a|/)(year|yr|annum)|yearly|annually|p/?a|/年": 1.0,
+    r"(per|a|/)(week|wk|semana|semaine|woche)|weekly|p/?w": 52.0,
+    r"(per|a|/)(calendar)?(month|mth|mo|mes|mois|monat)|monthly|p/?c?m|/月": 12.0,
+    r"(per|a|/)(year|yr|annum|año|an|jahr)|yearly|annually|p/?a|/年": 1.0,
 }
 
 

@@ -158,31 +158,30 @@ class Appraiser:
 
     def cleaned(self, houses: Houses) -> tuple[Houses, dict[str, Mask]]:
         """With a gap for each value that training would have taken for a slip; and those cells."""
-
-        def price(some: Houses) -> Floats:
-            predictions = [model.predict(X) for _rows, X in self._blocks(some)]
-            return in_money(np.concatenate(predictions), self.log_target)
-
-        slips, model = {}, self.model or Model(np.empty(0))
-        for name, each in self.encoder.variables.items():
-            if isinstance(each, Quantity) and each.source.kind == "number":
-                slips[name] = outliers.is_slip(houses[name], each.low, each.high)
+        numbers = {
+            name: each
+            for name, each in self.encoder.variables.items()
+            if isinstance(each, Quantity) and each.source.kind == "number"
+        }
+        slips = {
+            name: outliers.is_slip(houses[name], each.low, each.high, each.source.placeholders)
+            for name, each in numbers.items()
+        }
         houses = houses | {name: np.where(at, np.nan, houses[name]) for name, at in slips.items()}
-        for name, each in self.encoder.variables.items():
-            is_size = name in slips and self.is_never_negative
-            if (
-                is_size
-                and isinstance(each, Quantity)
-                and (tiny := outliers.is_tiny(houses[name], each.low)).any()
-            ):
+        for name, each in numbers.items() if self.is_never_negative else ():
+            if (tiny := outliers.is_tiny(houses[name], each.low)).any():
                 some = {other: values[tiny] for other, values in houses.items()}
-                with np.errstate(all="ignore"):
-                    tiny[tiny] = price(some) < price(some | {name: some[name] * np.nan}) / 2
-                slips[name], houses[name] = (
-                    slips[name] | tiny,
-                    np.where(tiny, np.nan, houses[name]),
+                tiny[tiny] = (
+                    self._prices(some) < self._prices(some | {name: some[name] * np.nan}) / 2
                 )
+                slips[name], houses[name] = slips[name] | tiny, np.where(tiny, np.nan, houses[name])
         return houses, {name: at for name, at in slips.items() if at.any()}
+
+    def _prices(self, houses: Houses) -> Floats:
+        assert self.model
+        with np.errstate(all="ignore"):
+            predictions = [self.model.predict(X) for _rows, X in self._blocks(houses)]
+            return in_money(np.concatenate(predictions), self.log_target)
 
     def _filtered(self, columns: Mapping[str, Column]) -> Flags:
         flags: Flags = {}

@@ -11,12 +11,12 @@ from linreg_app.caches import Memo
 from linreg_app.i18n import Message, quoted
 from linreg_app.model.design import Design, check_decided
 from linreg_app.model.names import words
+from linreg_app.model.outliers import FAR
 from linreg_app.model.variables import Category, Houses, Quantity
 from linreg_app.reading.body import BROKEN
 from linreg_app.reading.cells import normalise
 from linreg_app.reading.columns import Column, assumed
 from linreg_app.reading.compound import part_name, whole_and_part
-from linreg_app.reading.numbers import distance
 from linreg_app.reading.options import DECIMALS, TYPES, ReadOptions
 from linreg_app.reading.reader import read_table
 from linreg_app.reading.table import Table
@@ -91,8 +91,8 @@ def _price(appraiser: Appraiser, table: Table, answers: ReadOptions) -> PricedRo
             units[theirs[source.name]] = unit
     gaps = {theirs[source.name]: source.placeholders for source in sources}
     table = table.retyped(replace(answers, types=types, units=units, gaps=gaps))
-    medians = {theirs[n]: v.median for n, v in variables.items() if isinstance(v, Quantity)}
-    table, assumptions = _with_likelier_marks(table, medians)
+    quantities = {theirs[n]: v for n, v in variables.items() if isinstance(v, Quantity)}
+    table, assumptions = _with_likelier_marks(table, quantities)
     columns = {name: table[theirs[name]] for name in variables}
     check_decided(list(columns.values()))
 
@@ -109,21 +109,25 @@ def _price(appraiser: Appraiser, table: Table, answers: ReadOptions) -> PricedRo
     return PricedRows(table, np.arange(len(table)), estimates, *read)
 
 
-def _with_likelier_marks(table: Table, medians: dict[str, float]) -> tuple[Table, list[Message]]:
-    """A file has its own decimal mark. Numbers that fit both get the size that training's had."""
+def _with_likelier_marks(table: Table, trained: dict[str, Quantity]) -> tuple[Table, list[Message]]:
+    """A number that fits two readings gets the one that is near the training range. If both are, or
+    neither, it gets the training file's mark."""
     types, assumptions = dict(table.options.types), []
-    for name in (name for name in medians if types[name] == "number" and not table.options.decimal):
-        readings = {
-            kind: table.retyped(replace(table.options, types={name: kind})).glance(name)
-            for kind in DECIMALS
-        }
-        point, comma = (column.values for column in readings.values())
+    for name in (name for name in trained if types[name] == "number" and not table.options.decimal):
+        each, told = trained[name], ({name: kind} for kind in DECIMALS)
+        readings = [table.retyped(replace(table.options, types=t)).glance(name) for t in told]
+        point, comma = (column.values for column in readings)
         if (np.isnan(point) == np.isnan(comma)).all() and (differs := abs(point - comma) > 0).any():
-            types[name] = min(readings, key=lambda k: distance(readings[k].values, medians[name]))
-            digits = re.findall(
-                r"\d+[.,]\d+", normalise(readings[types[name]].text(int(differs.argmax())))
+            near = [np.sum((v >= each.low / FAR) & (v <= each.high * FAR)) for v in (point, comma)]
+            likelier = (
+                [*DECIMALS][int(np.argmax(near))] if near[0] != near[1] else each.source.convention
             )
-            assumptions.append(assumed(name, digits[0], DECIMALS[types[name]]))
+            if likelier in DECIMALS:
+                digits = re.findall(
+                    r"\d+[.,]\d+", normalise(readings[0].text(int(differs.argmax())))
+                )
+                types[name] = likelier
+                assumptions.append(assumed(name, digits[0], DECIMALS[likelier]))
     return table.retyped(replace(table.options, types=types)), assumptions
 
 

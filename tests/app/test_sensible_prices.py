@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from linreg_app.model.filters import Filter
 from linreg_app.model.spec import Shape
 from linreg_app.views import notes, prices
 from tests.app.tables import dataset, lstsq, price_file, text, trial
@@ -162,3 +163,56 @@ def test_prices_in_two_currencies_are_not_one_target():
     found = priced(fitted, "area,age,town,currency", "100,35,Kent,USD", "100,35,Kent,ARS")
     assert (fitted.design.m, found["estimate"][0]) == (100, pytest.approx(209_000, rel=0.06))
     assert (np.isnan(found["estimate"][1]), "another currency" in found["note"][1]) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("x1", lambda t: np.log(t["price"]).round(4)),
+        ("x1", lambda t: (2_000 + 0.02 * t["price"]).round()),
+        ("x1", lambda t: (100 * t["income"] / t["price"]).round(2)),
+        ("tax", lambda t: (t["price"] * np.where(t["district"] < "C", 0.035, 0.065)).round()),
+    ],
+)
+def test_what_is_computed_from_the_price_is_a_leak(name, make):
+    table = market() | {"income": np.random.default_rng(1).integers(9_000, 30_000, 400)}
+    assert "from the target" in str(
+        dataset(saved(table | {name: make(table)})).start.passed_over[name]
+    )
+
+
+def test_a_price_per_area_is_a_leak_in_homework_too():
+    table = market()
+    table["district"] = (table["price"] / table["area"]).round()
+    assert dataset(saved(table)).settings.model.features == ("area",)
+
+
+def test_one_zero_too_many_is_found_among_districts_that_differ():
+    table = market()
+    table["price"][20] *= 10
+    assert dataset(saved(table)).settings.model.dropped_lines == (22,)
+
+
+def test_a_value_beyond_a_slip_of_training_is_one_too():
+    fitted = trial(saved(houses()), features=("area", "age"), gaps={"area": (12.0, 900.0)})
+    found = priced(fitted, "area,age", "9,5", "950,5", ",5", "30,5")["estimate"]
+    assert found[0] == found[1] == found[2] != found[3]
+
+
+def test_rents_among_sales_are_known_by_their_level():
+    table = houses() | {"deal": np.array(["sale"] * 120 + ["rent"] * 30)}
+    table["price"][120:] /= 250
+    found = priced(trial(saved(table)), "area,age,town,deal", "90,9,Kent,rent")
+    assert "fitted without such houses" in found["note"][0]
+
+
+def test_two_spellings_of_a_currency_are_one_and_a_canton_is_none():
+    table = houses() | {"currency": ["EUR", "€", "Euro"] * 50, "canton": ["FR", "BE"] * 75}
+    assert trial(saved(table)).design.m == 150
+    fitted = trial(saved(table), features=("area",), filters=(Filter("canton", "=", "FR"),))
+    assert priced(fitted, "area,canton", "90,BE")["estimate"][0] > 0
+
+
+def test_a_table_with_no_usable_feature_still_fits():
+    table = {"id": np.arange(150), "town": ["Kent"] * 150, "price": houses()["price"]}
+    assert trial(saved(table)).design.m == 150

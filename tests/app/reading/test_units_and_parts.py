@@ -31,6 +31,10 @@ def test_a_unit_with_no_known_rate_is_a_gap(cells):
     assert column(*cells)["a"].is_gap.tolist() == [False, False, True]
 
 
+def test_dutch_terms_of_sale_are_no_thousands():
+    assert column("€ 159.300 k.k.", "€ 210.000,- v.o.n.")["a"].values.tolist() == [159_300, 210_000]
+
+
 def test_a_year_of_two_digits_is_not_in_the_future():
     now = datetime.date.today().year
     years = [now - 97, now - 50, now, now + 1]
