@@ -4,20 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
+from linreg_app.model.interactions import Location, Product, Slopes
 from linreg_app.model.spec import ModelSpec, Shape
-from linreg_app.model.terms import (
-    Curve,
-    Levels,
-    Location,
-    Pieces,
-    Powers,
-    Product,
-    Shaped,
-    Slopes,
-    Term,
-)
+from linreg_app.model.terms import SHAPES, Levels, Shaped, Term
 from linreg_app.model.variables import Category, Quantity, Rows
 from linreg_app.reading.table import Table
 from linreg_core import DataError
@@ -32,7 +22,7 @@ class Part:
     kind: Literal["levels", "quantity", "product", "ratio", "location"]
     columns: tuple[str, ...]
     shapes: tuple[Shape, ...] = ()
-    n: int = 0  # the fewest rows of a level, or the number of bumps
+    n: int = 0  # the fewest rows of a level, or the number of centres
 
     def learn(self, table: Table, rows: Rows) -> Term:
         if self.kind == "levels":
@@ -73,7 +63,7 @@ def parts_of(table: Table, spec: ModelSpec) -> list[Part]:
         )
     parts += [Part("ratio", pair, (AS_IT_IS, AS_IT_IS)) for pair in spec.ratios]
     if at := spec.location:
-        parts.append(Part("location", (at.east, at.north), (AS_IT_IS, AS_IT_IS), at.bumps))
+        parts.append(Part("location", (at.east, at.north), (AS_IT_IS, AS_IT_IS), at.centres))
     return parts
 
 
@@ -82,18 +72,10 @@ def _shaped(table: Table, name: str, shape: Shape, rows: Rows) -> Shaped:
         raise DataError(
             "“{name}” is a category, so it can only be multiplied by a number.", name=name
         )
-    variable, values = Quantity.learn(table[name], rows), table[name].values[rows]
-    match shape.kind:
-        case "log" | "sqrt":
-            _refuse(table, name, rows, values < 0)
-            return Curve(variable, shape.kind)
-        case "pieces":
-            return Pieces.learn(variable, values, shape.n)
-        case "power":
-            return Powers(variable, (shape.n,))
-    # Further powers of a column with few values only repeat the earlier ones.
-    degree = int(np.clip(pd.Series(values).nunique() - 1, 1, shape.n)) if shape.n > 1 else 1
-    return Powers(variable, tuple(range(1, degree + 1)))
+    term, values = SHAPES[shape.kind], table[name].values[rows]
+    if not term.takes_negatives:
+        _refuse(table, name, rows, values < 0)
+    return term.learn(Quantity.learn(table[name], rows), values, shape)
 
 
 def _refuse(table: Table, name: str, rows: Rows, is_bad: np.ndarray) -> None:

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Literal
 
 from linreg_app.model.filters import Filter
 
 MOST_DEGREE = 13
-MOST_PIECES = 20
 MOST_PLACES = 500
 
 Pair = tuple[str, str]
@@ -16,9 +14,9 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Shape:
-    """How a quantity enters: `powers` up to n, the one `power` n, or n straight `pieces`."""
+    """How a quantity enters: one of the `forms` of a term, with its number if it takes one."""
 
-    kind: Literal["log", "sqrt", "powers", "power", "pieces"]
+    kind: str
     n: int = 0
 
 
@@ -26,7 +24,7 @@ class Shape:
 class Place:
     east: str
     north: str
-    bumps: int
+    centres: int
 
 
 @dataclass(frozen=True)
@@ -92,7 +90,7 @@ class ModelSpec:
             return tuple((new[0], new[1]) for new in map(each, given) if len(new) == 2)
 
         at = self.location
-        places = [Place(*new, at.bumps) for new in pairs([(at.east, at.north)])] if at else []
+        places = [Place(*new, at.centres) for new in pairs([(at.east, at.north)])] if at else []
         return replace(
             self,
             shapes={new: shape for name, shape in self.shapes.items() if (new := new_name(name))},

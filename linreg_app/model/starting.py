@@ -92,7 +92,7 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
     )
     gaps, types = {**suspects.placeholders, **told.gaps}, dict.fromkeys(codes, "category")
     table = table.retyped(replace(told, gaps=gaps, types={**told.types, **types}))
-    if cheap := suspects.tokens:
+    if cheap := suspects.nominal:
         spec = _filtered(spec, [cheap, *targets.other_market(table, left, cheap, sample)])
     spec = replace(
         spec,

@@ -1,4 +1,4 @@
-"""Cells that are probably not what they seem: placeholders, token prices and typing errors."""
+"""Cells that are probably not what they seem: placeholders, nominal prices and typing errors."""
 
 from dataclasses import dataclass, field
 
@@ -16,7 +16,7 @@ FEWEST_ROWS = 15
 MOST_FITTED, MOST_COLUMNS = 4_000, 12  # of the robust fits
 MOST_EXTREMES = 1_000  # of a large table, the dearest and the cheapest are checked too
 MOST_LISTED = 200  # lines, or values of one column
-TOKEN = 50  # times less than the median price
+NOMINAL = 50  # times less than the median price
 WILD, GIVEAWAY = 5, 10  # times more, and times less, than the house could cost
 DEVIATIONS = 8  # of the robust fit's errors, beyond which a price is no chance
 FEWEST_PER_LEVEL = 5
@@ -29,7 +29,7 @@ UNUSUAL = 3  # times beyond the central 80% of a column
 @dataclass(frozen=True)
 class Suspects:
     placeholders: dict[str, tuple[float, ...]] = field(default_factory=dict)  # by column
-    tokens: Filter | None = None  # which keeps the real prices
+    nominal: Filter | None = None  # which keeps the real prices
     wild_lines: tuple[int, ...] = ()
 
 
@@ -41,23 +41,23 @@ def find_suspects(target: Column, columns: list[Column], lines: Ints, sample: In
     gaps = {c.name: _placeholders(c, sample, c is target) for c in [target, *numbers]}
     prices = target.without(gaps[target.name]).values
     usual = prices[sample][~np.isnan(prices[sample])]
-    tokens, wild = None, np.empty(0, dtype=np.int64)
+    nominal, wild = None, np.empty(0, dtype=np.int64)
     fewest = FEWEST_ROWS if names.is_price(target.name) else max(FEWEST_ROWS, len(usual) / 2)
     if are_prices(usual) and np.count_nonzero(usual > 0) >= fewest:
         median = float(np.median(usual[usual > 0]))
-        fitted = sample[prices[sample] >= median / TOKEN][:: 1 + len(sample) // MOST_FITTED]
+        fitted = sample[prices[sample] >= median / NOMINAL][:: 1 + len(sample) // MOST_FITTED]
         with np.errstate(all="ignore"):
             sizes = [s for c in numbers if (s := _Size.of(c.without(gaps[c.name]), fitted))]
             rows = _rows_to_check(prices, median, sample, sizes)
             slips, is_wild = _blame(prices[rows], sizes, rows, np.isin(rows, fitted), columns)
         gaps |= {name: tuple(sorted([*gaps[name], *values])) for name, values in slips.items()}
-        is_cheap = prices[rows] < median / TOKEN
+        is_cheap = prices[rows] < median / NOMINAL
         if is_cheap.any() and is_wild[is_cheap].mean() > 0.9:
-            tokens = Filter.bound(target.name, ">", float(prices[prices < median / TOKEN].max()))
+            nominal = Filter.bound(target.name, ">", float(prices[prices < median / NOMINAL].max()))
             is_wild &= ~is_cheap
         distance = np.abs(np.log(np.maximum(prices[rows[is_wild]], 1e-300) / median))
         wild = np.sort(rows[is_wild][np.argsort(-distance)[:MOST_LISTED]])
-    return Suspects({n: v for n, v in gaps.items() if v}, tokens, tuple(lines[wild].tolist()))
+    return Suspects({n: v for n, v in gaps.items() if v}, nominal, tuple(lines[wild].tolist()))
 
 
 def are_prices(values: Floats) -> bool:
@@ -226,7 +226,7 @@ def _less_dear_streets(
     """A house whose neighbours are as far off stays."""
     for column in (column for column in columns if column.kind == "category" and is_wild.any()):
         levels = column.values[rows]
-        for row in np.flatnonzero(is_wild & (y > 0) & (np.abs(misses) < np.log(TOKEN))):
+        for row in np.flatnonzero(is_wild & (y > 0) & (np.abs(misses) < np.log(NOMINAL))):
             alike = misses[(levels == levels[row]) & (rows != rows[row])]
             if len(alike) and np.median(alike) / misses[row] > 0.3:
                 is_wild[row] = False

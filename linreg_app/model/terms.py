@@ -1,23 +1,44 @@
-"""How variables become model columns. A new kind of term is one class here.
+"""How one variable becomes model columns. A new kind of term is one class here.
 
-A term's fields are what a saved model stores of it, so they are part of that format.
+Links, the command, the Model page and saved models all find it by its `kind` and its `forms`.
 """
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
+from linreg_app.i18n import Message
+from linreg_app.model.records import Json, Record, require
+from linreg_app.model.spec import MOST_DEGREE, Shape
 from linreg_app.model.variables import BLANK, Category, Houses, Quantity, Variable
-from linreg_core import bumps
 from linreg_core.arrays import Floats, Mask
 
-TAIL = 0.002  # beyond which pieces are flat, so that a freak house gets no freak price
+TAIL = 0.002  # beyond which pieces are flat, so that an outlier gets no extreme price
+FAR_OUT = 0.7  # of the knots' span, from its middle
+
+KINDS: dict[str, type["Term"]] = {}  # by their names in a saved model
+SHAPES: dict[str, type["Shaped"]] = {}  # by their names in a link
+
+
+class Form(NamedTuple):
+    """One of a term's shapes. With a `most`, it takes a number, as `pieces:4` does."""
+
+    label: Message
+    most: int = 0
+    usual: int = 0
 
 
 class Term(ABC):
+    kind: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            KINDS[cls.kind] = cls
+
     @property
     @abstractmethod
     def variables(self) -> tuple[Variable, ...]: ...
@@ -31,11 +52,28 @@ class Term(ABC):
     def encode(self, houses: Houses, out: Floats) -> None:
         """Write one row of `out` for each name."""
 
+    @abstractmethod
+    def _fields(self) -> Json:
+        """The keys are part of the saved format, so they never change."""
+
+    @classmethod
+    @abstractmethod
+    def _from_fields(cls, record: Record) -> Self: ...
+
+    def saved(self) -> Json:
+        return {"kind": self.kind, **self._fields()}
+
+    @classmethod
+    def opened(cls, record: Record) -> Self:
+        kinds = {name: kind for name, kind in KINDS.items() if issubclass(kind, cls)}
+        return kinds[record.choice("kind", kinds)]._from_fields(record)
+
 
 @dataclass(frozen=True)
 class Levels(Term):
     """A 0/1 column for every level but the baseline. An unknown level is their average."""
 
+    kind = "levels"
     of: Category
 
     @property
@@ -53,12 +91,30 @@ class Levels(Term):
         if len(self.of.labels) > 1 and (unknown := np.isnan(positions)).any():
             out[:, unknown] = np.array(self.of.counts[1:])[:, None] / sum(self.of.counts)
 
+    def _fields(self) -> Json:
+        return {"of": self.of.saved()}
+
+    @classmethod
+    def _from_fields(cls, record: Record) -> Self:
+        return cls(Category.opened(record.record("of")))
+
 
 @dataclass(frozen=True)
 class Shaped(Term):
     """A term of one quantity. It enters a product as one number, its `factor`."""
 
+    forms: ClassVar[dict[str, Form]]
+    takes_negatives: ClassVar[bool] = True
     of: Quantity
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        SHAPES.update(dict.fromkeys(cls.forms, cls))
+
+    @classmethod
+    @abstractmethod
+    def learn(cls, of: Quantity, values: Floats, shape: Shape) -> Self:
+        """From the training rows' values, in which NaN is a gap."""
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -73,25 +129,20 @@ class Shaped(Term):
 
 
 @dataclass(frozen=True)
-class Powers(Shaped):
-    powers: tuple[int, ...]
-
-    @property
-    def names(self) -> list[str]:
-        name = self.of.source.name
-        return [name if power == 1 else f"{name}^{power}" for power in self.powers]
-
-    def encode(self, houses: Houses, out: Floats) -> None:
-        values = self.of.filled(houses)
-        for row, power in zip(out, self.powers, strict=True):
-            row[:] = values**power
-
-
-@dataclass(frozen=True)
 class Curve(Shaped):
     """A value for which the function has no answer counts as the lowest in training."""
 
+    kind = "curve"
+    forms: ClassVar = {
+        "log": Form(Message("its logarithm")),
+        "sqrt": Form(Message("its square root")),
+    }
+    takes_negatives = False
     function: Literal["log", "sqrt"]
+
+    @classmethod
+    def learn(cls, of: Quantity, values: Floats, shape: Shape) -> Self:
+        return cls(of, "log" if shape.kind == "log" else "sqrt")
 
     @property
     def factor_name(self) -> str:
@@ -113,17 +164,61 @@ class Curve(Shaped):
     def encode(self, houses: Houses, out: Floats) -> None:
         out[0] = self.factor(houses)
 
+    def _fields(self) -> Json:
+        return {"of": self.of.saved(), "function": self.function}
+
+    @classmethod
+    def _from_fields(cls, record: Record) -> Self:
+        return cls(Quantity.opened(record.record("of")), record.choice("function", ("log", "sqrt")))
+
+
+@dataclass(frozen=True)
+class Powers(Shaped):
+    kind = "powers"
+    forms: ClassVar = {
+        "powers": Form(Message("its powers up to n"), MOST_DEGREE, 2),
+        "power": Form(Message("its n-th power alone"), MOST_DEGREE, 2),
+    }
+    powers: tuple[int, ...]
+
+    @classmethod
+    def learn(cls, of: Quantity, values: Floats, shape: Shape) -> Self:
+        if shape.kind == "power" or shape.n == 1:
+            return cls(of, (shape.n,))
+        # Further powers of a column with few values only repeat the earlier ones.
+        degree = int(np.clip(pd.Series(values).nunique() - 1, 1, shape.n))
+        return cls(of, tuple(range(1, degree + 1)))
+
+    @property
+    def names(self) -> list[str]:
+        name = self.of.source.name
+        return [name if power == 1 else f"{name}^{power}" for power in self.powers]
+
+    def encode(self, houses: Houses, out: Floats) -> None:
+        values = self.of.filled(houses)
+        for row, power in zip(out, self.powers, strict=True):
+            row[:] = values**power
+
+    def _fields(self) -> Json:
+        return {"of": self.of.saved(), "powers": self.powers}
+
+    @classmethod
+    def _from_fields(cls, record: Record) -> Self:
+        return cls(Quantity.opened(record.record("of")), record.several("powers", int))
+
 
 @dataclass(frozen=True)
 class Pieces(Shaped):
-    """Each column rises from 0 to 1 between two knots. One more marks the gaps, if any."""
+    """A linear spline. Each column rises from 0 to 1 between two knots; one more marks any gaps."""
 
+    kind = "pieces"
+    forms: ClassVar = {"pieces": Form(Message("n straight pieces"), 20, 4)}
     knots: tuple[float, ...]
     marks_gaps: bool
 
     @classmethod
-    def learn(cls, of: Quantity, values: Floats, count: int) -> "Pieces":
-        known = values[~np.isnan(values)]
+    def learn(cls, of: Quantity, values: Floats, shape: Shape) -> Self:
+        known, count = values[~np.isnan(values)], shape.n
         low, high = np.quantile(known, [TAIL, 1 - TAIL], method="nearest") if len(known) else (0, 0)
         if low == high:
             low, high = of.low, of.high
@@ -143,16 +238,14 @@ class Pieces(Shaped):
         return f"rank({self.of.source.name})"
 
     def factor(self, houses: Houses) -> Floats:
-        return np.interp(
-            self.of.filled(houses), self.knots, np.linspace(-0.5, 0.5, len(self.knots))
-        )
+        ranks = np.linspace(-0.5, 0.5, len(self.knots))
+        return np.interp(self.of.filled(houses), self.knots, ranks)
 
     def is_far_out(self, houses: Houses) -> Mask:
         """Well beyond the last knot at either end, where the pieces are flat."""
         first, last = self.knots[0], self.knots[-1]
-        return np.asarray(
-            np.abs(self.of.filled(houses) - (first + last) / 2) > 0.7 * (last - first)
-        )
+        distance = np.abs(self.of.filled(houses) - (first + last) / 2)
+        return np.asarray(distance > FAR_OUT * (last - first))
 
     def encode(self, houses: Houses, out: Floats) -> None:
         values = self.of.filled(houses)
@@ -161,72 +254,10 @@ class Pieces(Shaped):
         if self.marks_gaps:
             out[-1] = np.isnan(houses[self.of.source.name])
 
-
-@dataclass(frozen=True)
-class Product(Term):
-    first: Shaped
-    second: Shaped
-    is_ratio: bool
-
-    @property
-    def variables(self) -> tuple[Variable, ...]:
-        return self.first.of, self.second.of
-
-    @property
-    def names(self) -> list[str]:
-        sign = "/" if self.is_ratio else "×"
-        return [f"{self.first.factor_name} {sign} {self.second.factor_name}"]
-
-    def encode(self, houses: Houses, out: Floats) -> None:
-        combine = np.divide if self.is_ratio else np.multiply
-        combine(self.first.factor(houses), self.second.factor(houses), out=out[0])
-
-
-@dataclass(frozen=True)
-class Slopes(Term):
-    """The product of a category and a quantity: a slope of its own for each level."""
-
-    levels: Levels
-    by: Shaped
-
-    @property
-    def variables(self) -> tuple[Variable, ...]:
-        return self.levels.of, self.by.of
-
-    @property
-    def names(self) -> list[str]:
-        return [f"[{name}] × {self.by.factor_name}" for name in self.levels.names]
-
-    def encode(self, houses: Houses, out: Floats) -> None:
-        self.levels.encode(houses, out)
-        out *= self.by.factor(houses)
-
-
-@dataclass(frozen=True)
-class Location(Term):
-    """Bumps over the map. `centres` are in degrees of latitude, so that distances are true."""
-
-    east: Quantity
-    north: Quantity
-    centres: tuple[tuple[float, ...], ...]
+    def _fields(self) -> Json:
+        return {"of": self.of.saved(), "knots": self.knots, "marks_gaps": self.marks_gaps}
 
     @classmethod
-    def learn(cls, east: Quantity, north: Quantity, houses: Houses, count: int) -> "Location":
-        found = bumps.centres(cls(east, north, ())._points(houses), count)
-        return cls(east, north, tuple(map(tuple, found.tolist())))
-
-    @property
-    def variables(self) -> tuple[Variable, ...]:
-        return self.east, self.north
-
-    @property
-    def names(self) -> list[str]:
-        return [f"place {j}" for j in range(1, len(self.centres) + 1)]
-
-    def _points(self, houses: Houses) -> Floats:
-        squeeze = np.cos(np.radians(self.north.median)) if abs(self.north.median) < 90 else 1
-        return np.column_stack([self.east.filled(houses) * squeeze, self.north.filled(houses)])
-
-    def encode(self, houses: Houses, out: Floats) -> None:
-        at = np.array(self.centres)
-        bumps.heights(at, bumps.widths(at), self._points(houses), out)
+    def _from_fields(cls, record: Record) -> Self:
+        require((np.diff(knots := record.numbers("knots")) > 0).all())
+        return cls(Quantity.opened(record.record("of")), knots, record.get("marks_gaps", bool))

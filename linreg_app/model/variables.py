@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 
+from linreg_app.model.records import Json, Record, require
 from linreg_app.reading.categories import level_key, yes_or_no
 from linreg_app.reading.columns import Column
-from linreg_app.reading.options import Kind
+from linreg_app.reading.options import TYPES, Kind
 from linreg_core.arrays import Floats, Ints
 
 MOST_LEVELS = 100
@@ -32,6 +34,23 @@ class Source:
     def of(cls, column: Column) -> "Source":
         return cls(column.name, column.kind, column.unit, column.convention, column.placeholders)
 
+    def saved(self) -> Json:
+        return {
+            "name": self.name,
+            "kind": self.kind,
+            "unit": self.unit,
+            "convention": self.convention,
+            "placeholders": self.placeholders,
+        }
+
+    @classmethod
+    def opened(cls, record: Record, kinds: tuple[Kind, ...] = get_args(Kind)) -> "Source":
+        require((convention := record.optional("convention", str)) in (None, *TYPES))
+        name, unit = record.get("name", str), record.get("unit", str)
+        return cls(
+            name, record.choice("kind", kinds), unit, convention, record.numbers("placeholders")
+        )
+
 
 @dataclass(frozen=True)
 class Quantity:
@@ -53,6 +72,20 @@ class Quantity:
     def filled(self, houses: Houses) -> Floats:
         values = houses[self.source.name]
         return np.where(np.isnan(values), self.median, values)
+
+    def saved(self) -> Json:
+        return {
+            "source": self.source.saved(),
+            "low": self.low,
+            "high": self.high,
+            "median": self.median,
+        }
+
+    @classmethod
+    def opened(cls, record: Record) -> "Quantity":
+        low, high, median = map(record.number, ("low", "high", "median"))
+        require(low <= median <= high)
+        return cls(Source.opened(record.record("source"), ("number", "date")), low, high, median)
 
 
 @dataclass(frozen=True)
@@ -86,6 +119,21 @@ class Category:
         unknown = len(self.labels) - 1 if self.pooled else np.nan
         found = map(level_finder(self.labels), column.levels)
         return np.array([unknown if position is None else position for position in found])
+
+    def saved(self) -> Json:
+        return {
+            "source": self.source.saved(),
+            "labels": self.labels,
+            "counts": self.counts,
+            "pooled": self.pooled,
+        }
+
+    @classmethod
+    def opened(cls, record: Record) -> "Category":
+        labels, counts = record.several("labels", str), record.several("counts", int)
+        require(len(labels) == len(counts) > 0 and min(counts) > 0)
+        source = Source.opened(record.record("source"), ("category",))
+        return cls(source, labels, counts, record.get("pooled", int))
 
 
 def level_finder(labels: Sequence[str]) -> Callable[[str], int | None]:

@@ -10,7 +10,7 @@ from linreg_app.model.suspects import Suspects
 from linreg_app.reading.table import Table
 from linreg_app.study.settings import Changes, Settings
 
-Kind = Literal["placeholders", "tokens", "filter", "wild lines", "lines"]
+Kind = Literal["placeholders", "nominal", "filter", "wild lines", "lines"]
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,12 @@ def steps(table: Table, settings: Settings, suspects: Suspects) -> list[Step]:
     for name, filters in by_column(model.filters).items():
         others = [each for each in model.filters if each.column != name]
         found.append(
-            filtering("tokens" if filters == [suspects.tokens] else "filter", True, filters, others)
+            filtering(
+                "nominal" if filters == [suspects.nominal] else "filter", True, filters, others
+            )
         )
-    if (tokens := suspects.tokens) and tokens.column not in by_column(model.filters):
-        found.append(filtering("tokens", False, [tokens], [*model.filters, tokens]))
+    if (nominal := suspects.nominal) and nominal.column not in by_column(model.filters):
+        found.append(filtering("nominal", False, [nominal], [*model.filters, nominal]))
 
     dropped, wild = set(model.dropped_lines), set(suspects.wild_lines)
     groups: list[tuple[Kind, bool, set[int]]] = [

@@ -115,7 +115,7 @@ def _importance(effect: Floats, counts: Floats) -> float:
 
 
 def _grid(variable: Quantity | Category, values: Floats, m: int) -> tuple[Floats, Floats]:
-    """Where to draw the effect, and the houses there. A freak value is not drawn."""
+    """Where to draw the effect, and the houses there. An outlier is not drawn."""
     if isinstance(variable, Category):
         return np.arange(float(len(variable.labels))), np.array(variable.counts, dtype=float)
     values = np.where(np.isnan(values), variable.median, values)

@@ -16,7 +16,8 @@ from urllib.parse import parse_qs, urlencode
 from linreg_app.entries import figure, float_or_nan, rate, whole
 from linreg_app.formats import shortest
 from linreg_app.model.filters import SIGNS, Filter
-from linreg_app.model.spec import MOST_DEGREE, MOST_PIECES, MOST_PLACES, Place, Shape
+from linreg_app.model.spec import MOST_DEGREE, MOST_PLACES, Place, Shape
+from linreg_app.model.terms import SHAPES
 from linreg_app.reading.options import SEPARATORS, TYPES
 from linreg_app.study.settings import MOST_RATES, SECTIONS, Changes, Settings, View
 from linreg_core import MODES, DataError, Momentum
@@ -120,12 +121,8 @@ def _named_shape(text: str) -> tuple[str, Shape]:
 
 def shape(text: str) -> Shape:
     kind, _, n = text.partition(":")
-    match _one_of(("log", "sqrt", "powers", "power", "pieces"), kind):
-        case "log" | "sqrt" as function:
-            return Shape(function)
-        case "pieces":
-            return Shape("pieces", whole(n, 1, MOST_PIECES))
-    return Shape("power" if kind == "power" else "powers", whole(n, 1, MOST_DEGREE))
+    form = SHAPES[_one_of(SHAPES, kind)].forms[kind]
+    return Shape(kind, whole(n, 1, form.most) if form.most else 0)
 
 
 def _listed(text: str, count: int) -> list[str]:
@@ -143,8 +140,8 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def _place(text: str) -> Place:
-    east, north, bumps = _listed(text, 3)
-    return Place(east, north, whole(bumps, 2, MOST_PLACES))
+    east, north, centres = _listed(text, 3)
+    return Place(east, north, whole(centres, 2, MOST_PLACES))
 
 
 def _text(value: object) -> str:
@@ -195,10 +192,10 @@ FITTING = (
               "add powers of each numeric feature, up to D"),
     Parameter("log-target", "log_target", _flag, None, "fit the logarithm of the target"),
     Parameter("shape", "shapes", _named_shape, "NAME=SHAPE",
-              "log, sqrt, powers:N, power:N or pieces:N", dict),
+              ", ".join(k + (":N" if t.forms[k].most else "") for k, t in SHAPES.items()), dict),
     Parameter("product", "products", _pair, "A,B", "add the product of two columns", _unique),
     Parameter("ratio", "ratios", _pair, "A,B", "add the ratio of two columns", _unique),
-    Parameter("location", "location", _place, "LONG,LAT,N", "add N smooth bumps over the map"),
+    Parameter("location", "location", _place, "LONG,LAT,N", "add N radial basis functions over the map"),
     Parameter("ridge", "ridge", penalty, "L", "the penalty λ, on the scaled θ"),
     Parameter("scaling", "scaling", partial(_one_of, MODES), "MODE", ", ".join(MODES)),
     Parameter("scale-target", "scale_target", _flag, None, "scale the target too"),

@@ -1,32 +1,25 @@
-"""A model as one JSON file: an `Appraiser`, field by field. docs/saved-models.md has the format.
+"""A model as one JSON file. docs/saved-models.md has the format.
 
-People keep these files, so a change to any record inside it needs a new version and a migration.
+People keep these files, so every key is written out, here and in the terms. A change to any of them
+needs a new version, and the old one must still open.
 """
 
 import json
-import math
-from dataclasses import fields, is_dataclass
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from linreg_app.model import terms
-from linreg_app.model.encoder import MOST_MODEL_COLUMNS
-from linreg_app.model.filters import SIGNS
-from linreg_app.model.terms import Pieces, Term
-from linreg_app.model.variables import Category
+from linreg_app.model.encoder import MOST_MODEL_COLUMNS, Encoder
+from linreg_app.model.filters import SIGNS, Filter
+from linreg_app.model.records import Damaged, Record, require
+from linreg_app.model.terms import Term
+from linreg_app.model.variables import Category, Source
 from linreg_app.study.estimates import Appraiser
 from linreg_app.study.trial import Trial
-from linreg_core import DataError
-from linreg_core.arrays import Floats
+from linreg_core import DataError, Model
+from linreg_core.support import Support
+from linreg_core.validation import ErrorRange
 
 FORMAT, VERSION = "linreg-lab model", 1
-_TERMS = {
-    name.lower(): kind
-    for name, kind in vars(terms).items()
-    if isinstance(kind, type) and issubclass(kind, Term)
-}
 
 
 def is_saved_model(data: bytes) -> bool:
@@ -50,97 +43,92 @@ def exposing_columns(trial: Trial) -> list[str]:
 def save(appraiser: Appraiser) -> bytes:
     if appraiser.model is None:
         raise DataError("Descent diverged, so there is no model.")
-
-    def plain(value: Any) -> Any:
-        if is_dataclass(value):
-            kind: dict[str, Any] = (
-                {"kind": type(value).__name__.lower()} if isinstance(value, Term) else {}
-            )
-            return kind | {part.name: getattr(value, part.name) for part in fields(value)}
-        return value.tolist()
-
-    whole = {"format": FORMAT, "version": VERSION, **plain(appraiser)}
-    return json.dumps(whole, default=plain, ensure_ascii=False, separators=(",", ":")).encode()
+    support, errors = appraiser.support, appraiser.range
+    whole = {
+        "format": FORMAT,
+        "version": VERSION,
+        "target": appraiser.target.saved(),
+        "log_target": appraiser.log_target,
+        "is_never_negative": appraiser.is_never_negative,
+        "encoder": {"terms": [term.saved() for term in appraiser.encoder.terms]},
+        "model": {"theta": appraiser.model.theta},
+        "has_converged": appraiser.has_converged,
+        "by_influence": appraiser.by_influence,
+        "support": {"mean": support.mean, "whitening": support.whitening, "base": support.base},
+        "range": errors
+        and {
+            "knots": errors.knots,
+            "below": errors.below,
+            "above": errors.above,
+            "cheapest": errors.cheapest,
+        },
+        "filters": [
+            {"column": f.column, "sign": f.sign, "value": f.value} for f in appraiser.filters
+        ],
+        "filtered": [source.saved() for source in appraiser.filtered],
+        "file_columns": appraiser.file_columns,
+        "encoding": appraiser.encoding,
+        "decimal": appraiser.decimal,
+    }
+    return json.dumps(
+        whole, default=np.ndarray.tolist, ensure_ascii=False, separators=(",", ":")
+    ).encode()
 
 
 def load(data: bytes) -> Appraiser:
     try:
-        whole = json.loads(data)
-        if whole["format"] != FORMAT or not whole["version"] >= 1:
-            raise ValueError
-        if whole["version"] == VERSION:
-            appraiser: Appraiser = _built(Appraiser, whole)
-            _check(appraiser)
-            return appraiser
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-        ArithmeticError,
-        RecursionError,
-        StopIteration,
-    ) as error:
+        whole = Record(json.loads(data))
+        require(whole.get("format", str) == FORMAT and whole.number("version") >= 1)
+        if whole.number("version") == VERSION:
+            return _version_1(whole)
+    except (Damaged, ValueError, LookupError, ArithmeticError, RecursionError) as error:
         raise DataError(
             "This is not a saved model, or it is damaged. Save the model again."
         ) from error
     raise DataError("This model was saved by a newer linreg-lab. Upgrade to open it.")
 
 
-def _built(kind: Any, value: Any) -> Any:
-    """`value` as a `kind`. Only records of this package, numbers and text can come of it."""
-    origin, parts = get_origin(kind), get_args(kind)
-    if kind == Floats:
-        cells = np.array(_that(value, isinstance(value, list)), dtype=object)
-        array = _that(cells, set(map(type, cells.flat)) <= {int, float}).astype(float)
-        return _that(array, np.isfinite(array).all())
-    if origin in (Union, UnionType):
-        return None if value is None and NoneType in parts else _built(parts[0], value)
-    if origin is Literal:
-        return _that(value, value in parts)
-    if origin is tuple:
-        return tuple(_built(parts[0], item) for item in _that(value, isinstance(value, list)))
-    if origin is dict:
-        return {name: _built(parts[1], item) for name, item in value.items()}
-    if issubclass(kind, Term):
-        kind = _that(named := _TERMS[value["kind"]], issubclass(named, kind))
-    if is_dataclass(kind) and isinstance(kind, type):
-        hints = get_type_hints(kind)
-        return kind(
-            **{part.name: _built(hints[part.name], value[part.name]) for part in fields(kind)}
-        )
-    if kind is float:
-        return float(_that(value, type(value) in (int, float) and math.isfinite(value)))
-    return _that(value, type(value) is kind)
-
-
-def _that(value: Any, is_sound: object) -> Any:
-    if not is_sound:
-        raise ValueError
-    return value
-
-
-def _check(appraiser: Appraiser) -> None:
-    """That the parts fit together, which pricing a house shows best."""
-    encoder, n = appraiser.encoder, len(appraiser.encoder.names)
-    _that(n, 0 < n <= MOST_MODEL_COLUMNS and appraiser.support.whitening.shape == (n, n))
-    _that(n, appraiser.model and appraiser.support.mean.shape == (n,))
-    _that(n, 0 < appraiser.support.base <= 1)
-    _that(
-        n, set(appraiser.by_influence) == encoder.variables.keys() <= appraiser.file_columns.keys()
+def _version_1(whole: Record) -> Appraiser:
+    encoder = Encoder(tuple(map(Term.opened, whole.record("encoder").records("terms"))))
+    require(0 < (n := len(encoder.names)) <= MOST_MODEL_COLUMNS)
+    columns, errors = whole.get("file_columns", dict), whole.optional("range", dict)
+    appraiser = Appraiser(
+        target=Source.opened(whole.record("target")),
+        log_target=whole.get("log_target", bool),
+        is_never_negative=whole.get("is_never_negative", bool),
+        encoder=encoder,
+        model=Model(whole.record("model").array("theta")),
+        has_converged=whole.get("has_converged", bool),
+        by_influence=whole.several("by_influence", str),
+        support=_support(whole.record("support"), n),
+        range=None if errors is None else _range(Record(errors)),
+        filters=tuple(
+            Filter(each.get("column", str), each.choice("sign", SIGNS), each.get("value", str))
+            for each in whole.records("filters")
+        ),
+        filtered=tuple(map(Source.opened, whole.records("filtered"))),
+        file_columns={name: Record(columns).get(name, str) for name in columns},
+        encoding=whole.optional("encoding", str),
+        decimal=whole.optional("decimal", str),
     )
-    _that(n, all(each.sign in SIGNS for each in appraiser.filters))
-    for variable in (each for term in encoder.terms for each in term.variables):
-        if isinstance(variable, Category):
-            _that(n, len(variable.labels) == len(variable.counts) and min(variable.counts) > 0)
-        else:
-            _that(n, variable.low <= variable.median <= variable.high)
-        _that(n, isinstance(variable, Category) == (variable.source.kind == "category"))
-    for term in encoder.terms:
-        for part in (part for part in (term, *vars(term).values()) if isinstance(part, Pieces)):
-            _that(n, (np.diff(part.knots) > 0).all())
-    if errors := appraiser.range:
-        _that(n, errors.knots.shape == errors.below.shape == errors.above.shape)
-        _that(n, (errors.below <= 0).all() and (errors.above >= 0).all())
-        _that(n, (np.diff(errors.knots) >= 0).all())
+    require(set(appraiser.by_influence) == encoder.variables.keys() <= columns.keys())
+    # Whether the parts fit together, pricing a house shows best.
     appraiser.estimate({name: np.array([0, np.nan]) for name in encoder.variables})
+    return appraiser
+
+
+def _support(record: Record, n: int) -> Support:
+    mean, whitening, base = (
+        record.array("mean"),
+        record.array("whitening", 2),
+        record.number("base"),
+    )
+    require(mean.shape == (n,) and whitening.shape == (n, n) and 0 < base <= 1)
+    return Support(mean, whitening, base)
+
+
+def _range(record: Record) -> ErrorRange:
+    knots, below, above = map(record.array, ("knots", "below", "above"))
+    require(len(knots) == len(below) == len(above) > 0 and (np.diff(knots) >= 0).all())
+    require((below <= 0).all() and (above >= 0).all())
+    return ErrorRange(knots, below, above, record.number("cheapest"))

@@ -7,8 +7,9 @@ import streamlit as st
 
 from linreg_app.formats import short, shortest
 from linreg_app.i18n import _
-from linreg_app.model.spec import MOST_DEGREE, MOST_PIECES, Shape
+from linreg_app.model.spec import MOST_DEGREE, Shape
 from linreg_app.model.steps import Step
+from linreg_app.model.terms import SHAPES
 from linreg_app.study import parameters, saved
 from linreg_app.study.assessment import Assessment
 from linreg_app.study.estimates import Appraiser
@@ -17,7 +18,7 @@ from linreg_app.study.trial import Trial
 from linreg_app.ui import stage, takeaway, text
 from linreg_app.ui.binding import bound, later, later_with_progress, setting
 from linreg_app.ui.workspace import Workspace
-from linreg_app.views import labels, modelling, notes, verdicts
+from linreg_app.views import modelling, notes, verdicts
 from linreg_app.views.training import cost_scene
 
 
@@ -117,7 +118,8 @@ def _shape(workspace: Workspace, quantities: list[str]) -> None:
     desk, model = workspace.desk, workspace.settings.model
     name = desk.shaped if desk.shaped in quantities else quantities[0]
     shape = model.shape_of(name)
-    kinds = {key: str(label) for key, label in labels.SHAPES.items()}
+    forms = {kind: term.forms[kind] for kind, term in SHAPES.items()}
+    kinds = {"plain": _("itself")} | {kind: str(form.label) for kind, form in forms.items()}
 
     def reshape(new: Shape) -> None:
         shapes = {**workspace.settings.model.shapes, name: new}
@@ -126,13 +128,7 @@ def _shape(workspace: Workspace, quantities: list[str]) -> None:
         )
 
     def choose(kind: str) -> None:
-        usual = {
-            "plain": "powers:1",
-            "powers": "powers:2",
-            "power": "power:2",
-            "pieces": "pieces:4",
-        }
-        reshape(parameters.shape(usual.get(kind, kind)))
+        reshape(Shape("powers", 1) if kind == "plain" else Shape(kind, forms[kind].usual))
 
     st.selectbox(_("Column"), quantities, **bound("shaped", name, partial(setattr, desk, "shaped")))
     kind = "plain" if shape == Shape("powers", 1) else shape.kind
@@ -140,11 +136,10 @@ def _shape(workspace: Workspace, quantities: list[str]) -> None:
         _("Enters as"), kinds, format_func=kinds.__getitem__, **bound(f"shape-{name}", kind, choose)
     )
     if shape.n and kind != "plain":
-        most = MOST_PIECES if kind == "pieces" else MOST_DEGREE
         st.slider(
             "n",
             1,
-            most,
+            forms[kind].most,
             **bound(f"n-{kind}-{name}", shape.n, lambda n: reshape(Shape(shape.kind, n))),
         )
     st.slider(_("Powers of every other feature, up to"), 1, MOST_DEGREE, **setting("degree"))

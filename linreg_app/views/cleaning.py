@@ -33,16 +33,16 @@ def describe(step: Step) -> str:
                 name=name,
                 values=values,
             )
-        case "tokens", True:
+        case "nominal", True:
             return _(
-                "Token prices are left out: “{name}” must be {rule}. Rows: {n:,}.",
+                "Nominal prices are left out: “{name}” must be {rule}. Rows: {n:,}.",
                 name=name,
                 rule=rule(step.filters),
                 n=step.rows,
             )
-        case "tokens", False:
+        case "nominal", False:
             return _(
-                "“{name}” holds what look like token prices. Rows: {n:,}.", name=name, n=step.rows
+                "“{name}” holds what look like nominal prices. Rows: {n:,}.", name=name, n=step.rows
             )
         case "filter", True:
             return _(

@@ -50,11 +50,3 @@ SEPARATORS = {
     "space": Message("spaces"),
     "aligned": Message("two or more spaces"),
 }
-SHAPES = {
-    "plain": Message("itself"),
-    "log": Message("its logarithm"),
-    "sqrt": Message("its square root"),
-    "powers": Message("its powers up to n"),
-    "power": Message("its n-th power alone"),
-    "pieces": Message("n straight pieces"),
-}

@@ -1,16 +1,21 @@
 """Terms by hand, the search, effects and comparisons."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from linreg_app.model import terms
 from linreg_app.model.design import Design
 from linreg_app.model.spec import Shape
+from linreg_app.model.variables import Quantity
 from linreg_app.study import drivers, overfitting
 from linreg_app.study.assessment import assess
 from linreg_app.study.estimates import Appraiser
 from linreg_app.study.history import History
 from linreg_app.study.one_house import typical_house
+from linreg_app.study.saved import load
 from linreg_app.views import driving, prices, results
 from tests.app.tables import ROWS, dataset, lstsq, price_file, trial
 from tests.app.towns import saved, town
@@ -237,3 +242,31 @@ def test_a_runaway_model_is_no_tie():
         history.add(each)
     best, other = history.comparison(wild).standings
     assert (other.error > 10 * best.error, other.is_tie) == (True, False)
+
+
+def test_a_new_term_is_one_class(fit, refusal, save, tmp_path, monkeypatch):
+    assert "is not one of log, sqrt" in refusal(save(TOWN), "--shape=age=cycle:12")
+    for registry in (terms.KINDS, terms.SHAPES):
+        monkeypatch.setitem(registry, "cycle", None)  # so that it is gone afterwards
+
+    @dataclass(frozen=True)
+    class Cycle(terms.Shaped):
+        kind, forms = "cycle", {"cycle": terms.Form("a cycle of length n", 366, 12)}
+        period: int
+        names = property(lambda self: [f"sin({self.of.source.name})"])
+        learn = classmethod(lambda cls, of, _values, shape: cls(of, shape.n))
+
+        def encode(self, houses, out):
+            out[0] = np.sin(2 * np.pi * self.of.filled(houses) / self.period)
+
+        def _fields(self):
+            return {"of": self.of.saved(), "period": self.period}
+
+        @classmethod
+        def _from_fields(cls, record):
+            return cls(Quantity.opened(record.record("of")), record.get("period", int))
+
+    found = fit(save(TOWN), "--feature=age", "--shape=age=cycle:12", "--save", tmp_path / "m.json")
+    slope = lstsq(np.sin(2 * np.pi * AGE / 12), Y)[1]
+    assert found["exact"]["coefficients"] == {"sin(age)": pytest.approx(slope)}
+    assert load((tmp_path / "m.json").read_bytes()).encoder.terms[0].period == 12

@@ -166,7 +166,7 @@ def test_three_clicks_save_an_improved_model_that_a_fresh_browser_prices_with(vi
     app.sees("m = 1,460")
     app.go("Model")
     app.click("Improve")
-    app.sees("The logarithm of “SalePrice”")
+    app.sees("Take back")
     app.playing()
     model = download(app, "Save model").path().read_bytes()
     fresh = visit()

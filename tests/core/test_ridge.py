@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from linreg_core import MODES, DataError, Problem, bumps, inference
+from linreg_core import MODES, DataError, Problem, inference, radial
 from linreg_core.subsets import Subsets
 from linreg_core.support import Support
 from linreg_core.validation import folds
@@ -70,9 +70,9 @@ def test_any_subset_is_held_out_as_a_literal_fit_would():
     assert_allclose(subsets.estimates(np.array([0, 2]), subsets.moments(y), 0.5), expected, 1e-6)
 
 
-def test_bumps_sum_to_one_near_and_far():
+def test_radial_basis_functions_sum_to_one_near_and_far():
     points = np.random.default_rng(0).random((200, 2))
-    at, asked = bumps.centres(points, 12), np.vstack([points, [1e6, 0]])
-    bumps.heights(at, bumps.widths(at), asked, heights := np.empty((len(at), 201)))
+    at, asked = radial.centres(points, 12), np.vstack([points, [1e6, 0]])
+    radial.heights(at, radial.widths(at), asked, heights := np.empty((len(at), 201)))
     assert_allclose(heights.sum(axis=0), 1)
     assert (np.linalg.norm(at[heights[:, :200].argmax(axis=0)] - points, axis=1) < 0.35).all()

@@ -1,4 +1,4 @@
-"""Smooth bumps over a plane, with which a linear model can learn what a place is worth."""
+"""Radial basis functions on a plane, with which a linear model can learn what a place is worth."""
 
 import numpy as np
 
@@ -24,13 +24,13 @@ def centres(points: Floats, count: int) -> Floats:
 
 
 def widths(at: Floats) -> Floats:
-    """Each bump reaches about as far as its neighbours."""
+    """Each function reaches about as far as its neighbours."""
     distances = np.sqrt(np.sort(_squared_distances(at, at), axis=0)[1:4])
     return np.maximum(0.6 * distances.mean(axis=0), 1e-9) if len(at) > 1 else np.ones(1)
 
 
 def heights(at: Floats, reach: Floats, points: Floats, out: Floats) -> None:
-    """A row of `out` for each bump. They sum to one at every point, however far away."""
+    """A row of `out` for each centre. They sum to one at every point, however far away."""
     np.multiply(_squared_distances(at, points), -0.5 / reach[:, None] ** 2, out=out)
     out -= out.max(axis=0)
     np.exp(np.maximum(out, -40, out=out), out=out)
