@@ -64,7 +64,7 @@ def main(arguments: list[str]) -> int:
         signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
     extra = arguments.pop(0) if arguments and arguments[0] in TASKS else ""
     try:
-        module = [TASKS.get(extra, "linreg_app"), *arguments]
+        module = [TASKS.get(extra, "linreg_lab"), *arguments]
         return install(extra) or call(module, ROOT if extra else None)
     except KeyboardInterrupt:
         return 130

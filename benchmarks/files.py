@@ -15,7 +15,7 @@ from tests.app.tables import lstsq
 
 ROWS = 715_000
 PANDAS = ["-c", "import sys, pandas; pandas.read_csv(sys.argv[1])"]
-FIT = ["-m", "linreg_app", "fit", "--json"]
+FIT = ["-m", "linreg_lab", "fit", "--json"]
 
 
 def write_files(folder: Path, table: pd.DataFrame) -> tuple[Path, Path]:
@@ -28,7 +28,7 @@ def write_files(folder: Path, table: pd.DataFrame) -> tuple[Path, Path]:
 
 
 def measure() -> Iterator[Line]:
-    for package in ("linreg_app", "linreg_core"):  # as pip leaves them, and as it left pandas
+    for package in ("linreg_lab", "linreg_core"):  # as pip leaves them, and as it left pandas
         compileall.compile_dir(package, quiet=1)
     yield from untidy()
     yield from numeric()

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks.harness import Line, house_table, in_processes, megabytes, seconds, timed
-from linreg_app.study.dataset import Dataset
-from linreg_app.study.settings import Settings
-from linreg_app.views.training import training_scene
+from linreg_lab.study.dataset import Dataset
+from linreg_lab.study.settings import Settings
+from linreg_lab.views.training import training_scene
 
 _STREAM = """
 import sys, numpy as np

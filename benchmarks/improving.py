@@ -11,10 +11,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import TargetEncoder
 
 from benchmarks.harness import Line, seconds, timed
-from linreg_app.model.design import Design
-from linreg_app.study.dataset import Dataset
-from linreg_app.study.settings import Settings
-from linreg_app.study.trial import Basis
+from linreg_lab.model.design import Design
+from linreg_lab.study.dataset import Dataset
+from linreg_lab.study.settings import Settings
+from linreg_lab.study.trial import Basis
 from tests.files import REFERENCE
 
 FILE = REFERENCE / "houses" / "king_county.csv"

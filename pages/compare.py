@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from linreg_app.i18n import _
-from linreg_app.study import race
-from linreg_app.ui import banner, race_controls, routing, run_controls, stage, text
-from linreg_app.ui.binding import wait_for
-from linreg_app.views import comparing, verdicts
-from linreg_app.views.methods import method_label
-from linreg_app.views.valley import valley_scene
+from linreg_lab.i18n import _
+from linreg_lab.study import race
+from linreg_lab.ui import banner, race_controls, routing, run_controls, stage, text
+from linreg_lab.ui.binding import wait_for
+from linreg_lab.views import comparing, verdicts
+from linreg_lab.views.methods import method_label
+from linreg_lab.views.valley import valley_scene
 
 workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from linreg_app.i18n import _
-from linreg_app.ui import banner, column_list, data_tables, explorer, file_controls, routing, text
-from linreg_app.ui.binding import wait_for
-from linreg_app.views import notes
+from linreg_lab.i18n import _
+from linreg_lab.ui import banner, column_list, data_tables, explorer, file_controls, routing, text
+from linreg_lab.ui.binding import wait_for
+from linreg_lab.views import notes
 
 workspace = routing.enter()
 trial = banner.show(workspace)

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from linreg_app.i18n import _
-from linreg_app.ui import banner, model_controls, model_sections, routing
-from linreg_app.ui.binding import wait_for
+from linreg_lab.i18n import _
+from linreg_lab.ui import banner, model_controls, model_sections, routing
+from linreg_lab.ui.binding import wait_for
 
 workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from linreg_app.i18n import _
-from linreg_app.study.estimates import Appraiser
-from linreg_app.ui import banner, price_forms, routing, run_controls, stage, text
-from linreg_app.ui.binding import wait_for
-from linreg_app.views import notes
-from linreg_app.views.predicting import contributions_scene
+from linreg_lab.i18n import _
+from linreg_lab.study.estimates import Appraiser
+from linreg_lab.ui import banner, price_forms, routing, run_controls, stage, text
+from linreg_lab.ui.binding import wait_for
+from linreg_lab.views import notes
+from linreg_lab.views.predicting import contributions_scene
 
 workspace = routing.enter()
 trial = None if workspace.saved else banner.trial_or_stop(workspace)

@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from linreg_app.i18n import _
-from linreg_app.player.scene import Event, Pick
-from linreg_app.study import plane, race
-from linreg_app.study.trial import Trial
-from linreg_app.ui import banner, race_controls, routing, run_controls, stage, text
-from linreg_app.ui.binding import bound, wait_for
-from linreg_app.views import ranges, rescaling, results
+from linreg_lab.i18n import _
+from linreg_lab.player.scene import Event, Pick
+from linreg_lab.study import plane, race
+from linreg_lab.study.trial import Trial
+from linreg_lab.ui import banner, race_controls, routing, run_controls, stage, text
+from linreg_lab.ui.binding import bound, wait_for
+from linreg_lab.views import ranges, rescaling, results
 
 workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from linreg_app.i18n import _
-from linreg_app.ui import (
+from linreg_lab.i18n import _
+from linreg_lab.ui import (
     banner,
     check_form,
     model_controls,
@@ -13,8 +13,8 @@ from linreg_app.ui import (
     text,
     training_stage,
 )
-from linreg_app.views import notes, results, verdicts
-from linreg_app.views.mathematics import mathematics_of
+from linreg_lab.views import notes, results, verdicts
+from linreg_lab.views.mathematics import mathematics_of
 
 workspace = routing.enter()
 with st.container(gap="xsmall"):

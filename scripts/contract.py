@@ -5,8 +5,8 @@ from dataclasses import fields, is_dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from linreg_app.player import assets, scene
 from linreg_core.arrays import Floats, Ints
+from linreg_lab.player import assets, scene
 
 DECLARATIONS = assets.SCRIPTS / "scene.d.ts"
 _SIMPLE = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null"}

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import atheris
 
-with atheris.instrument_imports(include=["linreg_app.reading", "linreg_app.model"]):
+with atheris.instrument_imports(include=["linreg_lab.reading", "linreg_lab.model"]):
     from tests.app.reading.test_fuzzed import SEEDS, outcome
 
 

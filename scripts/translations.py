@@ -9,7 +9,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).resolve().parents[1]
-CATALOGUES = sorted((ROOT / "linreg_app" / "locale").glob("*/LC_MESSAGES/messages.po"))
+CATALOGUES = sorted((ROOT / "linreg_lab" / "locale").glob("*/LC_MESSAGES/messages.po"))
 MARKERS = {
     "_": 1,
     "Message": 1,
@@ -23,7 +23,7 @@ MARKERS = {
 
 def calls() -> Iterator[ast.Call]:
     """Every call in what the dashboard runs. The command speaks English only."""
-    for folder in ("linreg_core", "linreg_app", "pages"):
+    for folder in ("linreg_core", "linreg_lab", "pages"):
         for path in sorted((ROOT / folder).rglob("*.py")):
             if path.parent.name != "command":
                 tree = ast.parse(path.read_text(encoding="utf-8"))

@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from linreg_app.command import main
-from linreg_app.study.sample import sample_csv
+from linreg_lab.command import main
+from linreg_lab.study.sample import sample_csv
 from tests.app.tables import read, text
 from tests.files import ROOT
 

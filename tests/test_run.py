@@ -22,7 +22,7 @@ def test_an_old_python_is_named():
 
 def test_another_pythons_environment_is_rebuilt_and_the_server_ends_with_run_py(tmp_path):
     shutil.copy(ROOT / "run.py", tmp_path)
-    (tmp_path / "linreg_app.py").write_text(APP)
+    (tmp_path / "linreg_lab.py").write_text(APP)
     (tmp_path / "pip.py").write_text("")  # found before the real one, so nothing is fetched
     for name in ("requirements.txt", "pyproject.toml"):
         (tmp_path / name).write_text("")

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from linreg_app.command import main
+from linreg_lab.command import main
 
 
 @pytest.fixture

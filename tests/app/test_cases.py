@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from linreg_app.command.fit_file import parser
-from linreg_app.exports.summary import Summary
-from linreg_app.ui import links
+from linreg_lab.command.fit_file import parser
+from linreg_lab.exports.summary import Summary
+from linreg_lab.ui import links
 from tests.files import REFERENCE, ROOT, reference
 
 LISTS = [REFERENCE / name for name in ("cases.json", "released.json", "descents.json")]

@@ -4,14 +4,14 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from linreg_app.model.design import Design
-from linreg_app.study import drivers, overfitting, plane, race
-from linreg_app.study.assessment import assess, held_out_costs
-from linreg_app.study.estimates import Appraiser
-from linreg_app.study.one_house import typical_house
-from linreg_app.views import comparing, driving, modelling, predicting, ranges, rescaling
-from linreg_app.views.training import Ghost, training_scene
-from linreg_app.views.valley import valley_scene
+from linreg_lab.model.design import Design
+from linreg_lab.study import drivers, overfitting, plane, race
+from linreg_lab.study.assessment import assess, held_out_costs
+from linreg_lab.study.estimates import Appraiser
+from linreg_lab.study.one_house import typical_house
+from linreg_lab.views import comparing, driving, modelling, predicting, ranges, rescaling
+from linreg_lab.views.training import Ghost, training_scene
+from linreg_lab.views.valley import valley_scene
 from tests.app.tables import HEADER, LINES, ROWS, text, trial
 from tests.files import reference
 

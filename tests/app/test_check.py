@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linreg_app.exports import spreadsheets
-from linreg_app.study import pasted
-from linreg_app.study.check import check
-from linreg_app.study.dataset import Dataset
-from linreg_app.study.settings import Settings
-from linreg_app.views import checking
 from linreg_core import DataError
+from linreg_lab.exports import spreadsheets
+from linreg_lab.study import pasted
+from linreg_lab.study.check import check
+from linreg_lab.study.dataset import Dataset
+from linreg_lab.study.settings import Settings
+from linreg_lab.views import checking
 
 SLIPS = [
     "broadcast", "double-gradient", "first-row-lost", "no-half", "no-intercept", "scaled-target",

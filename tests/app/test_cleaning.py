@@ -5,9 +5,9 @@ import shlex
 import numpy as np
 import pytest
 
-from linreg_app.model import design
-from linreg_app.study import parameters
-from linreg_app.views import prices
+from linreg_lab.model import design
+from linreg_lab.study import parameters
+from linreg_lab.views import prices
 from tests.app.tables import dataset, lstsq, price_file, text, trial
 from tests.app.towns import saved
 from tests.files import PITFALLS, ROOT, reference

@@ -6,8 +6,8 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from linreg_app.command import host_flags
 from linreg_core import MODES
+from linreg_lab.command import host_flags
 from tests.app.tables import BASE, HEADER, LINES, ROWS, lstsq, text
 from tests.core import literal
 from tests.core.test_exact import DIGITS
@@ -165,7 +165,7 @@ def test_control_characters_never_reach_the_terminal(command, save):
 
 
 def test_the_command_does_not_load_streamlit():
-    code = f"import sys, linreg_app.command as c; c.main(['fit', {str(BASE)!r}])\n"
+    code = f"import sys, linreg_lab.command as c; c.main(['fit', {str(BASE)!r}])\n"
     code += "sys.exit('streamlit' in sys.modules)"
     assert (
         subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True).returncode == 0
@@ -174,7 +174,7 @@ def test_the_command_does_not_load_streamlit():
 
 @pytest.mark.parametrize(("error", "status"), [(KeyboardInterrupt, 130), (MemoryError, 2)])
 def test_an_interruption_is_one_line(error, status, command, monkeypatch):
-    monkeypatch.setattr("linreg_app.command.fit_file.contents", Mock(side_effect=error))
+    monkeypatch.setattr("linreg_lab.command.fit_file.contents", Mock(side_effect=error))
     found, out, err = command("houses.csv")
     assert (found, out, err.count("\n")) == (status, "", 1)
 

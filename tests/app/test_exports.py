@@ -10,11 +10,11 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from linreg_app.exports import code, spreadsheets
-from linreg_app.model.spec import Shape
-from linreg_app.reading.options import ReadOptions
-from linreg_app.views import prices
 from linreg_core import MODES
+from linreg_lab.exports import code, spreadsheets
+from linreg_lab.model.spec import Shape
+from linreg_lab.reading.options import ReadOptions
+from linreg_lab.views import prices
 from tests.app.tables import LINES, ROWS, lstsq, price_file, text, trial
 from tests.files import FORMS
 

@@ -46,7 +46,7 @@ def cap():
 )
 def test_refused_under_a_cap(make, options, cause, save):
     done = subprocess.run(
-        [sys.executable, "-m", "linreg_app", "fit", save(make()), *options],
+        [sys.executable, "-m", "linreg_lab", "fit", save(make()), *options],
         cwd=ROOT,
         env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
         preexec_fn=cap,

@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from linreg_app.model import terms
-from linreg_app.model.design import Design
-from linreg_app.model.spec import Shape
-from linreg_app.model.variables import Quantity
-from linreg_app.study import drivers, overfitting
-from linreg_app.study.assessment import assess
-from linreg_app.study.estimates import Appraiser
-from linreg_app.study.history import History
-from linreg_app.study.one_house import typical_house
-from linreg_app.study.saved import load
-from linreg_app.views import driving, prices, results
+from linreg_lab.model import terms
+from linreg_lab.model.design import Design
+from linreg_lab.model.spec import Shape
+from linreg_lab.model.variables import Quantity
+from linreg_lab.study import drivers, overfitting
+from linreg_lab.study.assessment import assess
+from linreg_lab.study.estimates import Appraiser
+from linreg_lab.study.history import History
+from linreg_lab.study.one_house import typical_house
+from linreg_lab.study.saved import load
+from linreg_lab.views import driving, prices, results
 from tests.app.tables import ROWS, dataset, lstsq, price_file, trial
 from tests.app.towns import saved, town
 from tests.files import reference

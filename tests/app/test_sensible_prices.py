@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from linreg_app.model.filters import Filter
-from linreg_app.model.spec import Shape
-from linreg_app.views import notes, prices
+from linreg_lab.model.filters import Filter
+from linreg_lab.model.spec import Shape
+from linreg_lab.views import notes, prices
 from tests.app.tables import dataset, lstsq, price_file, text, trial
 from tests.app.test_cleaning import houses
 from tests.app.towns import market, saved

@@ -2,14 +2,14 @@
 
 import pytest
 
-from linreg_app.formats import limit, number
-from linreg_app.study.assessment import held_out_costs
-from linreg_app.study.dataset import Dataset
-from linreg_app.study.diagnosis import diagnose
-from linreg_app.study.settings import DescentSpec
-from linreg_app.views.lessons import LESSONS
-from linreg_app.views.verdicts import cure_label, forecast_line, verdict
 from linreg_core.methods import Method
+from linreg_lab.formats import limit, number
+from linreg_lab.study.assessment import held_out_costs
+from linreg_lab.study.dataset import Dataset
+from linreg_lab.study.diagnosis import diagnose
+from linreg_lab.study.settings import DescentSpec
+from linreg_lab.views.lessons import LESSONS
+from linreg_lab.views.verdicts import cure_label, forecast_line, verdict
 from tests.app.tables import BASE, trial
 from tests.files import FORMS, reference
 

@@ -1,11 +1,11 @@
 import pytest
 
-from linreg_app.model.filters import Filter
-from linreg_app.reading.options import ReadOptions
-from linreg_app.study.settings import Settings
-from linreg_app.ui import links
-from linreg_app.ui.workspace import Action, Workspace
-from linreg_app.views.lessons import LESSONS
+from linreg_lab.model.filters import Filter
+from linreg_lab.reading.options import ReadOptions
+from linreg_lab.study.settings import Settings
+from linreg_lab.ui import links
+from linreg_lab.ui.workspace import Action, Workspace
+from linreg_lab.views.lessons import LESSONS
 from tests.app import towns
 from tests.app.tables import BASE, HEADER, LINES, text
 from tests.files import ROOT

@@ -67,7 +67,7 @@ def wait_until_up(server):
 def serve(*command, port=None, **popen):
     """By default, the checkout's app with its default settings."""
     port = port or free_port()
-    command = command or (sys.executable, "-m", "linreg_app")
+    command = command or (sys.executable, "-m", "linreg_lab")
     flags = [f"--server.port={port}", "--server.headless=true"]
     process = subprocess.Popen(
         [*command, *flags], **{"cwd": ROOT, "stdout": subprocess.DEVNULL, **popen}

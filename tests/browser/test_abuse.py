@@ -138,8 +138,8 @@ def test_a_restarted_server_asks_for_the_file_unprompted_and_keeps_the_settings(
 
 SLOW_READER = """
 import sys, time
-from linreg_app import command
-from linreg_app.reading import reader
+from linreg_lab import command
+from linreg_lab.reading import reader
 
 def slowly(text, layout, progress, read=reader.read_body):
     if len(text) > 5000:

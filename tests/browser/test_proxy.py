@@ -21,7 +21,7 @@ def test_a_class_starts_on_the_teachers_file_behind_nginx(visit, tmp_path):
     ]
     port = driver.free_port()
     folders = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    with driver.serve(sys.executable, "-m", "linreg_app", FORMS / "headerless.txt") as server:
+    with driver.serve(sys.executable, "-m", "linreg_lab", FORMS / "headerless.txt") as server:
         (tmp_path / "nginx.conf").write_text(
             "daemon off; master_process off; pid pid; error_log stderr; events {} http {"
             + "".join(f"{name}_temp_path {name};" for name in folders)

@@ -32,7 +32,6 @@ def test_the_wheel_serves_on_loopback_and_leaves_no_upload_on_disk(visit, tmp_pa
     )
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
     assert {path.name.split("-")[0] for path in site.iterdir()} == {
-        "linreg_app",
         "linreg_core",
         "linreg_lab",
     }
@@ -64,7 +63,7 @@ def leave(app):
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it relies on glibc's allocator")
 @pytest.mark.parametrize("let_go", [remove_the_file, leave])
 def test_an_uploads_memory_comes_back(browser, let_go, tmp_path):
-    command = sys.executable, "-m", "linreg_app", "--server.disconnectedSessionTTL=1"
+    command = sys.executable, "-m", "linreg_lab", "--server.disconnectedSessionTTL=1"
     no_spare_blocks = {"MALLOC_MMAP_THRESHOLD_": "1000000"}  # so that only live objects count
     with driver.serve(*command, env=os.environ | no_spare_blocks) as server:
         memory = psutil.Process(server.process.pid).memory_info
@@ -90,7 +89,7 @@ def test_an_uploads_memory_comes_back(browser, let_go, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "command", [["linreg_app"], ["streamlit", "run", "streamlit_app.py"]], ids=lambda c: c[0]
+    "command", [["linreg_lab"], ["streamlit", "run", "streamlit_app.py"]], ids=lambda c: c[0]
 )
 def test_a_page_from_another_site_is_refused_with_no_outside_request(visit, command):
     with socket.create_server(("127.0.0.1", 0)) as proxy:  # any request would end here
@@ -110,7 +109,7 @@ def test_a_page_from_another_site_is_refused_with_no_outside_request(visit, comm
 
 
 def test_a_change_in_streamlits_internals_costs_only_memory(visit, tmp_path):
-    code = "from linreg_app.ui import host; host._context = object; host.cli.main()"
+    code = "from linreg_lab.ui import host; host._context = object; host.cli.main()"
     with (
         (tmp_path / "log").open("w") as log,
         driver.serve(sys.executable, "-c", code, "run", "streamlit_app.py", stderr=log) as server,
@@ -124,10 +123,10 @@ def test_a_change_in_streamlits_internals_costs_only_memory(visit, tmp_path):
 @pytest.mark.parametrize(
     ("command", "accepts"),
     [
-        (["linreg_app"], False),
+        (["linreg_lab"], False),
         (["streamlit", "run", "streamlit_app.py"], False),
         (
-            ["linreg_app", "--server.allowedHosts=other.test", "--server.allowedHosts=127.0.0.1"],
+            ["linreg_lab", "--server.allowedHosts=other.test", "--server.allowedHosts=127.0.0.1"],
             True,
         ),
     ],

@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { zonesOf } from "../../linreg_app/player/script/dial.js";
-import { fill, parseScene } from "../../linreg_app/player/script/format.js";
-import { iterationAxis, layersAt, widthOf } from "../../linreg_app/player/script/layers.js";
-import { labelFor, reached } from "../../linreg_app/player/script/paint.js";
-import { nextStep } from "../../linreg_app/player/script/readout.js";
-import { Timeline } from "../../linreg_app/player/script/timeline.js";
+import { zonesOf } from "../../linreg_lab/player/script/dial.js";
+import { fill, parseScene } from "../../linreg_lab/player/script/format.js";
+import { iterationAxis, layersAt, widthOf } from "../../linreg_lab/player/script/layers.js";
+import { labelFor, reached } from "../../linreg_lab/player/script/paint.js";
+import { nextStep } from "../../linreg_lab/player/script/readout.js";
+import { Timeline } from "../../linreg_lab/player/script/timeline.js";
 
 test("a matrix travels as base64 and comes back as rows", () => {
   const float64 = Buffer.from(Float64Array.of(1, 2, 3, 4.5).buffer).toString("base64");

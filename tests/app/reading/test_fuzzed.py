@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linreg_app.exports.summary import Summary
-from linreg_app.study.dataset import Dataset
-from linreg_app.study.settings import Settings
-from linreg_app.views import plots
 from linreg_core import DataError
+from linreg_lab.exports.summary import Summary
+from linreg_lab.study.dataset import Dataset
+from linreg_lab.study.settings import Settings
+from linreg_lab.views import plots
 from tests.files import ROOT
 
 SEEDS = [

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from linreg_app.reading import parser
 from linreg_core import DataError
+from linreg_lab.reading import parser
 from tests.app.tables import HEADER, LINES, NAMES, ROWS, numbers, read, text
 
 CLEAN = text(HEADER, *LINES)

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from linreg_app.reading.options import ReadOptions
-from linreg_app.reading.reader import read_table
 from linreg_core import DataError
+from linreg_lab.reading.options import ReadOptions
+from linreg_lab.reading.reader import read_table
 from tests.app.tables import HEADER, LINES, NAMES, ROWS, numbers, read, text
 
 PIECES = [*',;|\t"\n ', "2 rooms", "84 m2", "7", "1,2,3,4,5", "south"]

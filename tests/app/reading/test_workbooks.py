@@ -8,8 +8,8 @@ import pytest
 import xlsxwriter
 from numpy.testing import assert_array_equal
 
-from linreg_app.reading import workbook as books
 from linreg_core import DataError
+from linreg_lab.reading import workbook as books
 from tests.app.tables import NAMES, ROWS, numbers, read
 
 

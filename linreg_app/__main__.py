@@ -1,5 +1,0 @@
-import sys
-
-from linreg_app.command import main
-
-sys.exit(main())

@@ -1,0 +1,5 @@
+import sys
+
+from linreg_lab.command import main
+
+sys.exit(main())

@@ -1,0 +1,99 @@
+"""`linreg-lab fit`: the dashboard's job, through the same code, printed."""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from linreg_core import DataError
+from linreg_lab.command import printable
+from linreg_lab.command.options import Parser, answerable, contents
+from linreg_lab.exports.summary import Summary
+from linreg_lab.reading.options import ReadOptions
+from linreg_lab.reading.source import as_text
+from linreg_lab.reading.table import no_such_column
+from linreg_lab.study import parameters, pasted, saved
+from linreg_lab.study.check import check
+from linreg_lab.study.dataset import Dataset
+from linreg_lab.study.estimates import Appraiser
+from linreg_lab.study.to_price import FileToPrice
+from linreg_lab.views import notes
+
+
+def parser() -> Parser:
+    parser = Parser("fit", "Fit a linear regression to FILE by gradient descent.")
+    parser.add_argument("file", metavar="FILE", help="CSV, TSV, text or Excel")
+    parser.add_argument("--improve", action="store_true", help="search for a better model first")
+    parser.add_argument("--save", metavar="MODEL", help="write the model, for `linreg-lab predict`")
+    parser.add_argument("--check", metavar="HISTORY", help="compare your own J values or θ")
+    parser.add_argument("--predict", metavar="FILE", help="price the houses in another file")
+    parser.add_argument("--predict-encoding", metavar="NAME", help="that file's encoding")
+    parser.add_argument("--predict-sheet", metavar="NAME", help="that file's sheet")
+    parser.add_settings("fitting", parameters.FITTING)
+    parser.add_settings("reading the file", parameters.READING)
+    return parser
+
+
+def fit(arguments: list[str]) -> str:
+    options = parser()
+    given = options.parse_args(arguments)
+    settings = options.settings(given)
+    dataset = Dataset(Path(given.file).name, contents(given.file), settings)
+    del dataset.data  # only a page reads the file again, and the fit can use the room
+    for name in dataset.missing_columns:
+        raise no_such_column(name, dataset.table.names)
+    with answerable():
+        start = dataset.start
+        steps = dataset.improve(settings.model.features is None) if given.improve else None
+        trial, priced = dataset.trial(), None
+        if given.predict:
+            how = ReadOptions(given.predict_encoding, sheet=given.predict_sheet)
+            houses = FileToPrice(Path(given.predict).name, contents(given.predict), how)
+            priced = houses.priced(Appraiser.of(trial))
+    checked = check(trial, pasted.read(_text(given.check))) if given.check else None
+    summary = Summary(trial, start, priced, steps, checked, is_saved=bool(given.save))
+    result = (
+        json.dumps(summary.as_data(), indent=2, allow_nan=False)
+        if given.json
+        else summary.as_text()
+    )
+    if given.save:  # last, so that a command that fails leaves the old model
+        model = saved.save(Appraiser.of(trial))
+        if exposure := notes.about_saving(trial):
+            print("linreg-lab:", printable(exposure), file=sys.stderr, flush=True)
+        _write(Path(given.save), model)
+    return result
+
+
+def _text(name: str) -> str:
+    return as_text(contents(name), ReadOptions())[0].decode()
+
+
+def _write(path: Path, model: bytes) -> None:
+    """Whatever happens meanwhile, the file is afterwards the old model or the new one."""
+    saved.load(model)
+    try:
+        if path.exists() and not path.is_file():  # such as a pipe
+            path.write_bytes(model)
+            return
+        if (is_there := path.exists()) and path.stat().st_size:
+            try:
+                saved.load(contents(str(path)))
+            except DataError as error:
+                raise DataError(
+                    "{name} does not open as a saved model, so it is not replaced.",
+                    name=path,
+                ) from error
+        path = path.resolve()
+        with TemporaryDirectory(prefix=".linreg-lab-", dir=path.parent) as folder:
+            with (draft := Path(folder, path.name)).open("wb") as file:
+                file.write(model)
+                file.flush()
+                os.fsync(file.fileno())
+            if is_there:
+                shutil.copymode(path, draft)
+            draft.replace(path)
+    except OSError as error:
+        raise DataError("Cannot write {name}: {cause}.", name=path, cause=error.strerror) from error

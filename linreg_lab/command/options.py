@@ -1,0 +1,63 @@
+"""What the commands share: their options, their files, and how they ask a question."""
+
+import argparse
+import shlex
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+
+from linreg_core import DataError
+from linreg_lab.model.design import Undecided
+from linreg_lab.reading.options import DECIMALS, MOST_BYTES
+from linreg_lab.reading.source import check_size
+from linreg_lab.study import parameters
+from linreg_lab.study.settings import Settings
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str) -> None:
+        super().__init__(f"linreg-lab {command}", description=description, allow_abbrev=False)
+        self.add_argument("--json", action="store_true", help="print the result as JSON")
+
+    def error(self, message: str) -> NoReturn:
+        raise DataError(message)
+
+    def add_settings(self, title: str, options: Iterable[parameters.Parameter]) -> None:
+        section = self.add_argument_group(title)
+        for option in options:
+            how: dict[str, Any] = {"action": "append_const", "const": "1"}
+            if option.placeholder:
+                how = {"action": "append", "metavar": option.placeholder}
+            section.add_argument(f"--{option.name}", dest=option.name, help=option.help, **how)
+
+    def settings(self, given: argparse.Namespace) -> Settings:
+        texts = {name: value for name, value in vars(given).items() if isinstance(value, list)}
+        settings, _view, errors = parameters.from_texts(texts)
+        if errors:
+            raise DataError(f"--{errors[0]}")
+        return settings
+
+
+def contents(name: str) -> bytes:
+    try:
+        check_size(Path(name).stat().st_size)
+        with Path(name).open("rb") as file:
+            return file.read(MOST_BYTES + 1)  # a pipe has no size to check beforehand
+    except OSError as error:
+        raise DataError("Cannot read {name}: {cause}.", name=name, cause=error.strerror) from error
+
+
+@contextmanager
+def answerable() -> Iterator[None]:
+    """A column that fits two readings is refused with the options that would settle it."""
+    try:
+        yield
+    except Undecided as error:
+        options = [
+            f"--decimal {kind.removeprefix('decimal-')} for {meaning}"
+            if kind in DECIMALS
+            else shlex.quote(f"--type={error.question.column}={kind}")
+            for kind, meaning in error.question.answers.items()
+        ]
+        raise DataError(f"{error} Add {' or '.join(options)}.") from error

@@ -1,0 +1,40 @@
+"""`linreg-lab predict`: price a file with a saved model."""
+
+import json
+from pathlib import Path
+
+from linreg_core import DataError
+from linreg_lab.command.options import Parser, answerable, contents
+from linreg_lab.exports import summary
+from linreg_lab.reading.options import TYPES
+from linreg_lab.reading.table import no_such_column
+from linreg_lab.study import parameters, saved
+from linreg_lab.study.to_price import FileToPrice
+
+
+def predict(arguments: list[str]) -> str:
+    parser = Parser("predict", "Price the houses in FILE with a model that `fit --save` wrote.")
+    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("file", metavar="FILE", help="CSV, TSV, text or Excel")
+    usable = [
+        option for option in parameters.READING if option.name not in ("unit", "gap", "rename")
+    ]
+    parser.add_settings("reading the file", usable)
+    given = parser.parse_args(arguments)
+    try:
+        appraiser = saved.load(contents(given.model))
+    except DataError as error:
+        raise DataError("{name}: {reason}", name=given.model, reason=error) from error
+    houses = FileToPrice(
+        Path(given.file).name, contents(given.file), parser.settings(given).reading
+    )
+    with answerable():
+        priced = houses.priced(appraiser)
+    for name, told in houses.options.types.items():
+        if name not in priced.table:
+            raise no_such_column(name, priced.table.names)
+        if name in priced.table.options.types and (kind := priced.table.kind(name)) != TYPES[told]:
+            raise DataError("The model reads “{name}” as a {kind}.", name=name, kind=kind)
+    if given.json:
+        return json.dumps(summary.prices_as_data(appraiser, priced), indent=2, allow_nan=False)
+    return summary.prices_as_text(appraiser, priced)

@@ -1,0 +1,114 @@
+"""Hand-outs: single HTML files in which α can be dragged offline."""
+
+import base64
+import gzip
+from dataclasses import replace
+from html import escape
+
+from linreg_core import MODES
+from linreg_lab.i18n import _, language, sentences
+from linreg_lab.player import assets
+from linreg_lab.player.scene import Handout, Scene, Sheet, Variant, to_json
+from linreg_lab.study import dial, overfitting, plane, race
+from linreg_lab.study.dataset import Dataset
+from linreg_lab.study.diagnosis import finding, tone
+from linreg_lab.study.settings import View
+from linreg_lab.study.trial import Trial
+from linreg_lab.views import markup, modelling, notes, results, training, verdicts
+from linreg_lab.views.dial import dial as dial_of
+from linreg_lab.views.labels import SCALINGS
+from linreg_lab.views.lessons import LESSONS, Lesson
+from linreg_lab.views.methods import methods_scene
+
+_NO_NETWORK = (
+    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+)
+FRAMES = 150  # of a run that has no table of steps
+POINTS = 48  # of a notch's run
+MOST_COLUMNS_RESCALED = 100  # a wider model gets no scaling, the z-score and its own
+
+
+def handout(trial: Trial, hides_answers: bool, appendix: str = "") -> bytes:
+    design = trial.design
+    modes = MODES if len(design.names) <= MOST_COLUMNS_RESCALED else ("none", "zscore")
+    shown = training.pictured_rows(design)
+    holds = _("This file contains a sample of the data: {n:,} of its rows.", n=shown)
+    if shown == design.m:
+        holds = _("This file contains a sample of the data, which is all {n:,} rows.", n=shown)
+    return _page(
+        _("Gradient descent on {file}", file=design.table.name),
+        sentences(f"{notes.size_line(design)}.", holds),
+        [Sheet("", "", _under_scalings(trial, modes, True))],
+        hides_answers,
+        appendix,
+    )
+
+
+def lessons_handout(hides_answers: bool) -> bytes:
+    sheets = []
+    for position, lesson in enumerate(LESSONS, 1):
+        label, note = f"{position} · {lesson.title}", str(lesson.look_at)
+        if hides_answers:  # as most titles are
+            title = _("Lesson {n}: {title}.", n=position, title=lesson.title)
+            label, note = str(position), sentences(title, note)
+        sheets.append(Sheet(label, note, _variants(lesson)))
+    holds = _("This file contains a sample of simulated houses, and nobody's own data.")
+    return _page(_("Gradient descent, lesson by lesson"), holds, sheets, hides_answers)
+
+
+def _variants(lesson: Lesson) -> list[Variant]:
+    trial = Dataset.sample(lesson.settings).trial()
+    if lesson.view.section == "overfitting" and (curve := overfitting.against_ridge(trial)):
+        return [_still("", modelling.error_scene(curve, _("Error against λ"), "λ", 0))]
+    variants = _under_scalings(trial, ("none", "zscore"), False, lesson)
+    if lesson.view.race == "methods":
+        pair, names = plane.valley_pair(trial, lesson.view), results.parameter_names(trial)
+        scene = methods_scene(race.of_methods(trial), pair, names)
+        rows = [replace(row, button=None) for row in scene.table.rows] if scene.table else []
+        table = scene.table and replace(scene.table, rows=rows)
+        variants.insert(
+            0, _still(_("Z-score, with all three methods"), replace(scene, table=table))
+        )
+    return variants
+
+
+def _still(label: str, scene: Scene) -> Variant:
+    return Variant(label, "", "", "info", scene.to_json())
+
+
+def _under_scalings(
+    trial: Trial, modes: tuple[str, ...], has_steps: bool, lesson: Lesson | None = None
+) -> list[Variant]:
+    """The run itself, and then each other scaling at its own α."""
+    variants, own = [], trial.settings.descent.scaling
+    for mode in dict.fromkeys([own, *modes]):
+        each = trial if mode == own else trial.varied(scaling=mode, alpha=None)
+        pair = plane.valley_pair(each, View())
+        slider = dial_of(each, dial.options(each, POINTS), pair, is_offline=True)
+        scene = training.training_scene(
+            each, pair=pair, frames=None if has_steps and mode == own else FRAMES
+        )
+        scene = replace(training.for_lesson(scene, lesson), dial=slider)
+        said = verdicts.verdict(each), verdicts.meanwhile(each), tone(each, finding(each))
+        variants.append(Variant(str(SCALINGS[mode]), *said, scene.to_json()))
+    return variants
+
+
+def _page(title: str, holds: str, sheets: list[Sheet], hides: bool, appendix: str = "") -> bytes:
+    plotly = (assets.PLOTLY_FOLDER / "plotly.min.js").read_text("utf-8")
+    whole = Handout(sheets, hides, _("Lesson"), _("Feature scaling"), _("Show the answer"), plotly)
+    packed = base64.b64encode(gzip.compress(to_json(whole).encode(), 6, mtime=0)).decode()
+    return f"""<!doctype html>
+<html lang="{language.get()}">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_NO_NETWORK}">
+<title>{escape(title)}</title>
+<style>{assets.styles("handout")}</style>
+<main><h1>{escape(title)}</h1>{markup.paragraph(holds, "aside")}
+<div id="sheets"></div>{appendix}</main>
+<script type="module">{assets.script("handout")}
+openHandout(document.getElementById("sheets"), "{packed}");
+</script>
+</html>
+""".encode()

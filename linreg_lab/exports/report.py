@@ -1,0 +1,30 @@
+"""The report on a run: the hand-out on its data, with the run's tables below."""
+
+from html import escape
+
+from linreg_lab.exports import code
+from linreg_lab.exports.handout import handout
+from linreg_lab.formats import unmarked
+from linreg_lab.i18n import _
+from linreg_lab.model.starting import Start
+from linreg_lab.study.assessment import assess
+from linreg_lab.study.trial import Trial
+from linreg_lab.views import markup, notes, results, verdicts
+
+
+def report(trial: Trial, start: Start) -> bytes:
+    body = [
+        markup.paragraph(verdicts.forecast_line(trial), "aside"),
+        markup.table(results.settings(trial), _("Settings")),
+        markup.table(results.coefficients(trial), _("Coefficients")),
+    ]
+    if assessment := assess(trial):
+        body.append(markup.table(results.scores(assessment), _("Errors")))
+    if trial.run.status != "diverged":
+        body.append(markup.paragraph(results.formula(trial), "formula"))
+    body += [
+        markup.bullets(list(map(unmarked, notes.all_notes(trial, start)))),
+        markup.paragraph(code.command(trial), "formula"),
+    ]
+    heading = f"<h2>{escape(_('The run as it was saved'))}</h2>"
+    return handout(trial, False, heading + "".join(body))

@@ -1,0 +1,109 @@
+"""Tables as CSV and as workbooks, in which nobody's text becomes a formula."""
+
+import csv
+import datetime
+import io
+import math
+
+import numpy as np
+import pandas as pd
+
+from linreg_core import inference
+from linreg_lab.i18n import _
+from linreg_lab.study.trial import Trial
+
+MOST_WORKBOOK_CELLS = 1_000_000  # it is built in memory, a cell at a time
+MOST_CHARACTERS = 32_767  # in a workbook's cell
+# Where lists are separated by semicolons or tabs, a spreadsheet starts a cell after each, and after
+# a line break, whatever the quotes say.
+_FORMULA = r'(^|[;\t\r\n])([ "]*[=+\-@＝＋－＠])'
+_NUMBER = r"[-+]?[\d.,]+([eE][-+]?\d+)?"
+
+
+def _harmless(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """An apostrophe is how a spreadsheet is told that a cell is text."""
+    guarded = cells.str.replace(_FORMULA, r"\1'\2", regex=True)
+    return guarded.mask(cells.str.fullmatch(_NUMBER), cells)
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """UTF-8 with a signature, without which Excel takes the file for the local code page."""
+    safe, out = frame.copy(deep=False), io.BytesIO()
+    for position, (_name, column) in enumerate(frame.items()):
+        if not pd.api.types.is_numeric_dtype(column.dtype):
+            safe.isetitem(position, _harmless(column.astype("str")).array)
+        elif (column.fillna(0) % 1 == 0).all() and not column.abs().max() > 1e15:
+            safe.isetitem(position, column.astype("Int64").array)  # 2003, not 2003.0
+    safe.to_csv(
+        out,
+        index=False,
+        header=_harmless(pd.Series(frame.columns, dtype="str")).tolist(),
+        quoting=csv.QUOTE_NONNUMERIC,
+        lineterminator="\r\n",
+        encoding="utf-8-sig",
+    )
+    return out.getvalue()
+
+
+def _within_a_cell(text: str) -> str:
+    if len(text) <= MOST_CHARACTERS:
+        return text
+    mark = " " + _("[Cut here to fit a cell. The CSV has it whole.]")
+    return text[: MOST_CHARACTERS - len(mark)] + mark
+
+
+def to_workbook(frame: pd.DataFrame) -> bytes:
+    """Every text is stored as a string, so it needs no apostrophe."""
+    from xlsxwriter import Workbook
+
+    out = io.BytesIO()
+    # In memory, or it would leave copies on the disk.
+    with Workbook(out, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        for j, (name, column) in enumerate(frame.items()):
+            sheet.write_string(0, j, _within_a_cell(str(name)), bold)
+            for i, cell in enumerate(column, 1):
+                if isinstance(cell, datetime.date):
+                    sheet.write_datetime(i, j, cell)
+                elif not isinstance(cell, str) and math.isfinite(cell):
+                    sheet.write_number(i, j, cell)
+                elif isinstance(cell, str) and cell:
+                    sheet.write_string(i, j, _within_a_cell(cell))
+        sheet.freeze_panes(1, 0)
+        sheet.autofit(400)
+    return out.getvalue()
+
+
+def history(trial: Trial) -> pd.DataFrame:
+    run = trial.run
+    thetas = {f"theta_{j}": column for j, column in enumerate(run.thetas.T)}
+    return pd.DataFrame(
+        {"iteration": run.steps, "J": run.costs, "J_minus_best": run.excess, **thetas}
+    )
+
+
+def coefficients(trial: Trial) -> pd.DataFrame:
+    problem = trial.problem
+    columns = {
+        "term": [_("intercept"), *trial.design.names],
+        "coefficient": trial.model.theta,
+        "normal_equation": problem.exact.theta,
+        "scaled_theta": trial.run.theta,
+        "shift": np.append(0, problem.scaling.shift),
+        "scale": np.append(1, problem.scaling.scale),
+        "last_step": trial.reached.theta,
+    }
+    if (errors := inference.standard_errors(problem)) is not None:
+        columns["standard_error"] = errors
+    return pd.DataFrame(columns)
+
+
+def prepared_table(trial: Trial) -> bytes:
+    """The model columns and then the target, unscaled, for the rows that were used."""
+    design, out = trial.design, io.BytesIO()
+    out.write(to_csv(pd.DataFrame(columns=[*design.names, design.target_name])))
+    for X, y in design.blocks():
+        pd.DataFrame(np.column_stack([X, y])).to_csv(
+            out, index=False, header=False, lineterminator="\r\n"
+        )
+    return out.getvalue()

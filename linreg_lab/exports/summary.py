@@ -1,0 +1,178 @@
+"""What the commands print: plain data for JSON, or text."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import pandas as pd
+
+from linreg_core import Model, inference
+from linreg_lab.formats import number, unmarked
+from linreg_lab.i18n import _
+from linreg_lab.model.starting import Start
+from linreg_lab.model.steps import Step
+from linreg_lab.study.assessment import Assessment, assess
+from linreg_lab.study.check import Check
+from linreg_lab.study.diagnosis import diagnose, with_momentum
+from linreg_lab.study.estimates import Appraiser
+from linreg_lab.study.to_price import PricedRows
+from linreg_lab.study.trial import Trial
+from linreg_lab.views import checking, modelling, notes, prices, results, verdicts
+from linreg_lab.views.markup import Grid
+
+
+@dataclass(frozen=True)
+class Summary:
+    trial: Trial
+    start: Start
+    priced: PricedRows | None = None
+    improvement: list[Step] | None = None
+    check: Check | None = None
+    is_saved: bool = False
+
+    def as_data(self) -> dict[str, Any]:
+        trial = self.trial
+        design, problem, run = trial.design, trial.problem, trial.run
+
+        def formula(model: Model) -> dict[str, Any]:
+            coefficients = dict(zip(design.names, model.coefficients.tolist(), strict=True))
+            return {"intercept": model.intercept, "coefficients": coefficients}
+
+        errors = inference.standard_errors(problem)
+        data = {
+            "target": design.target.name,
+            "features": list(design.encoder.variables),
+            "rows_used": design.m,
+            "scaling": problem.scaling.mode,
+            "ridge": problem.ridge,
+            "method": run.method.name,
+            "beta": getattr(run.method, "beta", None),
+            "alpha": run.alpha,
+            "alpha_limit": trial.limit,
+            "alpha_fastest": trial.fastest and trial.fastest.alpha,
+            "condition_number": problem.condition_number,
+            "iterations": run.iterations,
+            "iterations_to_converge": run.iterations_to_converge,
+            "status": run.status,
+            "verdict": verdicts.verdict(trial),
+            "theta": run.theta.tolist(),
+            "cost": run.cost,
+            "best_cost": problem.best_cost,
+            "model": formula(trial.reached),
+            "exact": formula(problem.exact),
+            "standard_errors": None if errors is None else formula(Model(errors)),
+            "notes": self._notes(),
+        }
+        if self.is_saved and (exposure := notes.about_saving(trial)):
+            data["notes"] = [*self._notes(), exposure]
+        if self.improvement is not None:
+            steps = self.improvement
+            data["improvements"] = [{"step": modelling.step_name(s), "gain": s.gain} for s in steps]
+        if self.check:
+            data["check"] = _check_as_data(self.check, trial)
+        if self.priced:
+            data["predictions"] = _predictions(self.priced)
+        if scored := self._scored():
+            names = "training", "held_out", "baseline"
+            data["scores"] = dict(zip(names, map(asdict, scored.scores), strict=True))
+        return data
+
+    def as_text(self) -> str:
+        trial = self.trial
+        said, cure, faster = verdicts.verdict(trial), diagnose(trial).cure, with_momentum(trial)
+        if cure:
+            said += f" [{verdicts.cure_label(cure)}]"
+        if faster:
+            options = "--method {method} --alpha {alpha} --beta {beta}".format(**faster[0])
+            said += f" [{verdicts.momentum_label(faster[1])}, with {options}]"
+        parts = [
+            f"{trial.design.table.name}: {notes.size_line(trial.design)}\n"
+            f"{verdicts.forecast_line(trial)}\n"
+            f"{said}",
+            "\n".join(map(modelling.step_line, self.improvement or [])),
+            _aligned(results.coefficients(trial)),
+        ]
+        if self.check:
+            parts[1:] = checking.sentence(self.check, trial), checking.lines(self.check, trial)
+            if not self.priced:
+                return _joined(parts, [])
+        if trial.run.status != "diverged":
+            parts.append(results.formula(trial))
+        if scored := self._scored():
+            parts.append(_aligned(results.scores(scored)))
+        if self.priced:
+            parts.append(_prices(self.priced))
+        return _joined(parts, self._notes())
+
+    def _scored(self) -> Assessment | None:
+        """Held-out errors take more work, so they come only with prices."""
+        return assess(self.trial) if self.priced else None
+
+    def _notes(self) -> list[str]:
+        found = notes.all_notes(self.trial, self.start)
+        if self.improvement == []:
+            found.append(_("Nothing that was tried clearly helps, so the model is unchanged."))
+        if self.priced:
+            found += _price_notes(Appraiser.of(self.trial), self.priced)
+        return list(map(unmarked, found))
+
+
+def _check_as_data(check: Check, trial: Trial) -> dict[str, Any]:
+    difference = check.difference._asdict() if check.difference else None
+    if difference and not math.isfinite(difference["expected"]):
+        difference["expected"] = None
+    return {
+        "matches": difference is None,
+        "causes": check.causes,
+        "explanations": [[slip.cause for slip in slips] for slips in check.explanations],
+        "first_difference": difference,
+        "verdict": checking.sentence(check, trial),
+    }
+
+
+def prices_as_data(appraiser: Appraiser, priced: PricedRows) -> dict[str, Any]:
+    return {
+        "target": appraiser.target.name,
+        "features": list(appraiser.encoder.variables),
+        "notes": _price_notes(appraiser, priced),
+        "predictions": _predictions(priced),
+    }
+
+
+def prices_as_text(appraiser: Appraiser, priced: PricedRows) -> str:
+    return _joined([_prices(priced)], _price_notes(appraiser, priced))
+
+
+def _predictions(priced: PricedRows) -> object:
+    rows = prices.results(priced).astype(object)
+    return rows.where(rows.notna() & rows.ne(""), None).to_dict("records")
+
+
+def _prices(priced: PricedRows) -> str:
+    rows = [
+        [str(line), *("" if pd.isna(value) else number(value) for value in figures), note]
+        for line, *figures, note in prices.results(priced).itertuples(index=False)
+    ]
+    return _aligned(Grid(["line", "estimate", "low", "high", ""], rows), notes_last=True)
+
+
+def _price_notes(appraiser: Appraiser, priced: PricedRows) -> list[str]:
+    found = [notes.about_encoding(priced.table), *notes.about_sheets(priced.table)]
+    return [*filter(None, found), *notes.about_priced(priced), *notes.about_prices(appraiser)]
+
+
+def _joined(parts: list[str], said: list[str]) -> str:
+    return "\n\n".join(filter(None, [*parts, "\n".join(f"- {note}" for note in said)]))
+
+
+def _aligned(grid: Grid, notes_last: bool = False) -> str:
+    table = [grid.header, *grid.rows]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    left = {*range(grid.labels), len(widths) - 1} if notes_last else range(grid.labels)
+    return "\n".join(
+        "  ".join(
+            cell.ljust(widths[j]) if j in left else cell.rjust(widths[j])
+            for j, cell in enumerate(row)
+        ).rstrip()
+        for row in table
+    )

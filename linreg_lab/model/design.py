@@ -1,0 +1,262 @@
+"""The design matrix: which rows are used, and their model columns, made a block at a time."""
+
+import hashlib
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from linreg_core import DataError, Reduction
+from linreg_core.arrays import Floats, Ints, Mask
+from linreg_core.validation import first_copies
+from linreg_lab import waiting
+from linreg_lab.caches import once
+from linreg_lab.i18n import quoted
+from linreg_lab.model.encoder import BLOCK_CELLS, Encoder
+from linreg_lab.model.filters import by_column, passing
+from linreg_lab.model.spec import ModelSpec
+from linreg_lab.model.terms import Levels
+from linreg_lab.model.variables import Houses, Rows
+from linreg_lab.reading.columns import Column, Question
+from linreg_lab.reading.numbers import Numbers
+from linreg_lab.reading.table import Table
+
+PICTURE_ROWS = 20_000
+FEWEST_GROUPED = 50_000
+
+
+class Undecided(DataError):
+    """A chosen column fits two readings, and only the user can say which is meant."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(
+            "“{name}” can be read in two ways, and nothing in the file says which: see {cell}.",
+            name=question.column,
+            cell=question.cell,
+        )
+        self.question = question
+
+
+class NoLogarithm(DataError):
+    """A value that is to be fitted has none."""
+
+
+def check_decided(columns: Sequence[Column]) -> None:
+    for column in columns:
+        if column.question:
+            raise Undecided(column.question)
+
+
+def kept_rows(table: Table, spec: ModelSpec) -> Mask:
+    """Those that pass the filters, and whose lines were not dropped."""
+    kept = ~np.isin(table.lines, spec.dropped_lines)
+    for name, filters in by_column(spec.filters).items():
+        check_decided([table[name]])
+        kept &= passing(filters, table[name])
+    return kept
+
+
+def in_money(predictions: Floats, log_target: bool) -> Floats:
+    """Undo the logarithm, if there is one, stopping short of overflow."""
+    return np.exp(np.minimum(predictions, 600)) if log_target else predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    table: Table
+    spec: ModelSpec
+    target: Column
+    encoder: Encoder
+    rows: Ints  # of the table, in order
+
+    @classmethod
+    def build(cls, table: Table, spec: ModelSpec) -> "Design":
+        target, columns = _chosen_columns(table, spec)
+        usable = ~target.is_gap & kept_rows(table, spec)
+        if not usable.any():
+            raise DataError("The filters leave no rows to fit.")
+        for column in columns:
+            if column.kind != "category" and column.gaps:
+                if column.is_gap[~target.is_gap].all():
+                    raise DataError("“{name}” has no values in the rows to fit.", name=column.name)
+                if not spec.fills(column.name):
+                    usable &= ~column.is_gap
+        rows = np.flatnonzero(usable)
+        if not len(rows):
+            raise DataError(
+                "Every row has a gap in {names}. Choose fewer features, or fill the gaps.",
+                names=quoted(column.name for column in columns if column.gaps),
+            )
+        if spec.log_target:
+            _check_logarithm(table, target, rows)
+        used: Rows = slice(None) if usable.all() else rows
+        return cls(table, spec, target, Encoder.learn(table, spec, used), rows)
+
+    def relearned(self, rows: Ints) -> "Design":
+        """The same model as if the table had only these rows."""
+        return replace(self, encoder=Encoder.learn(self.table, self.spec, rows), rows=rows)
+
+    @property
+    def m(self) -> int:
+        return len(self.rows)
+
+    @property
+    def names(self) -> list[str]:
+        """Of the model columns."""
+        return self.encoder.names
+
+    @property
+    def columns(self) -> list[Column]:
+        """The chosen ones: the target, and then the features."""
+        return [self.target, *(self.table[name] for name in self.encoder.variables)]
+
+    @property
+    def target_name(self) -> str:
+        return f"ln({self.target.name})" if self.spec.log_target else self.target.name
+
+    def houses(self, rows: Rows) -> Houses:
+        return self.encoder.houses(self.table, rows)
+
+    def matrix(self, rows: Rows) -> tuple[Floats, Floats]:
+        """X and y for some of the table's rows."""
+        return self.encoder.encode(self.houses(rows)), self._y(rows)
+
+    def _y(self, rows: Rows) -> Floats:
+        y = self.target.values[rows]
+        return np.log(y) if self.spec.log_target else y
+
+    def blocks(self) -> Iterator[tuple[Floats, Floats]]:
+        """A pass over the rows."""
+        size = self.encoder.block_rows
+        for first in range(0, self.m, size):
+            waiting.report(first / self.m)
+            span = slice(first, first + size)
+            yield self.matrix(span if self.m == len(self.table) else self.rows[span])
+
+    @once
+    def reduction(self) -> Reduction:
+        names = [*self.names, self.target_name]
+        if self.m >= FEWEST_GROUPED and (grouped := self._by_groups(names)):
+            return grouped
+        return Reduction.from_blocks(self.blocks(), names)
+
+    def _by_groups(self, names: list[str]) -> Reduction | None:
+        """Rows with the same levels share their 0/1 columns, which then need writing only once."""
+        terms = self.encoder.terms
+        shared, own = (
+            Encoder(tuple(t for t in terms if isinstance(t, Levels) is side))
+            for side in (True, False)
+        )
+        if len(shared.names) < 10 or not 0 < len(own.names) <= 40:
+            return None
+        groups = _groups(shared.houses(self.table, self.rows), self.m)
+        examples = np.empty(groups.max() + 1, dtype=np.int64)
+        if len(examples) * len(self.names) > 10 * BLOCK_CELLS:
+            return None
+        examples[groups] = np.arange(self.m)
+        is_shared = np.repeat([isinstance(t, Levels) for t in terms], [len(t.names) for t in terms])
+        levels = shared.encode(shared.houses(self.table, self.rows[examples]))
+        X, y = own.encode(own.houses(self.table, self.rows)), self._y(self.rows)
+        return Reduction.from_groups(groups, levels, X, y, is_shared, names)
+
+    @once
+    def picture_rows(self) -> Ints:
+        """A sample in a seeded random order, so that the first few are a sample too."""
+        count = min(self.m, PICTURE_ROWS, BLOCK_CELLS // len(self.names))
+        return np.random.default_rng(0).choice(self.rows, count, replace=False)
+
+    @once
+    def originals(self) -> Ints:
+        """For each row used, the position of the first that is the same in every chosen column."""
+        return first_copies(column.values[self.rows] for column in self.columns)
+
+    @once
+    def copies(self) -> int:
+        return int(np.count_nonzero(self.originals != np.arange(self.m)))
+
+    @once
+    def targets_digest(self) -> str:
+        """The same for any file that gives these very targets to fit."""
+        return hashlib.sha256(self.target.values[self.rows].tobytes()).hexdigest()
+
+    @once
+    def checksum(self) -> int:
+        """Of X and y, row by row."""
+        total = 0
+        for X, y in self.blocks():
+            total = zlib.crc32(np.column_stack([X, y]).tobytes(), total)
+        return total
+
+    @once
+    def lost_to_gaps(self) -> list[tuple[str, Ints]]:
+        """The rows that each column's gaps cost, beyond those that an earlier column's did."""
+        left, found = kept_rows(self.table, self.spec) | self.target.is_gap, []
+        left[self.rows] = False
+        for column in self.columns:
+            costs = column is self.target or not self.spec.fills(column.name)
+            if costs and len(rows := np.flatnonzero(left & np.isnan(column.values))):
+                found.append((column.name, rows))
+                left[rows] = False
+        return found
+
+
+def _groups(levels: Houses, m: int) -> Ints:
+    """A number for each house, shared by those that have the same levels."""
+    groups = np.zeros(m, dtype=np.int64)
+    for values in levels.values():
+        positions = np.nan_to_num(values, nan=-1).astype(np.int64) + 1
+        groups = pd.factorize(groups * (positions.max() + 1) + positions)[0]
+    return groups
+
+
+def _check_logarithm(table: Table, target: Column, rows: Ints) -> None:
+    if (bad := rows[target.values[rows] <= 0]).size:
+        raise NoLogarithm(
+            "“{name}” is {cell} on line {line:,}, but a logarithm needs a positive number.",
+            name=target.name,
+            cell=target.text(bad[0]),
+            line=table.lines[bad[0]],
+        )
+    nothing = np.empty((len(rows), 0))  # errors in money are squared too
+    Reduction.from_data(nothing, target.values[rows], [target.name]).check_fittable()
+
+
+def _chosen_columns(table: Table, spec: ModelSpec) -> tuple[Column, list[Column]]:
+    if len(table.names) == 1:
+        raise DataError(
+            "The file has only one column, “{name}”. A fit needs a target and at least one "
+            "feature; check the separator if there should be more.",
+            name=table.names[0],
+        )
+    if spec.target is None:
+        raise DataError("Choose the target, the column to predict.")
+    target, columns = table[spec.target], [table[name] for name in spec.inputs]
+    if target.kind == "category":
+        raise DataError(
+            "The target “{name}” is not a column of numbers in one unit: it holds {cells}. "
+            "Set its type to number to leave such rows out.",
+            name=target.name,
+            cells=quoted(_unreadable(target), 3),
+        )
+    if table.how.bare_formulas and not (target.extent and any(target.extent)):
+        raise DataError(
+            "The target “{name}” holds formulas with no stored values. Open the workbook in a "
+            "spreadsheet program and save it again.",
+            name=target.name,
+        )
+    if target.extent is None:
+        raise DataError("The target “{name}” has no numbers in it.", name=target.name)
+    if target.name in spec.inputs:
+        raise DataError("“{name}” is the target, so it cannot also be a feature.", name=target.name)
+    if not columns:
+        raise DataError("Choose at least one feature.")
+    check_decided([target, *columns])
+    return target, columns
+
+
+def _unreadable(column: Column) -> list[str]:
+    levels = np.array([level for level in column.levels[:10_000] if level] or [""], dtype=object)
+    numbers = Numbers.find(levels, np.ones(len(levels), dtype=np.int64))
+    return list(levels[np.isnan(numbers.values(numbers.decimal or "."))]) or list(levels)

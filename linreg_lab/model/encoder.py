@@ -1,0 +1,88 @@
+"""A model's terms together: learned from the training rows, then replayed on any houses."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from linreg_core import DataError
+from linreg_core.arrays import Floats, Ints
+from linreg_lab.caches import once
+from linreg_lab.model.parts import parts_of
+from linreg_lab.model.spec import ModelSpec
+from linreg_lab.model.terms import Term
+from linreg_lab.model.variables import BLANK, Category, Houses, Rows, Variable
+from linreg_lab.reading.table import Table, unique_names
+
+MOST_MODEL_COLUMNS = 1_000
+BLOCK_CELLS = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    terms: tuple[Term, ...]
+
+    @classmethod
+    def learn(cls, table: Table, spec: ModelSpec, rows: Rows) -> "Encoder":
+        encoder = cls(tuple(part.learn(table, rows) for part in parts_of(table, spec)))
+        if len(encoder.names) > MOST_MODEL_COLUMNS:
+            raise DataError(
+                "These features make {n:,} model columns, and the limit is {limit:,}. "
+                "Choose fewer, or a lower degree.",
+                n=len(encoder.names),
+                limit=MOST_MODEL_COLUMNS,
+            )
+        return encoder
+
+    @once
+    def variables(self) -> dict[str, Variable]:
+        return {each.source.name: each for term in self.terms for each in term.variables}
+
+    @once
+    def names(self) -> list[str]:
+        """Of the model columns."""
+        return unique_names([name for term in self.terms for name in term.names])
+
+    @once
+    def spans(self) -> list[slice]:
+        """Which model columns each term has."""
+        ends = np.cumsum([0, *(len(term.names) for term in self.terms)]).tolist()
+        return [slice(*pair) for pair in pairwise(ends)]
+
+    @once
+    def groups(self) -> dict[str, Ints]:
+        """The model columns that each of the file's columns goes into."""
+        groups: dict[str, list[int]] = {name: [] for name in self.variables}
+        for term, span in zip(self.terms, self.spans, strict=True):
+            for variable in term.variables:
+                groups[variable.source.name] += range(span.start, span.stop)
+        return {name: np.unique(group) for name, group in groups.items()}
+
+    @property
+    def block_rows(self) -> int:
+        return max(BLOCK_CELLS // len(self.names), min(24 * len(self.names), 12_288))
+
+    def houses(self, table: Table, rows: Rows) -> Houses:
+        """Rows of the table that it was learned from."""
+        houses = {name: table[name].values[rows] for name in self.variables}
+        for name, variable in self.variables.items():
+            if isinstance(variable, Category):
+                codes = table[name].codes
+                positions = np.full(
+                    len(codes), len(variable.labels) - 1.0 if variable.pooled else np.nan
+                )
+                for position, label in enumerate(variable.labels):
+                    if (
+                        code := codes.get("" if label == BLANK else label, codes.get(label))
+                    ) is not None:
+                        positions[code] = position
+                houses[name] = positions[houses[name].astype(int)]
+        return houses
+
+    def encode(self, houses: Houses) -> Floats:
+        """X, with a row for each house."""
+        columns = np.empty((len(self.names), len(next(iter(houses.values())))))
+        for term, span in zip(self.terms, self.spans, strict=True):
+            with np.errstate(all="ignore"):  # what is not finite is refused by name later
+                term.encode(houses, columns[span])
+        return columns.T

@@ -1,0 +1,86 @@
+"""What a column looks like, from its values: a counter, a code, free text, or a place."""
+
+import re
+
+import numpy as np
+
+from linreg_core.arrays import Floats
+from linreg_lab.model import names
+from linreg_lab.reading.columns import Column
+from linreg_lab.reading.table import Table
+
+
+def _known(column: Column) -> Floats:
+    return column.values[~np.isnan(column.values)]
+
+
+def is_counter(column: Column, is_unnamed: bool) -> bool:
+    """Row numbers, which may restart; or pandas' index, which may also be filtered or shuffled."""
+    values = column.values[:5_000]
+    if column.kind != "number" or len(values) < 6 or (values % 1 != 0).any():
+        return False
+    is_distinct = len(np.unique(values)) == len(values)
+    steps = np.mean(np.diff(values) == 1)
+    if is_unnamed:
+        return bool(is_distinct or steps > 0.5)
+    return bool(steps > 0.8 and (values.min() in (0, 1) or len(values) > 100))
+
+
+def is_code(glance: Column) -> bool:
+    """Whole numbers of one length that recur, as postcodes do; years are shorter than 2101."""
+    known = _known(glance)
+    if glance.kind != "number" or glance.unit or not len(known) or (known % 1).any():
+        return False
+    if names.is_postcode(glance.name) or has_leading_zeros(glance):
+        return True
+    cells = [cell for cell in glance.cells[:200].to_pylist() if re.fullmatch(r"\d+", cell)]
+    is_one_length = len(set(map(len, cells))) == 1 and len(cells[0]) >= 4
+    recurs = len(np.unique(known)) <= len(known) / 3
+    is_round = (known % 10 == 0).mean() > 0.7 and len(cells[0]) < 5 if cells else True
+    return bool(is_one_length and recurs and known.max() > 2100 and not is_round)
+
+
+def has_leading_zeros(glance: Column) -> bool:
+    """Nobody writes a quantity as 0412, though a month may be 04 and an area may be padded."""
+    cells = [cell for cell in glance.cells[:500].to_pylist() if cell.isdecimal()]
+    padded = sum(bool(re.fullmatch(r"0\d{2,}", cell)) for cell in cells)
+    is_habit = len(set(map(len, cells))) == 1 or padded > 1 + len(cells) / 20
+    return glance.kind == "number" and padded > 0 and is_habit and not names.is_size(glance.name)
+
+
+def has_lone_value(glance: Column, column: Column) -> bool:
+    """No other house could test its effect, and a saved model would give that house away."""
+    if column.kind == "category" or len(np.unique(_known(glance))) > 2:
+        return False
+    known = _known(column)
+    return len(known) > 2 and any(
+        np.count_nonzero(known != end) == 1 for end in column.extent or ()
+    )
+
+
+def is_reference(glance: Column) -> bool:
+    """Many different whole numbers, as a house number or a listing's has."""
+    known = _known(glance)
+    return not glance.unit and not (known % 1).any() and len(np.unique(known)) > 20
+
+
+def is_free_text(glance: Column, rows: int) -> bool:
+    """Hardly any cell recurs. In a sample of a large table, the streets of a city hardly do."""
+    filled = len(glance.values) - glance.gaps
+    return len(glance.levels) > max(filled * (0.6 if rows == len(glance.values) else 0.85), 12)
+
+
+def position(table: Table) -> tuple[str, str] | None:
+    """The columns of longitude and latitude, if there are such."""
+
+    def find(pattern: str, most: float) -> str | None:
+        for name in table.names:
+            is_named = any(re.fullmatch(pattern, word) for word in names.words(name))
+            if is_named and table.kind(name) == "number":
+                known = _known(table.glance(name))
+                if len(known) and np.median(np.abs(known)) <= most and (known % 1).any():
+                    return name
+        return None
+
+    east, north = find(r"lo?ng?|longi?t\w*|经度|經度", 180), find(r"lat|latt?it\w*|纬度|緯度", 90)
+    return (east, north) if east and north and east != north else None

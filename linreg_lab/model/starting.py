@@ -1,0 +1,226 @@
+"""The model that a file starts with: its target, its cleaning and the columns that help."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from linreg_core import DataError
+from linreg_core.arrays import Ints, Mask
+from linreg_lab.i18n import Message
+from linreg_lab.model import leaks, looks, names, targets
+from linreg_lab.model.design import kept_rows
+from linreg_lab.model.encoder import MOST_MODEL_COLUMNS
+from linreg_lab.model.evidence import determined, help_alone, is_associated
+from linreg_lab.model.filters import Filter, passing
+from linreg_lab.model.selection import DETERMINED, FEW_LEVELS, select
+from linreg_lab.model.spec import ModelSpec
+from linreg_lab.model.suspects import Suspects, are_prices, find_suspects
+from linreg_lab.model.variables import MOST_LEVELS
+from linreg_lab.reading.columns import Column
+from linreg_lab.reading.options import ReadOptions
+from linreg_lab.reading.table import Table
+
+SAMPLE_ROWS = 15_000
+FEW_GAPS = 0.05
+MOST_ROWS_LOST = 0.25
+HOMEWORK_ROWS, HOMEWORK_COLUMNS = 1_000, 25
+FEWEST_PER_LEVEL, FEWEST_TO_POOL = 5, 200
+
+NO_HELP = Message("does not clearly lower the held-out error")
+
+
+@dataclass(frozen=True)
+class Start:
+    """Ordinary settings, with the reasons for them."""
+
+    reading: ReadOptions
+    spec: ModelSpec  # with the target and the features filled in
+    target_is_guess: bool = False
+    passed_over: dict[str, Message] = field(default_factory=dict)
+    suspects: Suspects = field(default_factory=Suspects)
+    failure: DataError | None = None  # why no column can be the target
+
+
+def sample_of(table: Table, most: int = SAMPLE_ROWS) -> Ints:
+    rows = np.random.default_rng(0).choice(len(table), min(len(table), most), replace=False)
+    return np.sort(rows)
+
+
+def starting_model(table: Table, spec: ModelSpec) -> Start:
+    """Features that are named stay as they are: nothing is added, and suspects are only named."""
+    name, is_guess = spec.target, False
+    try:
+        if name is None:
+            name, is_guess = targets.choose_target(table, but_not=spec.features or ())
+        spec, target = replace(spec, target=name), table[name]
+        if target.kind == "category" or not target.extent or target.question:
+            any_other = tuple(other for other in table.names if other != name)[:1]
+            spec = replace(spec, features=spec.features or any_other)
+            return Start(table.options, spec, is_guess)  # `Design` says what is wrong with it
+        if spec.features is None:
+            return replace(_chosen(table, spec, target), target_is_guess=is_guess)
+        written = table.retyped(replace(table.options, gaps={}))
+        columns = [written[other] for other in spec.inputs if other != name]
+        suspects = find_suspects(written[name], columns, table.lines, sample_of(table))
+        return Start(table.options, spec, is_guess, suspects=suspects)
+    except DataError as error:
+        return Start(table.options, replace(spec, features=spec.features or ()), failure=error)
+
+
+def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
+    told, sample = table.options, sample_of(table)
+    if (currency := targets.one_currency(table, target)) and currency[0].column not in spec.columns:
+        spec = _filtered(spec, currency)
+        is_in_it = passing(currency, table[currency[0].column])
+        target = replace(target, values=np.where(is_in_it, target.values, np.nan))
+    others = [name for name in table.names if name != target.name]
+    # A small table of numbers is taken as the course takes it: every column is a feature.
+    is_small = len(table) <= HOMEWORK_ROWS and len(table.names) <= HOMEWORK_COLUMNS
+    is_homework = is_small and all(table.kind(name) == "number" for name in others)
+
+    out = {name: why for name in others if (why := _objection(table, name, target, is_homework))}
+    left = [name for name in others if name not in out][:MOST_MODEL_COLUMNS]
+    prices = [table[name] for name, why in out.items() if why is leaks.OTHER_PRICE]
+    out |= leaks.leaks([table[name] for name in left], target, prices, sample, is_homework)
+    left = [name for name in left if name not in out]
+    codes = [n for n in left if n not in told.types and looks.is_code(table.glance(n))]
+    if is_homework:  # where the areas 1200, 1500 and 2400 may well recur
+        codes = [n for n in codes if _is_surely_code(table[n])]
+
+    suspects = find_suspects(
+        target, [table[n] for n in left if n not in codes], table.lines, sample
+    )
+    gaps, types = {**suspects.placeholders, **told.gaps}, dict.fromkeys(codes, "category")
+    table = table.retyped(replace(told, gaps=gaps, types={**told.types, **types}))
+    if cheap := suspects.nominal:
+        spec = _filtered(spec, [cheap, *targets.other_market(table, left, cheap, sample)])
+    spec = replace(
+        spec,
+        dropped_lines=tuple(sorted({*spec.dropped_lines, *suspects.wild_lines})),
+    )
+    target = table[target.name]
+    kept = kept_rows(table, spec) & ~target.is_gap
+    is_free = kept & (target.values <= 0)  # a few such houses must not rule out a logarithm
+    may_log = not is_homework and are_prices(np.where(is_free, -1, 1)[kept])
+    rows = sample[(kept & ~(is_free & may_log))[sample]]
+
+    complete = [table[n] for n in left if table.kind(n) == "number" and _has_few_gaps(table[n])]
+    out |= determined(complete, target, rows, 0.99999 if is_homework else DETERMINED)
+    left = [name for name in left if name not in out]
+    sure = [name for name in left if name in told.types]  # the user means to use these
+    sure += [
+        column.name
+        for column in complete
+        if column.name in left
+        and (is_homework or _is_plain(table.glance(column.name), column, target, rows))
+    ]
+    is_crowded = len(rows) >= FEWEST_TO_POOL and any(
+        len(table[n].levels) > FEW_LEVELS for n in left
+    )
+    fewest = max(spec.fewest_per_level, FEWEST_PER_LEVEL if is_crowded else 2)
+    tried, pooling = [n for n in left if n not in sure], replace(spec, fewest_per_level=fewest)
+    selected = select(
+        table, replace(pooling, log_target=spec.log_target and may_log), sure, tried, rows, may_log
+    )
+    spec = replace(spec, log_target=selected.log_target or spec.log_target, shapes=selected.shapes)
+    if selected.log_target and is_free.any():
+        spec = _filtered(spec, [Filter.bound(target.name, ">", 0)])
+    chosen = set(selected.features or ())
+    if not chosen and others:
+        y = target.values[rows]
+        chosen = {
+            min(
+                others,
+                key=lambda n: (
+                    n in out,
+                    out.get(n) in leaks.REASONS,
+                    -help_alone(table[n], y, rows),
+                ),
+            )
+        }
+
+    features = tuple(name for name in others if name in chosen)
+    if any(_has_rare_levels(table[name], kept, fewest) for name in features):
+        spec = replace(spec, fewest_per_level=fewest)
+    spec = replace(spec, features=features)
+    spec = replace(spec, filled=_to_fill(table, spec, is_homework))
+    reading = replace(
+        told,
+        types={**told.types, **{name: types[name] for name in codes if name in chosen}},
+        gaps={name: gaps[name] for name in gaps if name in spec.columns or name in told.gaps},
+    )
+    passed_over = {name: out.get(name, NO_HELP) for name in others if name not in chosen}
+    return Start(reading, spec, False, passed_over, suspects)
+
+
+def _filtered(spec: ModelSpec, by: list[Filter]) -> ModelSpec:
+    return replace(spec, filters=tuple(dict.fromkeys([*spec.filters, *by])))
+
+
+def _is_surely_code(column: Column) -> bool:
+    is_long = column.values.min() >= 10_000
+    return is_long or names.is_postcode(column.name) or looks.has_leading_zeros(column)
+
+
+def _objection(table: Table, name: str, target: Column, is_homework: bool) -> Message | None:
+    """What rules a column out before any evidence, which a leak or a sorted index would fake."""
+    glance = table.glance(name)
+    if leak := leaks.named_leak(glance, target):
+        return leak
+    if name in table.options.types and glance.kind != "number":
+        return None
+    if glance.kind == "category" and looks.is_free_text(glance, len(table)):
+        return Message("free text, or a label of each house")
+    column = table[name]
+    if column.extent is None:
+        return Message("empty")
+    if column.extent[0] == column.extent[1]:
+        return Message("the same in every row")
+    if not is_homework and looks.has_lone_value(glance, column):
+        return Message("the same in every row but one")
+    if looks.is_counter(column, is_unnamed=name == "column_1" and bool(table.how.header)):
+        return Message("a row number")
+    if names.is_identifier(name) and len(np.unique(glance.values)) > len(glance.values) / 2:
+        return Message("an identifier")
+    if column.kind == "date" and column.question:
+        return Message("its day and month could swap")
+    return None
+
+
+def _has_few_gaps(column: Column) -> bool:
+    return column.gaps <= len(column.values) * FEW_GAPS * (3 if column.placeholders else 1)
+
+
+def _is_plain(glance: Column, column: Column, target: Column, rows: Ints) -> bool:
+    """A quantity is in without evidence, unless it could as well be a house number."""
+    if names.is_identifier(column.name):
+        return False
+    return (
+        bool(column.question)
+        or not looks.is_reference(glance)
+        or is_associated(column, target, rows)
+    )
+
+
+def _has_rare_levels(column: Column, kept: Mask, fewest: int) -> bool:
+    if column.kind != "category":
+        return False
+    counts = np.bincount(column.values[kept].astype(int))
+    return bool(((counts > 0) & (counts < fewest)).any() or len(counts) > MOST_LEVELS)
+
+
+def _to_fill(table: Table, spec: ModelSpec, is_homework: bool) -> tuple[str, ...]:
+    """Gaps are filled, except that in homework a few of them cost their rows, as in the course."""
+    filled, lost = list(spec.filled), np.zeros(len(table), dtype=bool)
+    for column in (
+        table[name] for name in spec.inputs if name in table and table.kind(name) != "category"
+    ):
+        if (
+            is_homework
+            and _has_few_gaps(column)
+            and (lost | column.is_gap).mean() <= MOST_ROWS_LOST
+        ):
+            lost |= column.is_gap
+        elif column.gaps and not spec.fills(column.name):
+            filled.append(column.name)
+    return tuple(filled)

@@ -1,0 +1,372 @@
+"""What the player is given, and what it sends back.
+
+script/scene.d.ts is generated from these records, and the JavaScript is checked against it.
+"""
+
+import base64
+import json
+import re
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
+from html import escape
+from typing import Annotated, Any, Literal, get_args
+
+import numpy as np
+
+from linreg_core.arrays import Floats, Ints
+from linreg_lab.i18n import _
+
+Json = dict[str, Any]  # handed to plotly as it is
+Matrix = Annotated[Floats, "matrix"]
+COLOURS = 18  # in player.css: enough for the most rates and pins
+SOLID = 7  # later series are dashed too, as so many colours alone are hard to tell apart
+ACCENT, CONTRAST = "series-0", "series-1"
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """J against the iteration."""
+
+    steps: Ints
+    costs: Floats
+    excess: Floats
+    label: str = ""
+    colour: str = ACCENT
+    dashed: bool = False
+    diverges: bool = False
+    is_ghost: bool = False  # drawn whole from the start
+    turn: int | None = None  # drawn during this turn, when the timeline counts turns
+    hover: str = field(init=False)
+    exit_label: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        leaving = _("{label} ↑ diverges", label=self.label) if self.diverges else ""
+        object.__setattr__(self, "hover", for_plotly(self.label))
+        object.__setattr__(self, "exit_label", leaving)
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """Two of θ's entries as descent moves them."""
+
+    steps: Ints
+    x: Floats
+    y: Floats
+    colour: str = CONTRAST
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The predictions for `rows`, drawn against `x`, with the θ of each frame."""
+
+    x: Floats
+    rows: Matrix
+    thetas: Matrix
+    lines: Ints | None  # of the houses, if these are houses and not a line
+    is_log_target: bool
+    colour: str = ACCENT
+
+
+@dataclass(frozen=True)
+class CostAxes:
+    """The axes of a chart of curves, with a range for each way of showing J."""
+
+    last: int
+    linear: list[float]
+    log: list[float]
+    excess: list[float]
+    floor: float
+    floor_label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    name: str  # of its saved picture
+    title: str
+    alt: str
+    layout: Json = field(default_factory=dict)
+    data: list[Json] = field(default_factory=list)
+    height: int = 300
+    cost: CostAxes | None = None
+    curves: list[Curve] = field(default_factory=list)
+    paths: list[Path] = field(default_factory=list)
+    fit: Fit | None = None
+    is_pickable: bool = False
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A click on a chart, in its axes' units."""
+
+    chart: int
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Press:
+    """A click on a button in a table."""
+
+    action: Literal["train", "scale", "method", "unpin"]
+    value: str
+
+
+@dataclass(frozen=True)
+class Point:
+    """A click on a house. A trace of houses has their lines as its `customdata`."""
+
+    line: int
+
+
+@dataclass(frozen=True)
+class Slide:
+    """The slider was let go. None asks for the α that follows the data."""
+
+    alpha: float | None
+
+
+Event = Pick | Press | Point | Slide
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    sends: Press
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: list[str]
+    colour: str | None = None
+    dashed: bool = False
+    is_marked: bool = False
+    button: Button | None = None
+
+
+@dataclass(frozen=True)
+class RunTable:
+    caption: str
+    header: list[str]
+    rows: list[Row]
+    labels: int = 1
+
+
+@dataclass(frozen=True)
+class Readout:
+    """For each frame, as text: J and θ; and each parameter's arithmetic in the next step."""
+
+    names: list[str]
+    more: str
+    figures: list[list[str]]
+    rule: str
+    header: list[str]
+    arithmetic: list[list[list[str]]]
+
+
+@dataclass(frozen=True)
+class Words:
+    play: str
+    pause: str
+    restart: str
+    back: str
+    forward: str
+    position: str
+    speed: str
+    cost_axis: str
+    log_time: str
+    iteration: str
+    log_iteration: str
+    reset_zoom: str
+    save_picture: str
+    path: str
+    fit: str
+    counter: str  # with {n}
+    step: str  # with {from} and {to}
+    skip: str  # with {n} and {to}
+
+
+@dataclass(frozen=True)
+class Axes:
+    cost: Literal["linear", "log", "excess"] = "linear"
+    log_time: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Notch:
+    """One α of the slider, with its thinned run."""
+
+    alpha: float
+    label: str
+    is_rung: bool
+    grade: str
+    grade_label: str
+    outcome: str
+    steps: Ints
+    excess: Floats
+    x: Floats
+    y: Floats
+    thetas: Matrix  # for the picture of the fit: of every step, or of the last
+
+
+@dataclass(frozen=True, eq=False)
+class Dial:
+    label: str
+    notches: list[Notch]
+    alpha: float  # of the scene's own run
+    reading: str
+    position: float  # among the notches
+    outcome: str
+    auto: str  # empty for no such button
+    auto_help: str
+    cost: CostAxes  # while it is dragged
+    axes: Axes
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    charts: list[Chart]
+    arrangement: Literal["single", "lead", "pair", "panels", "screen"] = "single"
+    steps: Ints | None = None  # the frames; None for a still scene
+    axes: Axes = field(default_factory=Axes)
+    seconds: float = 5
+    is_in_turns: bool = False
+    readout: Readout | None = None
+    table: RunTable | None = None
+    dial: Dial | None = None
+    fit_chart: Chart | None = None  # the viewer can put it in place of the last chart
+    shows_fit: bool = False
+    text: Words = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", _words(self.is_in_turns))
+
+    def to_json(self) -> str:
+        return to_json(self)
+
+
+@dataclass(frozen=True)
+class Variant:
+    label: str
+    verdict: str
+    meanwhile: str  # in the verdict's place, until the run ends
+    tone: str
+    scene: str
+
+
+@dataclass(frozen=True)
+class Sheet:
+    label: str
+    note: str
+    variants: list[Variant]
+
+
+@dataclass(frozen=True)
+class Handout:
+    """What an offline file holds."""
+
+    sheets: list[Sheet]
+    hides_answers: bool
+    sheet_label: str
+    variant_label: str
+    reveal: str
+    plotly: str  # its source
+
+
+@dataclass(frozen=True)
+class Mount:
+    """What the app hands to the component."""
+
+    name: str  # under which the viewer's speed and axes are kept
+    scene: str
+    id: str
+    height: int
+    plotly: str
+    failure: str
+    hides_answers: bool
+
+
+def to_json(value: object) -> str:
+    return json.dumps(
+        value, default=plain, allow_nan=False, ensure_ascii=False, separators=(",", ":")
+    )
+
+
+def read_event(sent: Json) -> Event:
+    kind = next(kind for kind in get_args(Event) if sent.keys() == {f.name for f in fields(kind)})
+    event: Event = kind(**sent)
+    return event
+
+
+def for_plotly(text: str) -> str:
+    """plotly interprets tags, and %{…} in hover templates."""
+    return escape(text, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+def style(index: int) -> Json:
+    """The colour and dash of the index-th series."""
+    return {"colour": f"series-{index % COLOURS}", "dashed": index % COLOURS >= SOLID}
+
+
+def axis(title: str, **settings: Any) -> Json:
+    return {"title": {"text": for_plotly(title)}, **settings}
+
+
+def padded(low: float, high: float, share: float = 0.06) -> list[float]:
+    margin = (high - low) * share or abs(high) * share or 1.0
+    return [float(low - margin), float(high + margin)]
+
+
+def dots(x: Floats | list[str], y: Floats, colour: str, hover: str, **settings: Any) -> Json:
+    many = len(x) > 300
+    marker = {"color": colour, "size": 4 if many else 7, "opacity": 0.45 if many else 0.75}
+    hovertemplate = f"{hover}<extra></extra>"
+    return {
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "marker": marker,
+        "hovertemplate": hovertemplate,
+        **settings,
+    }
+
+
+def guide(x: list[float], y: list[float]) -> Json:
+    line = {"color": "floor", "dash": "dot", "width": 1.5}
+    return {"mode": "lines", "x": x, "y": y, "line": line, "hoverinfo": "skip"}
+
+
+@cache
+def camel_case(name: str) -> str:
+    return re.sub(r"_(\w)", lambda match: match[1].upper(), name)
+
+
+def plain(value: Any) -> Any:
+    if is_dataclass(value):
+        return {camel_case(part.name): getattr(value, part.name) for part in fields(value)}
+    if isinstance(value, np.ndarray):
+        data = np.ascontiguousarray(value, dtype="<f8").tobytes()
+        return {"float64": base64.b64encode(data).decode(), "shape": value.shape}
+    return value.item()
+
+
+def _words(is_in_turns: bool) -> Words:
+    return Words(
+        play=_("Play (space)"),
+        pause=_("Pause (space)"),
+        restart=_("Restart (Home)"),
+        back=_("Step back (←)"),
+        forward=_("Step forward (→)"),
+        position=_("Position"),
+        speed=_("Speed"),
+        cost_axis=_("Cost axis"),
+        log_time=_("log iterations"),
+        iteration=_("iteration"),
+        log_iteration=_("iteration (log scale)"),
+        reset_zoom=_("Reset zoom"),
+        save_picture=_("Save as PNG"),
+        path=_("Path"),
+        fit=_("Fit"),
+        counter=_("try {n}") if is_in_turns else _("iteration {n}"),
+        step=_("Step {from} → {to}"),
+        skip=_("In so long a run, → then goes {n} steps at once, to {to}."),
+    )

@@ -1,0 +1,34 @@
+"""A column of text as levels. Spellings that differ only in case or spacing are one level."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from linreg_core.arrays import Floats, Ints
+from linreg_lab.reading.cells import is_gap, normalise
+
+_YES = {"yes", "y", "true", "t", "ja", "oui", "sí", "si", "sim", "tak", "да", "是", "有"}
+_NO = {"no", "n", "false", "f", "nein", "non", "não", "nie", "нет", "否", "无"}
+
+
+def level_key(label: str) -> str:
+    """The same for every spelling of a level, and "" for a gap."""
+    key = " ".join(normalise(label).casefold().split())
+    return "" if is_gap(key) else re.sub(r"(?<=\d)\.0$|(?<=\w)\.$", "", key)
+
+
+def yes_or_no(key: str) -> str | None:
+    return "yes" if key in _YES else "no" if key in _NO else None
+
+
+def levels(cells: np.ndarray, counts: Ints) -> tuple[tuple[str, ...], Floats]:
+    """The levels, each in its commonest spelling, and the level of each distinct cell."""
+    keys = [level_key(cell) for cell in cells]
+    if all(yes_or_no(key) for key in keys if key):
+        keys = [yes_or_no(key) or "" for key in keys]
+    codes, distinct = pd.factorize(np.array(keys, dtype=object))
+    rarest_first = np.argsort(-counts, kind="stable")[::-1].tolist()
+    spelling = {keys[j]: cells[j] for j in rarest_first}
+    labels = tuple(" ".join(spelling[key].split()) if key else "" for key in distinct)
+    return labels, codes.astype(float)

@@ -1,0 +1,119 @@
+"""A table as it was read: its cells, and an account of everything assumed or left out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from linreg_core import DataError
+from linreg_core.arrays import Ints
+from linreg_lab.caches import once
+from linreg_lab.i18n import Message, quoted
+from linreg_lab.reading import compound
+from linreg_lab.reading.columns import Column, Habits, Text
+from linreg_lab.reading.options import TYPES, HowRead, Kind, ReadOptions
+
+
+class LeftOut(NamedTuple):
+    line: int
+    reason: Message
+    is_row: bool = False  # it may have been meant as a row of data
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A column is converted when it is first used, so one that nobody uses costs nothing."""
+
+    name: str
+    texts: dict[str, Text]
+    file_names: list[str]  # before any renaming
+    lines: Ints  # where each row starts in the file, counting from 1
+    how: HowRead
+    units: dict[str, str]  # from a row of units
+    left_out: tuple[LeftOut, ...]
+    faults: dict[int, Message]  # of rows that are kept all the same
+    options: ReadOptions = field(default_factory=ReadOptions)
+    _columns: dict[str, Column] = field(default_factory=dict, init=False)
+    _glances: dict[str, Column] = field(default_factory=dict, init=False)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.texts)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.texts
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self._columns:
+            column = self._habits.convert(self.glance(name), self.texts[name])
+            self._columns[name] = column.without(self.options.gaps.get(name, ()))
+        return self._columns[name]
+
+    def glance(self, name: str) -> Column:
+        """The column in a sample of the rows, the same for every column."""
+        if name not in self.texts:
+            raise no_such_column(name, self.names)
+        if name not in self._glances:
+            self._glances[name] = self._habits.read(name, self.texts[name].sample, self.kind(name))
+        return self._glances[name]
+
+    def kind(self, name: str) -> Kind:
+        if told := self.options.types.get(name):
+            return TYPES[told]
+        return "number" if name in self.options.units else self.texts[name].kind
+
+    def row_at(self, line: int) -> int | None:
+        """The row that is on this line, which may be the second of its lines."""
+        row = int(self.lines.searchsorted(line, side="right")) - 1
+        breaks = sum(text.cells[max(row, 0)].as_py().count("\n") for text in self.texts.values())
+        return row if row >= 0 and line <= self.lines[row] + breaks else None
+
+    def with_parts(self, parts: Iterable[tuple[str, compound.Part]]) -> "Table":
+        """With further columns, taken from those whose cells hold two things."""
+        added = {
+            name: compound.extract(whole, self.texts[whole], part)
+            for whole, part in parts
+            if (name := compound.part_name(whole, part)) not in self.texts
+        }
+        if not added:
+            return self
+        return replace(self, texts=self.texts | added, file_names=[*self.file_names, *added])
+
+    def retyped(self, options: ReadOptions) -> "Table":
+        """With other names, types, units or gaps. Untouched columns stay converted."""
+        names = [options.names.get(name, name) for name in self.file_names]
+        if len(old := dict(zip(names, self.names, strict=True))) < len(names):
+            raise DataError("There is a column “{name}” already.", name=max(names, key=names.count))
+        texts = {new: self.texts[old[new]] for new in names}
+        units = {new: self.units[old[new]] for new in names if old[new] in self.units}
+        table = replace(self, texts=texts, units=units, options=options)
+        same = {n for n in names if old[n] == n and options.about(n) == self.options.about(n)}
+        table._columns.update({n: self._columns[n] for n in same & self._columns.keys()})
+        table._glances.update({n: self._glances[n] for n in same & self._glances.keys()})
+        return table
+
+    @once
+    def _habits(self) -> Habits:
+        return Habits(list(self.texts.values()), self.how, self.options, self.units)
+
+
+def no_such_column(name: str, names: list[str]) -> DataError:
+    nearest = get_close_matches(name, names, n=len(names), cutoff=0) if len(names) > 12 else names
+    return DataError(
+        "There is no column “{name}”. The file has {names}.", name=name, names=quoted(nearest, 12)
+    )
+
+
+def unique_names(labels: list[str]) -> list[str]:
+    """Blank names become column_1, column_2, …; a repeated name gains _2, _3, …"""
+    reserved, copies, names = set(labels), dict.fromkeys(labels, 1), {}
+    for j, label in enumerate(labels, 1):
+        name = base = label or f"column_{j}"
+        while name in names or (name != label and name in reserved):
+            copies[label] += 1
+            name = f"{base}_{copies[label]}"
+        names[name] = j
+    return list(names)

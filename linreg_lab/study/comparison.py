@@ -1,0 +1,68 @@
+"""The models tried so far, side by side on the rows that they all have."""
+
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from linreg_core.arrays import Floats
+from linreg_core.validation import FOLDS
+from linreg_lab.study.assessment import Assessment
+from linreg_lab.study.settings import Changes, Settings
+
+TIE_WITHIN = 2.0  # standard errors over the folds
+
+
+@dataclass(frozen=True)
+class Standing:
+    settings: Settings
+    differences: Changes  # from the current model
+    error: float  # held out, mean absolute, in money
+    is_best: bool
+    is_tie: bool  # with the best
+
+
+@dataclass(frozen=True)
+class Comparison:
+    standings: list[Standing]
+    rows: int
+
+
+def as_model(settings: Settings) -> Settings:
+    """Only what decides the minimum. The scaling does so under ridge."""
+    model = Settings(settings.reading, settings.model)
+    return model.changed(scaling=settings.descent.scaling) if settings.model.ridge else model
+
+
+def compare(assessed: list[tuple[Settings, Assessment]], current: Settings) -> Comparison | None:
+    """None if the models have too few rows in common."""
+    rows = reduce(np.intersect1d, (found.rows for _settings, found in assessed))
+    if len(rows) < 2 * FOLDS:
+        return None
+    places = [found.rows.searchsorted(rows) for _settings, found in assessed]
+    errors = [
+        abs(a.out_of_fold - a.actual)[at] for (_, a), at in zip(assessed, places, strict=True)
+    ]
+    fold_of = np.unique(assessed[0][1].fold_of[places[0]], return_inverse=True)[1]
+    best = min(errors, key=np.mean)
+
+    def standard_error(values: Floats) -> float:
+        by_fold = np.bincount(fold_of, values) / np.bincount(fold_of)
+        return float(by_fold.std() / np.sqrt(max(len(by_fold) - 1, 1)))
+
+    def is_tie(own: Floats) -> bool:
+        """A model that is wild in one fold must not pass for a tie by the noise that it adds."""
+        noise = min(standard_error(own - best), standard_error(best))
+        return own is not best and bool((own - best).mean() <= TIE_WITHIN * noise)
+
+    standings = [
+        Standing(
+            settings,
+            settings.differences(as_model(current)),
+            float(own.mean()),
+            own is best,
+            is_tie(own),
+        )
+        for (settings, _found), own in zip(assessed, errors, strict=True)
+    ]
+    return Comparison(sorted(standings, key=lambda standing: standing.error), len(rows))

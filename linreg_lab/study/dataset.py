@@ -1,0 +1,268 @@
+"""A file that has been read, the settings chosen for it, and the trial that they give."""
+
+import zlib
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+
+from linreg_core import DataError
+from linreg_lab import waiting
+from linreg_lab.caches import Memo
+from linreg_lab.i18n import Message
+from linreg_lab.model import logarithms
+from linreg_lab.model.design import Design, Undecided, kept_rows
+from linreg_lab.model.filters import Filter, by_column
+from linreg_lab.model.improving import improve
+from linreg_lab.model.spec import ModelSpec, Pair
+from linreg_lab.model.starting import NO_HELP, Start, sample_of, starting_model
+from linreg_lab.model.steps import Step
+from linreg_lab.reading.categories import level_key
+from linreg_lab.reading.options import ReadOptions
+from linreg_lab.reading.reader import read_table
+from linreg_lab.reading.table import Table
+from linreg_lab.study import sample
+from linreg_lab.study.settings import Settings
+from linreg_lab.study.survey import Look, survey
+from linreg_lab.study.trial import Basis, Trial
+
+_EDITS = {*vars(ModelSpec()), "types", "gaps"} - {"target"}
+
+
+class Dataset:
+    def __init__(self, name: str, data: bytes, chosen: Settings) -> None:
+        self.name, self.data = name, data
+        self.chosen = chosen  # as the user left them: None where the data decides
+        self.parsed = read_table(data, name, chosen.reading, waiting.report)
+        self._tables: Memo[ReadOptions, Table] = Memo(3)
+        self._starts: Memo[tuple[Table, ModelSpec], Start] = Memo(3)
+        self._bases: Memo[tuple[Table, ModelSpec], Basis] = Memo(2)
+        self._surveys: Memo[tuple[Table, str | None], list[Look]] = Memo()
+        self._reasons: Memo[tuple[ReadOptions, str | None], dict[str, Message]] = Memo()
+        self._digests: Memo[tuple[object, ...], str] = Memo()
+        self._trials: Memo[tuple[Basis, Settings], Trial] = Memo()
+
+    @classmethod
+    def sample(cls, chosen: Settings | None = None) -> "Dataset":
+        return cls(sample.NAME, sample.sample_csv(), chosen or Settings())
+
+    def _typed(self, options: ReadOptions) -> Table:
+        self.parsed = self._tables.get(options, lambda: self.parsed.retyped(options))
+        return self.parsed
+
+    @property
+    def start(self) -> Start:
+        """The one place where choices left to the data are made, for pages and the command."""
+        asked = self._typed(self.chosen.reading), self.chosen.design
+        return self._starts.get(asked, lambda: starting_model(*asked))
+
+    @property
+    def settings(self) -> Settings:
+        return replace(
+            self.chosen,
+            reading=self.start.reading,
+            model=replace(self.start.spec, ridge=self.chosen.model.ridge),
+        )
+
+    @property
+    def table(self) -> Table:
+        return self._typed(self.start.reading)
+
+    @property
+    def reasons(self) -> dict[str, Message]:
+        """Why the starting model passes columns over, whatever has been chosen since."""
+        if self.chosen.model.features is None:
+            return self.start.passed_over
+        told, target = replace(self.chosen.reading, types={}, gaps={}), self.start.spec.target
+        return self._reasons.get(
+            (told, target),
+            lambda: starting_model(self.table.retyped(told), ModelSpec(target)).passed_over,
+        )
+
+    def survey(self) -> list[Look]:
+        asked = self.table, self.start.spec.target
+        return self._surveys.get(asked, lambda: survey(*asked))
+
+    def trial(self) -> Trial:
+        """Raises DataError if the settings give no fit."""
+        if self.start.failure:
+            raise self.start.failure
+        settings = self.settings
+        asked = self.table, settings.design
+        basis = self._bases.get(asked, lambda: Basis(Design.build(*asked)))
+        return self._trials.get((basis, settings), lambda: Trial.of(basis, settings))
+
+    @property
+    def latest_trial(self) -> Trial | None:
+        """The trial of today's settings, if it has been computed."""
+        return next((t for t in self._trials.values() if t.settings == self.settings), None)
+
+    def change(self, **changes: Any) -> None:
+        """Editing the model makes the starting model the user's own, so that it shifts no more."""
+        chosen, features = self.chosen, self.chosen.model.features
+        if (
+            changes.keys() & _EDITS
+            and not self.start.failure
+            and changes.get("features", ()) is not None
+        ):
+            chosen = self.settings
+        if "target" in changes and features is not None:
+            kept = tuple(name for name in features if name != changes["target"])
+            changes = {"features": kept or None, **changes}
+            if (self.table[changes["target"]].extent or (0, 0))[0] <= 0:
+                changes = {"log_target": False, **changes}
+        changed = chosen.changed(**changes)
+        if gone := {*(chosen.model.features or ())} - {*(changed.model.features or ())}:
+            changed = replace(changed, model=changed.model.without(gone))
+        if (changed.design, changed.reading) != (
+            chosen.design,
+            chosen.reading,
+        ) and "start" not in changes:
+            changed = changed.changed(start=None)  # it was a θ of the other model
+        self.chosen = changed
+
+    def improve(self, may_add_columns: bool = True) -> list[Step]:
+        """Apply the improved model. Its λ is for columns that each span 1, as `mean` makes them."""
+        addable = (
+            [name for name, why in self.reasons.items() if why is NO_HELP]
+            if may_add_columns
+            else []
+        )
+        spec, scaling = self.settings.model, self.chosen.descent.scaling
+        if self.start.failure:
+            raise self.start.failure
+        if steps := improve(Design.build(self.table, spec), addable):
+            for step in steps:
+                spec = step.made(spec)
+            scaling = "mean" if spec.ridge and scaling != "minmax" else scaling
+            self.chosen = self.settings.changed(model=spec, scaling=scaling, start=None)
+        return steps
+
+    def take_logarithms(self, is_on: bool) -> None:
+        """Of the target and of skewed features together: alone, the first lets a price run away."""
+        spec, table = self.settings.model, self.table
+        skewed = [
+            n for n in spec.features or () if logarithms.is_skewed(table[n], sample_of(table))
+        ]
+        spec = (
+            logarithms.with_logarithms(spec, skewed)
+            if is_on
+            else logarithms.without_logarithms(spec)
+        )
+        self.change(log_target=spec.log_target, shapes=spec.shapes)
+
+    def start_afresh(self) -> None:
+        """Back to the starting model, for the same target."""
+        reading = replace(self.chosen.reading, types={}, gaps={})
+        self.chosen = replace(self.chosen, reading=reading, model=ModelSpec(self.start.spec.target))
+        self.chosen = self.chosen.changed(start=None)
+
+    def retype(self, name: str, told: str) -> list[Filter]:
+        """A column that is made a category or a date is one that the user means to use.
+
+        Returns the filters that its new type cannot keep.
+        """
+        model, before = self.settings.model, self.table.kind(name)
+        self.change(types={**self.settings.reading.types, name: told})
+        gone = self.forget_unusable_filters()
+        if before != self.table.kind(name) != "number" and name != model.target:
+            self.use(name, True)
+        return gone
+
+    def use(self, name: str, is_used: bool) -> None:
+        """A column that joins costs no rows: its gaps are filled."""
+        others = tuple(each for each in self.settings.model.features or () if each != name)
+        self.change(features=(*others, name) if is_used else others)
+        self.fill(name, is_used and self._has_gaps(name))
+
+    def combine(self, field: Literal["products", "ratios"], pair: Pair) -> None:
+        model = self.settings.model
+        self.change(**{field: tuple(dict.fromkeys([*getattr(model, field), pair]))})
+        for name in (name for name in pair if name not in model.inputs):
+            self.fill(name, self._has_gaps(name))
+
+    def _has_gaps(self, name: str) -> bool:
+        return self.table.kind(name) != "category" and self.table[name].gaps > 0
+
+    def fill(self, name: str, is_filled: bool) -> None:
+        model = self.settings.model
+        others = tuple(each for each in model.inputs if model.fills(each) and each != name)
+        self.change(fill_gaps=False, filled=(*others, name) if is_filled else others)
+
+    def keep(self, name: str, signs: tuple[str, ...], filters: list[Filter]) -> None:
+        """Replace a column's filters that have one of these signs."""
+        before = self.settings.model.filters
+        after = (*(f for f in before if f.column != name or f.sign not in signs), *filters)
+        if not kept_rows(self.table, replace(self.settings.model, filters=after)).any():
+            raise DataError("The filters leave no rows to fit.")
+        self.change(filters=after)
+
+    def toggle_line(self, line: int) -> None:
+        self.change(dropped_lines=tuple(sorted({*self.settings.model.dropped_lines} ^ {line})))
+
+    def rename(self, old: str, new: str) -> str:
+        """A blank name is the file's own again."""
+        table, new = self.table, " ".join(new.split())
+        in_file = table.file_names[table.names.index(old)]
+        names = {**self.chosen.reading.names, in_file: (new := new or in_file)}
+        names = {was: now for was, now in names.items() if was != now}
+        settings = self.settings.renamed(lambda n: new if n == old else n).changed(names=names)
+        self._typed(settings.reading)  # which refuses a name that is taken
+        self.chosen = settings
+        return new
+
+    def reread(self, options: ReadOptions) -> list[str]:
+        """What was said of a column is kept while it exists. Returns the chosen ones now gone."""
+        if options.layout != self.chosen.reading.layout:
+            lines = self.parsed.lines
+            self.parsed = read_table(self.data, self.name, options, waiting.report)
+            self._tables.clear()
+            if not np.array_equal(lines, self.parsed.lines):
+                self.chosen = self.chosen.changed(dropped_lines=())
+        self.chosen = self.chosen.changed(reading=options, start=None)
+        return self.forget_missing_columns()
+
+    @property
+    def missing_columns(self) -> list[str]:
+        table, told = self._typed(self.chosen.reading), self.chosen.reading
+        named = dict.fromkeys([*self.chosen.model.columns, *told.types, *told.units, *told.gaps])
+        renamed = [name for name in told.names if name not in table.file_names]
+        return [*(name for name in named if name not in table), *renamed]
+
+    def forget_unusable_filters(self) -> list[Filter]:
+        """Drop those that leave no row or do not suit their column's type, and return them."""
+        table, model = self._typed(self.chosen.reading), self.chosen.model
+        kept, gone = list[Filter](), list[Filter]()
+        for filters in by_column(model.filters).values():
+            try:
+                trying = ModelSpec(filters=(*kept, *filters))
+                is_usable = bool(kept_rows(table, trying).any())
+            except Undecided:
+                is_usable = True
+            except DataError:
+                is_usable = False
+            (kept if is_usable else gone).extend(filters)
+        if gone:
+            self.chosen = self.chosen.changed(filters=tuple(kept), start=None)
+        return gone
+
+    def digest_of(self, lines: tuple[int, ...]) -> str | None:
+        """Of the cells on these lines, so that a link can tell whether its rows have moved."""
+
+        def digest() -> str:
+            is_dropped = np.isin(self.parsed.lines, lines)
+            columns = (text.cells.filter(is_dropped) for text in self.parsed.texts.values())
+            cells = [level_key(cell) for column in columns for cell in column.to_pylist()]
+            return f"{zlib.crc32(repr(cells).encode()):08x}"
+
+        return self._digests.get((self.chosen.reading.layout, lines), digest) if lines else None
+
+    def forget_missing_columns(self) -> list[str]:
+        """Leave to the starting model any chosen column that the table lacks, and name those."""
+        if missing := self.missing_columns:
+            names = {
+                was: now for was, now in self.chosen.reading.names.items() if was not in missing
+            }
+            self.chosen = self.chosen.renamed(lambda name: None if name in missing else name)
+            self.chosen = self.chosen.changed(names=names, start=None)
+        return missing

@@ -1,0 +1,264 @@
+"""Pricing houses with a fitted model, and what to be wary of in each estimate."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from linreg_core import Model, effects
+from linreg_core.arrays import Floats, Ints, Mask
+from linreg_core.reduction import LARGEST
+from linreg_core.support import UNSUPPORTED, Support
+from linreg_core.validation import ErrorRange, widened
+from linreg_lab.model import outliers
+from linreg_lab.model.design import in_money
+from linreg_lab.model.encoder import Encoder
+from linreg_lab.model.filters import Filter, by_column, passing
+from linreg_lab.model.suspects import are_prices
+from linreg_lab.model.terms import Pieces
+from linreg_lab.model.variables import Category, Houses, Quantity, Source
+from linreg_lab.reading.cells import is_currency_name
+from linreg_lab.reading.columns import Column
+from linreg_lab.study.assessment import assess
+from linreg_lab.study.trial import Trial
+
+ABSURD = 100  # times dearer than the dearest band of houses, or cheaper than the cheapest house
+
+Unpriced = Literal["no model", "no values", "negative", "cut short", "absurd", "currency"]
+Concern = (
+    Unpriced
+    | Literal["unsupported", "slip", "outside", "filled", "unseen", "pooled", "filtered", "extreme"]
+)
+Flags = dict[tuple[Concern, str | None], Mask]  # by concern and column
+
+
+class Caution(NamedTuple):
+    concern: Concern
+    columns: tuple[str, ...]
+    extent: tuple[float, float] | None = None  # of the one column whose range was left
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """One entry a house. Where there is no price it is NaN, and a caution says why."""
+
+    price: Floats
+    low: Floats
+    high: Floats
+    cautions: list[list[Caution]]  # each combination once, starting with none
+    caution_of: Ints  # a position in `cautions`
+
+    def has(self, concern: Concern) -> bool:
+        return any(caution.concern == concern for each in self.cautions for caution in each)
+
+
+@dataclass(frozen=True, eq=False)
+class Appraiser:
+    """All that it takes to price a house. It holds no rows."""
+
+    target: Source
+    log_target: bool
+    is_never_negative: bool
+    encoder: Encoder
+    model: Model | None  # None if descent diverged
+    has_converged: bool
+    by_influence: tuple[str, ...]  # the columns, those that spread the estimates most first
+    support: Support
+    range: ErrorRange | None
+    filters: tuple[Filter, ...]
+    filtered: tuple[Source, ...]  # their columns, but for the target
+    file_columns: dict[str, str]  # all of the training file's, each with its name in that file
+    encoding: str | None
+    decimal: str | None
+
+    @classmethod
+    def of(cls, trial: Trial) -> "Appraiser":
+        design, assessment = trial.design, assess(trial)
+        return cls(
+            Source.of(design.target),
+            design.spec.log_target,
+            design.spec.log_target or are_prices(design.target.values[design.picture_rows]),
+            design.encoder,
+            None if trial.run.status == "diverged" else trial.model,
+            trial.run.status == "converged",
+            by_influence(trial),
+            trial.basis.support(trial.problem),
+            assessment.range if assessment else None,
+            design.spec.filters,
+            tuple(
+                Source.of(design.table[n])
+                for n in by_column(design.spec.filters)
+                if n != design.target.name
+            ),
+            dict(zip(design.table.names, design.table.file_names, strict=True)),
+            design.table.how.encoding,
+            design.table.options.decimal,
+        )
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Equal for appraisers that give the same estimates."""
+        return self.encoder, self.model and self.model.theta.tobytes()
+
+    def estimate(
+        self,
+        houses: Houses,
+        is_blank: Mask | None = None,
+        columns: Mapping[str, Column] | None = None,
+    ) -> Estimates:
+        """`is_blank` marks the houses of which nothing at all is known. `columns` has their cells
+        in the columns that were filtered on, as far as they are given."""
+        variables, count = self.encoder.variables, len(next(iter(houses.values())))
+        price, low, high = np.full((3, count), np.nan)
+        if self.model is None:
+            return Estimates(price, low, high, [[], [Caution("no model", ())]], np.ones(count, int))
+
+        houses, slips = self.cleaned(houses)
+        blamed = np.zeros((count, len(variables)), dtype=bool)
+        with np.errstate(all="ignore"):
+            for rows, X in self._blocks(houses):
+                price[rows] = in_money(self.model.predict(X), self.log_target)
+                if (far := self.support.leverage(X) >= UNSUPPORTED).any():
+                    blamed[rows][far] = self.support.blame(X[far], [*self.encoder.groups.values()])
+
+        blank = np.zeros(count, dtype=bool) if is_blank is None else is_blank
+        if slips:
+            is_unknown = np.all([np.isnan(houses[name]) for name in variables], axis=0)
+            blank = blank | (is_unknown & np.any([*slips.values()], axis=0))
+        filtered = self._filtered(columns or {})
+        refusals: Flags = {("no values", None): blank}
+        refusals |= {key: rows for key, rows in filtered.items() if key[0] == "currency"}
+        refusals |= self._absurdities(self.model, price)
+        flags, unpriced = Flags(), np.zeros(count, dtype=bool)
+        for key, applies in refusals.items():  # one reason is enough
+            flags[key], unpriced = applies & ~unpriced, unpriced | applies
+        price[unpriced], unsupported = np.nan, blamed.any(axis=1)
+        flags |= {("slip", name): rows for name, rows in slips.items()}
+        flags |= {("unsupported", name): blamed[:, j] & ~blank for j, name in enumerate(variables)}
+        flags |= {key: rows & ~unpriced for key, rows in filtered.items() if key[0] == "filtered"}
+        for (concern, name), applies in self._cautions(houses).items():
+            is_said = blank | unsupported | slips.get(name or "", False)
+            flags[concern, name] = applies & ~is_said & (~unpriced | (concern == "outside"))
+        if self.range:
+            low, high = self.range.around(np.where(unsupported, np.nan, price))
+            unknown = np.column_stack([np.isnan(houses[name]) for name in variables])
+            if (some := unknown.any(axis=1) & ~np.isnan(low)).any():
+                ends = price[some], low[some], high[some]
+                low[some], high[some] = widened(
+                    *ends, self._doubt(self.model, unknown[some]), self.log_target
+                )
+        return Estimates(price, low, high, *self._combinations(flags, count))
+
+    def _blocks(self, houses: Houses) -> Iterator[tuple[slice, Floats]]:
+        for first in range(0, len(next(iter(houses.values()))), self.encoder.block_rows):
+            rows = slice(first, first + self.encoder.block_rows)
+            yield rows, self.encoder.encode({name: values[rows] for name, values in houses.items()})
+
+    def cleaned(self, houses: Houses) -> tuple[Houses, dict[str, Mask]]:
+        """With a gap for each value that training would have taken for a slip; and those cells."""
+        numbers = {
+            name: each
+            for name, each in self.encoder.variables.items()
+            if isinstance(each, Quantity) and each.source.kind == "number"
+        }
+        slips = {
+            name: outliers.is_slip(houses[name], each.low, each.high, each.source.placeholders)
+            for name, each in numbers.items()
+        }
+        houses = houses | {name: np.where(at, np.nan, houses[name]) for name, at in slips.items()}
+        for name, each in numbers.items() if self.is_never_negative else ():
+            if (tiny := outliers.is_tiny(houses[name], each.low)).any():
+                some = {other: values[tiny] for other, values in houses.items()}
+                tiny[tiny] = (
+                    self._prices(some) < self._prices(some | {name: some[name] * np.nan}) / 2
+                )
+                slips[name], houses[name] = slips[name] | tiny, np.where(tiny, np.nan, houses[name])
+        return houses, {name: at for name, at in slips.items() if at.any()}
+
+    def _prices(self, houses: Houses) -> Floats:
+        assert self.model
+        with np.errstate(all="ignore"):
+            predictions = [self.model.predict(X) for _rows, X in self._blocks(houses)]
+            return in_money(np.concatenate(predictions), self.log_target)
+
+    def _filtered(self, columns: Mapping[str, Column]) -> Flags:
+        flags: Flags = {}
+        for name, filters in by_column(self.filters).items():
+            if column := columns.get(name):
+                is_currency = all(is_currency_name(each.value) for each in filters)
+                is_out = ~passing(filters, column) & ~column.is_gap
+                flags["currency" if is_currency else "filtered", name] = is_out
+        return flags
+
+    def _absurdities(self, model: Model, price: Floats) -> Flags:
+        """A run that was stopped short may give any price above zero, as homework asks it to."""
+        low, high = -LARGEST, LARGEST
+        if self.is_never_negative and self.has_converged:
+            average = float(in_money(model.predict([self.support.mean]), self.log_target)[0])
+            high = ABSURD * max(average, self.range.knots[-1] if self.range else 0)
+            low = self.range.cheapest / ABSURD if self.range else low
+        is_negative = (price <= 0) & self.is_never_negative & (not self.log_target)
+        return {
+            ("negative" if self.has_converged else "cut short", None): is_negative,
+            ("absurd", None): ~((low < price) & (price <= high)),
+        }
+
+    def _doubt(self, model: Model, unknown: Mask) -> Floats:
+        """How far the columns that each house lacks could move its estimate."""
+        with np.errstate(all="ignore"):
+            spreads = self.support.spreads(model.coefficients, [*self.encoder.groups.values()])
+            return np.asarray(np.hypot.reduce(np.where(unknown, spreads, 0), axis=1))
+
+    def _cautions(self, houses: Houses) -> Flags:
+        flags: Flags = {}
+        for name, variable in self.encoder.variables.items():
+            values = houses[name]
+            if isinstance(variable, Category):
+                flags["unseen", name] = np.isnan(values)
+                if variable.pooled:
+                    flags["pooled", name] = values == len(variable.labels) - 1
+            else:
+                flags["filled", name] = np.isnan(values)
+                flags["outside", name] = (values < variable.low) | (values > variable.high)
+        for term in (term for term in self.encoder.terms if isinstance(term, Pieces)):
+            name = term.of.source.name
+            flags["extreme", name] = term.is_far_out(houses) & ~flags["outside", name]
+        return flags
+
+    def _combinations(self, flags: Flags, count: int) -> tuple[list[list[Caution]], Ints]:
+        """Most houses share their cautions with many others, so each set is put together once."""
+        raised = [key for key, rows in flags.items() if rows.any()]
+        combinations: list[list[Caution]] = [[]]
+        positions = np.zeros(count, dtype=np.int64)
+        if raised:
+            packed = np.packbits(np.column_stack([flags[key] for key in raised]), axis=1)
+            flagged = packed.any(axis=1)
+            distinct, which = np.unique(packed[flagged], axis=0, return_inverse=True)
+            positions[flagged] = 1 + which.ravel()
+            for bits in distinct:
+                concerned: dict[Concern, list[str]] = defaultdict(list)
+                for concern, name in (raised[i] for i in np.flatnonzero(np.unpackbits(bits))):
+                    concerned[concern] += [] if name is None else [name]
+                combinations.append([self._caution(*each) for each in concerned.items()])
+        return combinations, positions
+
+    def _caution(self, concern: Concern, names: list[str]) -> Caution:
+        only = (
+            self.encoder.variables[names[0]] if concern == "outside" and len(names) == 1 else None
+        )
+        return Caution(
+            concern, tuple(names), (only.low, only.high) if isinstance(only, Quantity) else None
+        )
+
+
+def by_influence(trial: Trial) -> tuple[str, ...]:
+    data, groups = trial.problem.data, trial.design.encoder.groups
+    sizes = effects.per_deviation(trial.problem.exact, data)
+    sizes /= np.abs(sizes).max() or 1.0
+    spread = {
+        name: sizes[at] @ data.correlation[np.ix_(at, at)] @ sizes[at]
+        for name, at in groups.items()
+    }
+    return tuple(sorted(spread, key=lambda name: -spread[name]))

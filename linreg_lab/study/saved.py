@@ -1,0 +1,134 @@
+"""A model as one JSON file. docs/saved-models.md has the format.
+
+People keep these files, so every key is written out, here and in the terms. A change to any of them
+needs a new version, and the old one must still open.
+"""
+
+import json
+
+import numpy as np
+
+from linreg_core import DataError, Model
+from linreg_core.support import Support
+from linreg_core.validation import ErrorRange
+from linreg_lab.model.encoder import MOST_MODEL_COLUMNS, Encoder
+from linreg_lab.model.filters import SIGNS, Filter
+from linreg_lab.model.records import Damaged, Record, require
+from linreg_lab.model.terms import Term
+from linreg_lab.model.variables import Category, Source
+from linreg_lab.study.estimates import Appraiser
+from linreg_lab.study.trial import Trial
+
+FORMAT, VERSION = "linreg-lab model", 1
+
+
+def is_saved_model(data: bytes) -> bool:
+    return data[:20].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and FORMAT.encode() in data
+
+
+def exposing_columns(trial: Trial) -> list[str]:
+    """Those with a model column in which one row alone differs. `support` then holds that row."""
+    data, encoder = trial.problem.data, trial.design.encoder
+    spans = (data.maximum - data.minimum)[:-1]
+    is_lone = (spans > 0) & np.isclose(
+        data.deviation[:-1] * np.sqrt(data.m), spans * np.sqrt(1 - 1 / data.m), rtol=1e-6, atol=0
+    )
+    return [
+        name
+        for name, each in encoder.variables.items()
+        if is_lone[encoder.groups[name]].any() or (isinstance(each, Category) and 1 in each.counts)
+    ]
+
+
+def save(appraiser: Appraiser) -> bytes:
+    if appraiser.model is None:
+        raise DataError("Descent diverged, so there is no model.")
+    support, errors = appraiser.support, appraiser.range
+    whole = {
+        "format": FORMAT,
+        "version": VERSION,
+        "target": appraiser.target.saved(),
+        "log_target": appraiser.log_target,
+        "is_never_negative": appraiser.is_never_negative,
+        "encoder": {"terms": [term.saved() for term in appraiser.encoder.terms]},
+        "model": {"theta": appraiser.model.theta},
+        "has_converged": appraiser.has_converged,
+        "by_influence": appraiser.by_influence,
+        "support": {"mean": support.mean, "whitening": support.whitening, "base": support.base},
+        "range": errors
+        and {
+            "knots": errors.knots,
+            "below": errors.below,
+            "above": errors.above,
+            "cheapest": errors.cheapest,
+        },
+        "filters": [
+            {"column": f.column, "sign": f.sign, "value": f.value} for f in appraiser.filters
+        ],
+        "filtered": [source.saved() for source in appraiser.filtered],
+        "file_columns": appraiser.file_columns,
+        "encoding": appraiser.encoding,
+        "decimal": appraiser.decimal,
+    }
+    return json.dumps(
+        whole, default=np.ndarray.tolist, ensure_ascii=False, separators=(",", ":")
+    ).encode()
+
+
+def load(data: bytes) -> Appraiser:
+    try:
+        whole = Record(json.loads(data))
+        require(whole.get("format", str) == FORMAT and whole.number("version") >= 1)
+        if whole.number("version") == VERSION:
+            return _version_1(whole)
+    except (Damaged, ValueError, LookupError, ArithmeticError, RecursionError) as error:
+        raise DataError(
+            "This is not a saved model, or it is damaged. Save the model again."
+        ) from error
+    raise DataError("This model was saved by a newer linreg-lab. Upgrade to open it.")
+
+
+def _version_1(whole: Record) -> Appraiser:
+    encoder = Encoder(tuple(map(Term.opened, whole.record("encoder").records("terms"))))
+    require(0 < (n := len(encoder.names)) <= MOST_MODEL_COLUMNS)
+    columns, errors = whole.get("file_columns", dict), whole.optional("range", dict)
+    appraiser = Appraiser(
+        target=Source.opened(whole.record("target")),
+        log_target=whole.get("log_target", bool),
+        is_never_negative=whole.get("is_never_negative", bool),
+        encoder=encoder,
+        model=Model(whole.record("model").array("theta")),
+        has_converged=whole.get("has_converged", bool),
+        by_influence=whole.several("by_influence", str),
+        support=_support(whole.record("support"), n),
+        range=None if errors is None else _range(Record(errors)),
+        filters=tuple(
+            Filter(each.get("column", str), each.choice("sign", SIGNS), each.get("value", str))
+            for each in whole.records("filters")
+        ),
+        filtered=tuple(map(Source.opened, whole.records("filtered"))),
+        file_columns={name: Record(columns).get(name, str) for name in columns},
+        encoding=whole.optional("encoding", str),
+        decimal=whole.optional("decimal", str),
+    )
+    require(set(appraiser.by_influence) == encoder.variables.keys() <= columns.keys())
+    # Whether the parts fit together, pricing a house shows best.
+    appraiser.estimate({name: np.array([0, np.nan]) for name in encoder.variables})
+    return appraiser
+
+
+def _support(record: Record, n: int) -> Support:
+    mean, whitening, base = (
+        record.array("mean"),
+        record.array("whitening", 2),
+        record.number("base"),
+    )
+    require(mean.shape == (n,) and whitening.shape == (n, n) and 0 < base <= 1)
+    return Support(mean, whitening, base)
+
+
+def _range(record: Record) -> ErrorRange:
+    knots, below, above = map(record.array, ("knots", "below", "above"))
+    require(len(knots) == len(below) == len(above) > 0 and (np.diff(knots) >= 0).all())
+    require((below <= 0).all() and (above >= 0).all())
+    return ErrorRange(knots, below, above, record.number("cheapest"))

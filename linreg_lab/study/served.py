@@ -1,0 +1,19 @@
+"""The file that every visitor starts on: the sample, unless `linreg-lab FILE` named another."""
+
+from linreg_lab.study.dataset import Dataset
+from linreg_lab.study.settings import Settings
+
+_file: tuple[str, bytes] | None = None  # set once, before the server starts
+
+
+def serve(name: str, data: bytes) -> None:
+    global _file
+    _file = name, data
+
+
+def dataset(chosen: Settings | None = None) -> Dataset:
+    return Dataset(*_file, chosen or Settings()) if _file else Dataset.sample(chosen)
+
+
+def is_sample() -> bool:
+    return _file is None

@@ -1,0 +1,100 @@
+"""A first look at every column: its gaps, and how much it says about the target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_core.arrays import Floats, Ints
+from linreg_lab import waiting
+from linreg_lab.model import looks
+from linreg_lab.model.evidence import help_alone
+from linreg_lab.model.starting import sample_of
+from linreg_lab.reading.columns import Column
+from linreg_lab.reading.options import Kind
+from linreg_lab.reading.table import Table
+
+PLOTTED_ROWS = 3_000
+EXTREMES = 15
+MOST_LEVELS = 20
+
+
+@dataclass(frozen=True)
+class Look:
+    name: str
+    kind: Kind
+    convention: str | None
+    gap_share: float
+    help: float  # the share of the error of guessing that it removes by itself
+    is_free_text: bool
+
+
+def survey(table: Table, target: str | None) -> list[Look]:
+    """The most helpful first, and the target before them all."""
+    rows, y = sample_of(table, 5_000), np.empty(0)
+    if target and table.kind(target) != "category":
+        rows = rows[~table[target].is_gap[rows]]
+        y = np.arcsinh(table[target].values[rows])  # so that mansions do not decide it all
+    found = []
+    for done, name in enumerate(table.names):
+        waiting.report(done / len(table.names))
+        is_text = looks.is_free_text(table.glance(name), len(table))
+        column = table.glance(name) if is_text else table[name]
+        helps = help_alone(column, y, rows) if len(y) and not is_text else 0.0
+        gaps = column.gaps / len(column.values)
+        found.append(Look(name, column.kind, column.convention, gaps, helps, is_text))
+    return sorted(found, key=lambda look: (look.name != target, -round(look.help, 3)))
+
+
+def plotted_rows(table: Table, *columns: Column) -> Ints:
+    """A sample with the extremes of each column, of the rows that have all of them."""
+    rows = np.flatnonzero(~np.any([np.isnan(column.values) for column in columns], axis=0))
+    if len(rows) <= PLOTTED_ROWS:
+        return rows
+    chosen = [np.random.default_rng(0).choice(rows, PLOTTED_ROWS, replace=False)]
+    for column in columns:
+        order = np.argpartition(column.values[rows], [EXTREMES, -EXTREMES])
+        chosen += [rows[order[:EXTREMES]], rows[order[-EXTREMES:]]]
+    return np.unique(np.concatenate(chosen))
+
+
+def histogram(column: Column) -> tuple[Floats, Floats]:
+    """The middle of each bar, and its count. Few different values get a bar each."""
+    known = column.values[~column.is_gap]
+    if len(np.unique(known[:5_000])) <= 30 and len((found := np.unique_counts(known)).values) <= 30:
+        return found.values, found.counts.astype(float)
+    quarters = known / 4  # so that even the widest range is finite
+    low, width = quarters.min(), np.ptp(quarters) / 40
+    counts = np.bincount(np.minimum((quarters - low) / width, 39).astype(int))
+    return 4 * (low + width * (np.arange(40) + 0.5)), counts.astype(float)
+
+
+@dataclass(frozen=True)
+class Level:
+    label: str
+    rows: int
+    spread: tuple[float, ...]  # the target's 5%, 25%, 50%, 75% and 95% points
+
+
+def commonest_levels(column: Column, target: Column) -> list[Level]:
+    """In order of their median price."""
+    codes, y = column.values[~target.is_gap].astype(int), target.values[~target.is_gap]
+    counts = np.bincount(codes)
+    found = [
+        Level(
+            column.levels[j],
+            int(counts[j]),
+            tuple(np.quantile(y[codes == j], [0.05, 0.25, 0.5, 0.75, 0.95])),
+        )
+        for j in np.argsort(-counts, kind="stable")[: min(MOST_LEVELS, np.count_nonzero(counts))]
+    ]
+    return sorted(found, key=lambda level: level.spread[2])
+
+
+def tail(column: Column) -> tuple[float, int] | None:
+    """A round value that only a thin tail of houses exceeds, and how many do."""
+    known = column.values[~column.is_gap]
+    if len(known) < 100 or (edge := float(np.quantile(known, 0.995))) <= 0:
+        return None
+    unit = 10.0 ** np.floor(np.log10(edge))
+    cut = float(f"{np.ceil(edge / unit) * unit:.2g}")
+    return (cut, beyond) if (beyond := int(np.count_nonzero(known > cut))) else None

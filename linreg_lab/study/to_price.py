@@ -1,0 +1,189 @@
+"""Pricing many houses: a second file matched by column name, or the rows with no target."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_core import DataError
+from linreg_core.arrays import Ints
+from linreg_lab import waiting
+from linreg_lab.caches import Memo
+from linreg_lab.i18n import Message, quoted
+from linreg_lab.model.design import Design, check_decided
+from linreg_lab.model.names import words
+from linreg_lab.model.outliers import FAR
+from linreg_lab.model.variables import Category, Houses, Quantity
+from linreg_lab.reading.body import BROKEN
+from linreg_lab.reading.cells import normalise
+from linreg_lab.reading.columns import Column, assumed
+from linreg_lab.reading.compound import part_name, whole_and_part
+from linreg_lab.reading.options import DECIMALS, TYPES, ReadOptions
+from linreg_lab.reading.reader import read_table
+from linreg_lab.reading.table import Table
+from linreg_lab.reading.units import area_in
+from linreg_lab.study.estimates import Appraiser, Estimates
+
+
+@dataclass(frozen=True, eq=False)
+class PricedRows:
+    table: Table
+    rows: Ints
+    estimates: Estimates
+    names: list[str]  # of the columns to give back
+    columns: tuple[Column, ...] = ()  # of a second file, as they were read
+    new_units: tuple[Column, ...] = ()  # those with a unit that training lacked
+    assumptions: Sequence[Message] = ()  # made about numbers that fit two readings
+
+
+class FileToPrice:
+    """It is parsed once, and priced again only when the model changes."""
+
+    def __init__(self, name: str, data: bytes, options: ReadOptions | None = None) -> None:
+        self.name, self.data, self.options = name, data, options or ReadOptions()
+        self._parsed: Memo[tuple[object, ...], Table] = Memo()
+        self._priced: Memo[tuple[object, ...], PricedRows] = Memo()
+
+    def table(self, appraiser: Appraiser) -> Table:
+        columns = _own_columns(appraiser)
+        known = set(map(_spelling, [*columns, *columns.values()]))
+
+        def is_known(cell: str) -> bool:
+            return _spelling(cell) in known and not cell.strip().isdecimal()
+
+        how = self.options, waiting.report, is_known, appraiser.encoding
+        asked = self.options.layout, known, appraiser.encoding
+        return self._parsed.get(asked, lambda: read_table(self.data, self.name, *how))
+
+    def priced(self, appraiser: Appraiser) -> PricedRows:
+        table = self.table(appraiser)
+        asked = table, self.options, appraiser.identity
+        return self._priced.get(asked, lambda: _price(appraiser, table, self.options))
+
+
+def price_blank_rows(appraiser: Appraiser, design: Design) -> PricedRows:
+    rows = np.flatnonzero(np.isnan(design.target.values))
+    is_blank = np.all([column.is_gap[rows] for column in design.columns], axis=0)
+    whole = (design.table[source.name] for source in appraiser.filtered)
+    filtered = {column.name: replace(column, values=column.values[rows]) for column in whole}
+    estimates = appraiser.estimate(design.houses(rows), is_blank, filtered)
+    return PricedRows(design.table, rows, estimates, list(_own_columns(appraiser)))
+
+
+def _price(appraiser: Appraiser, table: Table, answers: ReadOptions) -> PricedRows:
+    """Each column is read with the type and unit that it had in training.
+
+    `answers` settles cells that fit two readings.
+    """
+    variables = appraiser.encoder.variables
+    own_names, (table, theirs) = table.names, _match(appraiser, table)
+    sources = [
+        *(each.source for each in variables.values()),
+        *(s for s in appraiser.filtered if s.name in theirs),
+    ]
+    types, units = {}, {}
+    for source in sources:
+        usual = (source.convention if source.kind == "date" else None) or source.kind
+        told = answers.types.get(theirs[source.name], usual)
+        types[theirs[source.name]] = told if TYPES[told] == source.kind else usual
+        if source.kind == "number" and (unit := source.unit or area_in(source.name)):
+            units[theirs[source.name]] = unit
+    gaps = {theirs[source.name]: source.placeholders for source in sources}
+    table = table.retyped(replace(answers, types=types, units=units, gaps=gaps))
+    quantities = {theirs[n]: v for n, v in variables.items() if isinstance(v, Quantity)}
+    table, assumptions = _with_likelier_marks(table, quantities)
+    columns = {name: table[theirs[name]] for name in variables}
+    check_decided(list(columns.values()))
+
+    houses: Houses = {name: column.values for name, column in columns.items()}
+    for name, variable in variables.items():
+        if isinstance(variable, Category):
+            houses[name] = variable.positions(columns[name])[houses[name].astype(int)].astype(float)
+    is_blank = np.all([column.is_gap for column in columns.values()], axis=0)
+    is_blank[[row for row, why in table.faults.items() if why in BROKEN]] = True
+    new_units = (c for name, c in columns.items() if c.unit and theirs[name] not in units)
+    filtered = {s.name: table[theirs[s.name]] for s in appraiser.filtered if s.name in theirs}
+    estimates = appraiser.estimate(houses, is_blank, filtered)
+    read = own_names, (*columns.values(),), (*new_units,), assumptions
+    return PricedRows(table, np.arange(len(table)), estimates, *read)
+
+
+def _with_likelier_marks(table: Table, trained: dict[str, Quantity]) -> tuple[Table, list[Message]]:
+    """A number that fits two readings gets the one that is near the training range. If both are, or
+    neither, it gets the training file's mark."""
+    types, assumptions = dict(table.options.types), []
+    for name in (name for name in trained if types[name] == "number" and not table.options.decimal):
+        each, told = trained[name], ({name: kind} for kind in DECIMALS)
+        readings = [table.retyped(replace(table.options, types=t)).glance(name) for t in told]
+        point, comma = (column.values for column in readings)
+        if (np.isnan(point) == np.isnan(comma)).all() and (differs := abs(point - comma) > 0).any():
+            near = [np.sum((v >= each.low / FAR) & (v <= each.high * FAR)) for v in (point, comma)]
+            likelier = (
+                [*DECIMALS][int(np.argmax(near))] if near[0] != near[1] else each.source.convention
+            )
+            if likelier in DECIMALS:
+                digits = re.findall(
+                    r"\d+[.,]\d+", normalise(readings[0].text(int(differs.argmax())))
+                )
+                types[name] = likelier
+                assumptions.append(assumed(name, digits[0], DECIMALS[likelier]))
+    return table.retyped(replace(table.options, types=types)), assumptions
+
+
+def _spelling(name: str) -> str:
+    return "".join(words(name)) or name
+
+
+def _own_columns(appraiser: Appraiser) -> dict[str, str]:
+    """The training file's, less those that were taken from another."""
+    in_file = list(appraiser.file_columns.values())
+    return {n: was for n, was in appraiser.file_columns.items() if not whole_and_part(was, in_file)}
+
+
+def _match(appraiser: Appraiser, table: Table) -> tuple[Table, dict[str, str]]:
+    """The second file's name for each training column that it has, and so for every feature."""
+    now = {was: name for name, was in appraiser.file_columns.items()}
+    parts = {
+        name: (now[found[0]], found[1])
+        for was, name in now.items()
+        if (found := whole_and_part(was, list(now)))
+    }
+    wanted = list(appraiser.encoder.variables)
+    needed = list(dict.fromkeys(parts[name][0] if name in parts else name for name in wanted))
+    matched = (
+        _by_name(appraiser, table) if table.how.header else _by_order(appraiser, table, needed)
+    )
+    for name, (whole, part) in parts.items():
+        if whole in matched and name not in matched:
+            table = table.with_parts([(matched[whole], part)])
+            matched[name] = part_name(matched[whole], part)
+    if any(name not in matched for name in wanted):
+        raise DataError(
+            "The file to price lacks {lacking}. It has {names}.",
+            lacking=quoted(name for name in needed if name not in matched),
+            names=quoted(table.names, 12),
+        )
+    return table, matched
+
+
+def _by_name(appraiser: Appraiser, table: Table) -> dict[str, str]:
+    matched = {name: name for name in appraiser.file_columns if name in table}
+    spellings = {_spelling(name): name for name in reversed(table.names) if name not in matched}
+    for name, in_file in appraiser.file_columns.items():
+        for spelling in (_spelling(name), _spelling(in_file)):
+            if name not in matched and spelling in spellings:
+                matched[name] = spellings.pop(spelling)
+    return matched
+
+
+def _by_order(appraiser: Appraiser, table: Table, needed: list[str]) -> dict[str, str]:
+    everything = list(_own_columns(appraiser))
+    without_target = [name for name in everything if name != appraiser.target.name]
+    for ours in (everything, without_target, needed):
+        if len(ours) == len(table.names):
+            return dict(zip(ours, table.names, strict=True))
+    raise DataError(
+        "The file to price has no header, so it needs just these columns, in order: {names}.",
+        names=quoted(needed, 12),
+    )

@@ -1,0 +1,60 @@
+"""Widgets as views of the workspace: they show its values, and queue actions that change it."""
+
+from collections.abc import Callable
+from concurrent.futures import wait
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from linreg_lab import i18n
+from linreg_lab.ui import host
+from linreg_lab.ui.workspace import Action, Workspace
+
+T = TypeVar("T")
+PATIENCE = 0.4  # seconds before work shows its progress
+
+
+def workspace() -> Workspace:
+    current: Workspace = st.session_state["workspace"]
+    return current
+
+
+def bound(name: str, value: Any, apply: Callable[[Any], object]) -> dict[str, Any]:
+    """Arguments that make a widget show `value`, and hand the visitor's new one to `apply`."""
+    key = f"{name}-{i18n.language.get()}"  # a choice is sent as its label, which is translated
+    host.show_value(key, value)
+
+    def changed() -> None:
+        do = partial(apply, st.session_state[key])
+        workspace().actions.append(Action(do, is_click=False, may_be_echo=host.may_be_echo(key)))
+
+    return {"key": key, "on_change": changed}
+
+
+def setting(
+    name: str, parse: Callable[[Any], Any] = lambda value: value, shown: Any = ...
+) -> dict[str, Any]:
+    """Bind a widget to one of the settings."""
+    current = workspace()
+    value = current.settings.values()[name] if shown is ... else shown
+    return bound(name, value, lambda new: current.change(**{name: parse(new)}))
+
+
+def later(do: Callable[..., object], *arguments: Any, **keywords: Any) -> Callable[[], None]:
+    """A button's callback."""
+    return lambda: workspace().actions.append(Action(partial(do, *arguments, **keywords)))
+
+
+def later_with_progress(do: Callable[[], object], label: str) -> Callable[[], None]:
+    return lambda: workspace().actions.append(Action(do, label=label))
+
+
+def wait_for(job: Callable[[], T], label: str | None = None) -> T:
+    """On the visitor's worker. Quick work shows nothing; the rest, a bar."""
+    worker, bar = workspace().worker, st.empty()
+    future = worker.submit(job)
+    while not wait([future], PATIENCE).done:
+        bar.progress(worker.done, label or i18n._("Working through the rows…"))
+    bar.empty()
+    return future.result()

@@ -1,0 +1,76 @@
+"""A file and all that the pages remember of it."""
+
+from dataclasses import dataclass, field, replace
+
+from linreg_core import Problem, Run
+from linreg_lab.caches import Memo
+from linreg_lab.model.steps import Step
+from linreg_lab.study.check import Check
+from linreg_lab.study.dataset import Dataset
+from linreg_lab.study.dial import Option
+from linreg_lab.study.drivers import Effect
+from linreg_lab.study.history import History
+from linreg_lab.study.overfitting import ErrorCurve
+from linreg_lab.study.race import Race
+from linreg_lab.study.settings import DescentSpec, View
+from linreg_lab.study.to_price import PricedRows
+from linreg_lab.study.trial import Basis, Trial
+from linreg_lab.views.training import Ghost
+
+
+@dataclass(eq=False)
+class Desk:
+    dataset: Dataset
+    view: View = field(default_factory=View)  # which links hold too
+
+    iterations: int = 400  # what each stop rule had when it was last chosen
+    epsilon: float = 0.001
+    colours: dict[float, int] = field(default_factory=dict)  # of the raced rates
+    searches: int = 0
+    formula_column: str | None = None
+    house: dict[str, float | str] = field(default_factory=dict)
+    more_columns: int = 0
+    first_line: int = 1  # of the table's preview
+    improvement: list[Step] | None = None
+    history: History = field(default_factory=History)
+    shaped: str | None = None
+    combined: list[str | None] = field(default_factory=lambda: [None, None])
+    example: int = 1
+    feature: int = 1
+
+    options: Memo[tuple[Problem, DescentSpec], list[Option]] = field(default_factory=Memo)
+    checks: Memo[tuple[Trial, str], Check] = field(default_factory=Memo)
+    methods: Memo[Trial, list[Trial]] = field(default_factory=Memo)
+    scalings: Memo[Trial, tuple[list[Trial], Race]] = field(default_factory=Memo)
+    blank_rows: Memo[tuple[object, ...], PricedRows] = field(default_factory=Memo)
+    drivers: Memo[Problem, tuple[list[Effect], list[str]]] = field(default_factory=Memo)
+    ridge_curve: Memo[tuple[Basis, str], ErrorCurve | None] = field(default_factory=Memo)
+    degree_curve: Memo[tuple[Problem, str], ErrorCurve | None] = field(default_factory=Memo)
+    _shown: tuple[Run, Ghost, Ghost | None] | None = None
+
+    def remember(self, trial: Trial) -> None:
+        """Improve's steps hold for one target, and its finding none holds for one model."""
+        before = self.history.models
+        self.history.add(trial)
+        kept = 1 if self.improvement else None
+        if before and before[:kept] != self.history.models[:kept]:
+            self.improvement = None
+
+    def rename(self, old: str, typed: str) -> None:
+        """In all that is remembered, too."""
+        new = self.dataset.rename(old, typed)
+
+        def new_name(name: str) -> str:
+            return new if name == old else name
+
+        names, models = self.dataset.chosen.reading.names, self.history.models
+        self.history.models = [model.renamed(new_name).changed(names=names) for model in models]
+        self.improvement = self.improvement and [s.renamed(new_name) for s in self.improvement]
+        self.house = {new_name(name): value for name, value in self.house.items()}
+        self.view = replace(self.view, column=new)
+
+    def ghost_for(self, trial: Trial) -> Ghost | None:
+        """The run that the Train page showed before this one."""
+        if self._shown is None or self._shown[0] is not trial.run:
+            self._shown = trial.run, Ghost.of(trial), self._shown and self._shown[1]
+        return self._shown[2]

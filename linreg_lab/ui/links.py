@@ -1,0 +1,119 @@
+"""The settings in the URL. It is read when a visit begins, and rewritten after each change."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from linreg_core import DataError
+from linreg_lab.i18n import LANGUAGES, quoted
+from linreg_lab.study import parameters, served
+from linreg_lab.study.dataset import Dataset
+from linreg_lab.study.parameters import Texts
+from linreg_lab.study.settings import Settings
+from linreg_lab.ui.desk import Desk
+from linreg_lab.ui.host import in_address_bar
+from linreg_lab.ui.workspace import Workspace, outdated
+from linreg_lab.views.lessons import LESSONS, Lesson
+
+LONGEST_UNPACKED = 2_000  # characters, beyond which servers may refuse the URL
+
+
+def record(workspace: Workspace) -> None:
+    if (texts := describe(workspace)) != in_address_bar():
+        st.query_params.from_dict(texts)
+
+
+def describe(workspace: Workspace) -> Texts:
+    """An upload is never in the link: `data=own` only says that one is needed."""
+    if workspace.awaited:
+        texts = {"data": ["own"], **parameters.to_texts(*workspace.awaited)}
+    elif own := workspace.own:
+        texts = {"data": ["own"], **_texts(own, own.dataset.settings)}
+    else:
+        texts = _texts(workspace.sample, workspace.sample.dataset.chosen)
+    if workspace.lesson:
+        (lesson, desk), aside = workspace.lesson, texts
+        texts = {"lesson": [str(LESSONS.index(lesson) + 1)]}
+        texts |= parameters.to_texts(desk.dataset.chosen, desk.view)
+        if aside:
+            texts["aside"] = [parameters.pack(aside)]
+    elif len(urlencode(texts, doseq=True)) > LONGEST_UNPACKED:
+        texts = {"packed": [parameters.pack(texts)]}
+    if workspace.hides_answers:
+        texts["hide"] = ["1"]
+    if workspace.language:
+        texts["lang"] = [workspace.language]
+    return texts
+
+
+def _texts(desk: Desk, settings: Settings) -> Texts:
+    dropped = desk.dataset.digest_of(settings.model.dropped_lines)
+    return parameters.to_texts(settings, replace(desk.view, dropped=dropped))
+
+
+def restore(texts: Texts) -> Workspace:
+    errors: list[DataError] = []
+
+    def unpacked(name: str) -> Texts:
+        try:
+            return parameters.unpack(texts[name][-1]) if name in texts else {}
+        except DataError as error:
+            errors.append(error)
+            return {}
+
+    texts, in_lesson, next_page = unpacked("packed") | texts, None, None
+    hides, language = _last(texts, "hide") == "1", _last(texts, "lang")
+    if lesson := _lesson(texts):
+        is_bare = not texts.keys() - {"lesson", "aside", "lang", "hide"}
+        given = parameters.to_texts(lesson.settings, lesson.view) if is_bare else texts
+        in_lesson, texts = (lesson, _desk(Dataset.sample, given, errors)), unpacked("aside")
+        next_page = lesson.page if is_bare else None
+    is_own = texts.get("data") == ["own"]
+    workspace = Workspace(
+        _desk(served.dataset, {} if is_own else texts, errors),
+        lesson=in_lesson,
+        next_page=next_page,
+        language=language if language in LANGUAGES else None,
+        hides_answers=hides,
+    )
+    if is_own:
+        settings, view, ignored = parameters.from_texts(texts)
+        workspace.awaited, errors = (settings, view), errors + ignored
+    workspace.messages += [
+        DataError("Part of the link was ignored. {reason}", reason=e) for e in errors
+    ]
+    return workspace
+
+
+def return_to_lesson(workspace: Workspace) -> None:
+    """Only Back and Forward reach a page with another lesson in its address."""
+    texts = in_address_bar()
+    if (lesson := _lesson(texts)) and not (workspace.lesson and workspace.lesson[0] is lesson):
+        workspace.lesson = lesson, _desk(Dataset.sample, texts, [])
+        workspace.lessons_begun += 1
+
+
+def _last(texts: Texts, name: str) -> str:
+    return texts.get(name, [""])[-1]
+
+
+def _lesson(texts: Texts) -> Lesson | None:
+    return {str(n): lesson for n, lesson in enumerate(LESSONS, 1)}.get(_last(texts, "lesson"))
+
+
+def _desk(opened: Callable[[Settings], Dataset], texts: Texts, errors: list[DataError]) -> Desk:
+    settings, view, ignored = parameters.from_texts(texts)
+    errors += ignored
+    try:
+        dataset = opened(settings)
+    except DataError as error:
+        errors.append(error)
+        dataset = opened(settings.changed(reading=type(settings.reading)()))
+    if missing := dataset.forget_missing_columns():
+        errors.append(DataError("The sample has no {names}.", names=quoted(missing)))
+    if (model := dataset.chosen.model).target in (model.features or ()):
+        dataset.change(target=model.target)
+    errors += outdated(dataset, view.dropped)
+    return Desk(dataset, replace(view, dropped=None))

@@ -1,0 +1,25 @@
+"""Taking a file in, and letting it go."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from linreg_lab.formats import short
+from linreg_lab.i18n import _
+from linreg_lab.ui import host, text
+from linreg_lab.ui.binding import later
+
+
+def uploader(
+    label: str, name: str, receive: Callable[[str, bytes], object], hint: str | None = None
+) -> None:
+    host.uploader(label, name, lambda *file: later(receive, *file)(), hint)
+
+
+def remove_button(file_name: str, remove: Callable[[], object], key: str) -> None:
+    def clicked() -> None:
+        later(remove)()
+        host.forget_downloads()
+
+    label = _("Remove {name}", name=text.literal(short(file_name, 22)))
+    st.button(label, key=key, type="tertiary", icon=":material/close:", on_click=clicked)

@@ -1,0 +1,293 @@
+"""Everything that one visitor has. It lives in their session, and nothing in it is shared."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from linreg_core import DataError
+from linreg_lab.i18n import Message, quoted
+from linreg_lab.model.design import Undecided
+from linreg_lab.model.filters import Filter, by_column
+from linreg_lab.model.spec import ModelSpec
+from linreg_lab.reading.options import ReadOptions
+from linreg_lab.study import saved, served
+from linreg_lab.study.dataset import Dataset
+from linreg_lab.study.estimates import Appraiser
+from linreg_lab.study.race import MOST_PINS, Entry
+from linreg_lab.study.settings import Settings, View
+from linreg_lab.study.to_price import FileToPrice
+from linreg_lab.study.trial import BadStart, Trial
+from linreg_lab.ui.desk import Desk
+from linreg_lab.ui.worker import Worker
+from linreg_lab.views.cleaning import rule
+from linreg_lab.views.lessons import Lesson
+
+OUT_OF_MEMORY = Message("The server ran out of memory. Try fewer rows or features.")
+
+
+@dataclass(frozen=True)
+class Action:
+    """Something that the visitor did, to be carried out at the top of the next run."""
+
+    do: Callable[[], object]
+    is_click: bool = True
+    may_be_echo: bool = False
+    label: str | None = None  # to show if it takes long
+
+
+@dataclass(frozen=True, eq=False)
+class Refusal:
+    """An upload that gave no curve. It is kept so that it can be read another way."""
+
+    name: str
+    data: bytes
+    options: ReadOptions
+    error: DataError
+    readable: Dataset | None  # if only the choice of columns failed
+
+
+def outdated(dataset: Dataset, checksum: str | None = None) -> list[DataError]:
+    """Undo what was said of another file's rows and does not hold for these, and say so."""
+    found = _forgotten(dataset.forget_unusable_filters())
+    if checksum and checksum != (dataset.digest_of(dataset.chosen.model.dropped_lines) or checksum):
+        dataset.chosen = dataset.chosen.changed(dropped_lines=())
+        found.append(
+            DataError(
+                "The link leaves out lines that hold other cells in this file, which may have been "
+                "sorted or edited. So none is left out."
+            )
+        )
+    return found
+
+
+def _forgotten(filters: list[Filter]) -> list[DataError]:
+    return [
+        DataError(
+            "The filter on “{name}” ({rule}) was removed: it keeps no row, or suits another type.",
+            name=name,
+            rule=rule(own),
+        )
+        for name, own in by_column(filters).items()
+    ]
+
+
+@dataclass(eq=False)
+class Workspace:
+    sample: Desk = field(default_factory=lambda: Desk(served.dataset()))
+    own: Desk | None = None
+    lesson: tuple[Lesson, Desk] | None = None  # the other desks wait untouched
+    awaited: tuple[Settings, View] | None = None  # from a link that was made with an upload
+    refusal: Refusal | None = None
+    saved: tuple[str, Appraiser] | None = None  # a model that was opened, and its file's name
+    to_price: FileToPrice | None = None
+    pins: list[Entry] = field(default_factory=list)
+    language: str | None = None  # None follows the browser
+    hides_answers: bool = False
+    revealed: tuple[str, Settings] | None = None  # the page and the run whose answer was asked for
+    pasted: str = ""  # into “Check my run”
+    page: str = ""
+    next_page: str | None = None
+    line: int | None = None  # of the file, shown whole
+    lessons_begun: int = 0
+    messages: list[Message | DataError] = field(default_factory=list)  # about the last action
+    actions: list[Action] = field(default_factory=list)
+    worker: Worker = field(default_factory=Worker)
+
+    @property
+    def desk(self) -> Desk:
+        return self.lesson[1] if self.lesson else self.own or self.sample
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.desk.dataset
+
+    @property
+    def settings(self) -> Settings:
+        return self.dataset.settings
+
+    @property
+    def waiting_settings(self) -> Settings | None:
+        """A link's, while the page waits for the file that it was made with."""
+        return self.awaited[0] if self.awaited and self.lesson is None else None
+
+    @property
+    def hides_answer(self) -> bool:
+        is_guessable = self.page in ("train", "compare", "scaling")
+        return (
+            self.hides_answers
+            and is_guessable
+            and self.revealed != (self.page, self.dataset.chosen)
+        )
+
+    def hide_answers(self, hides: bool) -> None:
+        self.hides_answers, self.revealed = hides, None
+
+    def reveal(self) -> None:
+        self.revealed = self.page, self.dataset.chosen
+
+    def catch_up(self, is_new_page: bool = False) -> None:
+        """Carry out the actions: values first, so that a button acts on what was just typed."""
+        waiting = [self.actions.pop(0) for _ in range(len(self.actions))]
+        if is_new_page or not all(action.may_be_echo for action in waiting):
+            waiting = [action for action in waiting if not action.may_be_echo]
+        if waiting:
+            self.messages = []
+        for action in sorted(waiting, key=lambda action: action.is_click):
+            try:
+                action.do()
+            except DataError as error:
+                self.messages.append(error)
+            except MemoryError:
+                self.messages.append(OUT_OF_MEMORY)
+
+    def change(self, **changes: Any) -> None:
+        self.dataset.change(**changes)
+
+    def show(self, **changes: Any) -> None:
+        self.desk.view = replace(self.desk.view, **changes)
+
+    def trial(self) -> Trial:
+        """Raises DataError if there is no fit. A start that is to blame is dropped instead."""
+        try:
+            trial = self.dataset.trial()
+        except BadStart as error:
+            self.messages.append(error)
+            self.change(start=None)
+            trial = self.dataset.trial()
+        self.desk.remember(trial)
+        return trial
+
+    def change_if_fit(self, **changes: Any) -> None:
+        self.if_fit(partial(self.change, **changes))
+
+    def take_logarithms(self, is_on: bool) -> None:
+        self.if_fit(partial(self.dataset.take_logarithms, is_on))
+
+    def retype(self, name: str, told: str) -> None:
+        self.messages += _forgotten(self.dataset.retype(name, told))
+
+    def if_fit(self, change: Callable[[], object]) -> None:
+        """A change that gives no fit is refused, with the reason."""
+        before = self.dataset.chosen
+        try:
+            change()
+            self.dataset.trial()
+        except DataError:
+            self.dataset.chosen = before
+            raise
+
+    def improve(self) -> None:
+        earlier = [s for s in self.desk.improvement or [] if s.is_in(self.settings.model)]
+        steps = self.dataset.improve()
+        if earlier and not steps:
+            self.messages.append(Message("Nothing more that was tried clearly helps."))
+        self.desk.improvement = earlier + steps
+        if steps:  # an α for the old model may not suit this one
+            self.change(alpha=None, iterations=None, epsilon=None, batch_size=None)
+
+    def return_to(self, model: Settings) -> None:
+        descent = replace(self.settings.descent, alpha=None, start=None)
+        if model.model.ridge:  # whose minimum depends on the scaling
+            descent = replace(descent, scaling=model.descent.scaling)
+        self.dataset.chosen = replace(model, descent=descent)
+
+    def reread(self, options: ReadOptions) -> None:
+        if gone := self.dataset.reread(options):
+            self.messages.append(
+                Message("Read this way, the file has no {names}.", names=quoted(gone))
+            )
+
+    def look_at(self, line: int | None) -> None:
+        self.line = line
+
+    def pin(self) -> None:
+        trial = self.trial()
+        if any(pin.is_of(trial) for pin in self.pins):
+            return
+        if len(self.pins) >= MOST_PINS:
+            raise DataError(
+                "{n} runs are pinned already. Unpin one on the Compare page.", n=MOST_PINS
+            )
+        self.pins.append(Entry.of(trial))
+
+    # Files
+
+    def open(self, name: str, data: bytes, options: ReadOptions | None = None) -> None:
+        """Switch to a new file if it gives a curve, or a question. Otherwise nothing changes."""
+        if saved.is_saved_model(data):
+            self.saved, self.next_page, self.refusal = (name, saved.load(data)), "predict", None
+            return
+        # How to descend outlasts a file; what is said of its columns does not.
+        before = (self.own or self.sample).dataset.chosen
+        descent = replace(before.descent, start=None)
+        if before.model.ridge and descent.scaling == "mean":  # which came with that model
+            descent = replace(descent, scaling="zscore", alpha=None)
+        if descent.optimiser.alpha_is_a_distance:
+            descent = replace(descent, alpha=None)
+        settings = self.awaited[0] if self.awaited else Settings(descent=descent)
+        settings, dataset = settings.changed(reading=options or settings.reading), None
+        undone = []
+        try:
+            dataset = Dataset(name, data, settings)
+            self._carry_over_columns(dataset)
+            if missing := dataset.missing_columns:
+                # If it is loaded anyway, what was said of another file's rows and price is void.
+                model = ModelSpec() if settings.model.target in missing else settings.model
+                dataset.chosen = settings.changed(model=replace(model, dropped_lines=()))
+                names = quoted(settings.as_in_file(missing), 12)
+                raise DataError("The link needs {names}, which this file lacks.", names=names)
+            undone = outdated(dataset, self.awaited[1].dropped if self.awaited else None)
+            dataset.trial()
+        except (Undecided, BadStart):
+            pass
+        except DataError as error:
+            self.refusal = Refusal(name, data, settings.reading, error, dataset)
+            return
+        self.adopt(dataset)
+        self.messages += undone
+
+    def _carry_over_columns(self, dataset: Dataset) -> None:
+        """A new version of the current file keeps what was chosen for its columns."""
+        if self.own and not self.awaited and dataset.parsed.how.header:
+            before = self.own.dataset
+            if before.parsed.file_names == dataset.parsed.file_names:
+                told, now = before.chosen.reading, dataset.chosen.reading
+                reading = replace(
+                    now, types=told.types, units=told.units, gaps=told.gaps, names=told.names
+                )
+                model = before.chosen.model
+                if before.data != dataset.data:  # its lines may have moved
+                    model = replace(model, dropped_lines=())
+                dataset.chosen = before.chosen.changed(reading=reading, model=model, start=None)
+
+    def adopt(self, dataset: Dataset | None) -> None:
+        """Make this the visitor's own file; None forgets it."""
+        view = replace((self.own or self.sample).view, across=None, up=None, column=None, map=None)
+        if dataset:
+            dataset.forget_missing_columns()
+        view = replace(self.awaited[1], dropped=None) if self.awaited else view
+        self.own = Desk(dataset, view) if dataset else None
+        self.lesson = self.awaited = self.refusal = self.saved = None
+
+    def close_saved(self) -> None:
+        self.saved = None
+
+    def dismiss_refusal(self) -> None:
+        self.refusal = None
+
+    def open_to_price(self, name: str, data: bytes) -> None:
+        self.to_price = FileToPrice(name, data)
+
+    def remove_to_price(self) -> None:
+        self.to_price = None
+
+    # Lessons
+
+    def begin_lesson(self, lesson: Lesson) -> None:
+        self.lesson = lesson, Desk(Dataset.sample(lesson.settings), lesson.view)
+        self.lessons_begun += 1
+        self.next_page = lesson.page
+
+    def end_lesson(self) -> None:
+        self.lesson = None

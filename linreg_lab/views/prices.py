@@ -1,0 +1,98 @@
+"""Estimates as a table, each with its cautions in words."""
+
+import numpy as np
+import pandas as pd
+
+from linreg_lab.formats import amount
+from linreg_lab.i18n import Message, _, quoted, sentences
+from linreg_lab.model.variables import OTHER
+from linreg_lab.reading.body import BROKEN
+from linreg_lab.reading.table import unique_names
+from linreg_lab.reading.typed import typed_cells
+from linreg_lab.study.estimates import Caution, Concern, Estimates
+from linreg_lab.study.to_price import PricedRows
+
+_CONCERNS: dict[Concern, Message] = {
+    "no model": Message("Descent diverged, so there is no model."),
+    "no values": Message("Not priced: none of the model's columns has a usable value."),
+    "negative": Message(
+        "Not priced: the model falls to zero or below here. A model of the target's logarithm "
+        "cannot, so fit that."
+    ),
+    "cut short": Message(
+        "Not priced: descent stopped where the estimate is zero or below. Let it converge."
+    ),
+    "absurd": Message(
+        "Not priced: the estimate is far from any price in training. Check this house's values, "
+        "or fit a simpler model."
+    ),
+    "currency": Message("Not priced: the model knows prices in another currency; see {names}."),
+    "slip": Message("The value of {names} is too far from any in training, so it counts as a gap."),
+    "unsupported": Message("Unreliable: the training rows have too few houses like it in {names}."),
+    "outside": Message("Outside the training range in {names}."),
+    "extreme": Message("Few houses are so extreme in {names}, so the estimate stops following it."),
+    "filtered": Message("The model was fitted without such houses: see the filter on {names}."),
+    "filled": Message("No usable value for {names}, so the median stands in."),
+    "unseen": Message("The level of {names} is missing or new, so it counts as average."),
+    "pooled": Message("This level of {names} is rare or new, so it is priced as {other}."),
+}
+
+
+def _sentence(caution: Caution) -> str:
+    if caution.extent:
+        low, high = map(amount, caution.extent)
+        return _(
+            "“{name}” is outside the training range, {low} to {high}.",
+            name=caution.columns[0],
+            low=low,
+            high=high,
+        )
+    names = quoted(caution.columns, 3)
+    return str(_CONCERNS[caution.concern]).format(names=names, other=OTHER)
+
+
+def cautions(estimates: Estimates) -> np.ndarray:
+    """One text a house. Houses with the same cautions share one string."""
+    texts = [sentences(*map(_sentence, combination)) for combination in estimates.cautions]
+    return np.array(texts, dtype=object)[estimates.caution_of]
+
+
+def results(priced: PricedRows) -> pd.DataFrame:
+    """Line, estimate, low, high and note, for every row in the file's order."""
+    estimates, notes = priced.estimates, cautions(priced.estimates)
+    for row, why in priced.table.faults.items():
+        if why in BROKEN:
+            notes[row] = _("Not priced: {reason}.", reason=why)
+    return pd.DataFrame(
+        {
+            "line": priced.table.lines[priced.rows],
+            "estimate": estimates.price,
+            "low": estimates.low,
+            "high": estimates.high,
+            "note": pd.Series(notes, dtype=object),
+        }
+    )
+
+
+def decimals(estimates: Estimates) -> int:
+    """Enough to give the cheapest estimate four digits, and no more."""
+    least = np.fmin.reduce(np.abs(estimates.price), initial=np.inf)
+    return int(np.clip(3 - np.floor(np.log10(least)), 0, 12)) if least else 4
+
+
+def with_inputs(
+    priced: PricedRows, first: pd.DataFrame | None = None, typed: bool = False
+) -> pd.DataFrame:
+    """The rounded results, or the `first` of them, and then the file's cells: as they were written,
+    or `typed`."""
+    found = (results(priced) if first is None else first).round(decimals(priced.estimates))
+    table, rows = priced.table, priced.rows[: len(found)]
+    cells = [
+        pd.Series(typed_cells(table[name])[rows], dtype=object)
+        if typed
+        else table.texts[name].cells.take(rows).to_pandas()
+        for name in priced.names
+    ]
+    joined = pd.concat([found, *cells], axis=1)
+    joined.columns = pd.Index(unique_names([*found.columns, *priced.names]))
+    return joined
