@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks.harness import Line, house_table, in_processes, megabytes, seconds, timed
-from linreg_lab.study.dataset import Dataset
-from linreg_lab.study.settings import Settings
+from linreg_lab.dataset import Dataset
+from linreg_lab.model.settings import Settings
 from linreg_lab.views.training import training_scene
 
 _STREAM = """

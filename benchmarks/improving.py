@@ -11,9 +11,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import TargetEncoder
 
 from benchmarks.harness import Line, seconds, timed
+from linreg_lab.dataset import Dataset
 from linreg_lab.model.design import Design
-from linreg_lab.study.dataset import Dataset
-from linreg_lab.study.settings import Settings
+from linreg_lab.model.settings import Settings
 from linreg_lab.study.trial import Basis
 from tests.files import REFERENCE
 

@@ -5,9 +5,10 @@ from functools import partial
 import streamlit as st
 
 from linreg_lab.i18n import _
+from linreg_lab.shell import banner, routing, stage, text
+from linreg_lab.shell.binding import wait_for
 from linreg_lab.study import race
-from linreg_lab.ui import banner, race_controls, routing, run_controls, stage, text
-from linreg_lab.ui.binding import wait_for
+from linreg_lab.ui import race_controls, run_controls
 from linreg_lab.views import comparing, verdicts
 from linreg_lab.views.methods import method_label
 from linreg_lab.views.valley import valley_scene

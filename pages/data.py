@@ -3,8 +3,9 @@
 import streamlit as st
 
 from linreg_lab.i18n import _
-from linreg_lab.ui import banner, column_list, data_tables, explorer, file_controls, routing, text
-from linreg_lab.ui.binding import wait_for
+from linreg_lab.shell import banner, routing, text
+from linreg_lab.shell.binding import wait_for
+from linreg_lab.ui import column_list, data_tables, explorer, file_controls
 from linreg_lab.views import notes
 
 workspace = routing.enter()

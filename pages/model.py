@@ -5,8 +5,9 @@ from functools import partial
 import streamlit as st
 
 from linreg_lab.i18n import _
-from linreg_lab.ui import banner, model_controls, model_sections, routing
-from linreg_lab.ui.binding import wait_for
+from linreg_lab.shell import banner, routing
+from linreg_lab.shell.binding import wait_for
+from linreg_lab.ui import model_controls, model_sections
 
 workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)

@@ -5,9 +5,10 @@ from functools import partial
 import streamlit as st
 
 from linreg_lab.i18n import _
-from linreg_lab.study.estimates import Appraiser
-from linreg_lab.ui import banner, price_forms, routing, run_controls, stage, text
-from linreg_lab.ui.binding import wait_for
+from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.shell import banner, routing, stage, text
+from linreg_lab.shell.binding import wait_for
+from linreg_lab.ui import price_forms, run_controls
 from linreg_lab.views import notes
 from linreg_lab.views.predicting import contributions_scene
 

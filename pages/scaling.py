@@ -6,10 +6,11 @@ import streamlit as st
 
 from linreg_lab.i18n import _
 from linreg_lab.player.scene import Event, Pick
+from linreg_lab.shell import banner, routing, stage, text
+from linreg_lab.shell.binding import bound, wait_for
 from linreg_lab.study import plane, race
 from linreg_lab.study.trial import Trial
-from linreg_lab.ui import banner, race_controls, routing, run_controls, stage, text
-from linreg_lab.ui.binding import bound, wait_for
+from linreg_lab.ui import race_controls, run_controls
 from linreg_lab.views import ranges, rescaling, results
 
 workspace = routing.enter()

@@ -3,16 +3,8 @@
 import streamlit as st
 
 from linreg_lab.i18n import _
-from linreg_lab.ui import (
-    banner,
-    check_form,
-    model_controls,
-    routing,
-    run_controls,
-    takeaway,
-    text,
-    training_stage,
-)
+from linreg_lab.shell import banner, routing, text
+from linreg_lab.ui import check_form, model_controls, run_controls, takeaway, training_stage
 from linreg_lab.views import notes, results, verdicts
 from linreg_lab.views.mathematics import mathematics_of
 

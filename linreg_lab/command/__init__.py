@@ -57,8 +57,8 @@ def printable(text: str) -> str:
 
 
 def open_for_everyone(path: Path) -> None:
+    from linreg_lab import served
     from linreg_lab.command.options import contents
-    from linreg_lab.study import served
 
     if not path.exists():
         raise DataError(f"Unknown command or file “{path}”. Try linreg-lab --help.")
@@ -83,4 +83,4 @@ def serve(flags: list[str]) -> None:
     package = Path(__file__).resolve().parents[1]
     site = package / "_site" if (package / "_site").is_dir() else package.parent
     sys.argv = ["streamlit", "run", str(site / "streamlit_app.py"), *flags, *host_flags(flags)]
-    runpy.run_module("linreg_lab.ui.host", run_name="__main__")
+    runpy.run_module("linreg_lab.shell.host", run_name="__main__")

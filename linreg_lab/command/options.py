@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from linreg_core import DataError
+from linreg_lab.model import parameters
 from linreg_lab.model.design import Undecided
+from linreg_lab.model.settings import Settings
 from linreg_lab.reading.options import DECIMALS, MOST_BYTES
 from linreg_lab.reading.source import check_size
-from linreg_lab.study import parameters
-from linreg_lab.study.settings import Settings
 
 
 class Parser(argparse.ArgumentParser):

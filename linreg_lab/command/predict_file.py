@@ -6,10 +6,10 @@ from pathlib import Path
 from linreg_core import DataError
 from linreg_lab.command.options import Parser, answerable, contents
 from linreg_lab.exports import summary
+from linreg_lab.model import parameters, saved
+from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import TYPES
 from linreg_lab.reading.table import no_such_column
-from linreg_lab.study import parameters, saved
-from linreg_lab.study.to_price import FileToPrice
 
 
 def predict(arguments: list[str]) -> str:

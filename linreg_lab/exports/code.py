@@ -2,7 +2,7 @@
 
 import shlex
 
-from linreg_lab.study import parameters
+from linreg_lab.model import parameters
 from linreg_lab.study.trial import Trial
 from linreg_lab.views.numpy_lines import shift_and_scale
 

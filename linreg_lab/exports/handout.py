@@ -6,17 +6,18 @@ from dataclasses import replace
 from html import escape
 
 from linreg_core import MODES
+from linreg_lab import markup
+from linreg_lab.dataset import Dataset
 from linreg_lab.i18n import _, language, sentences
+from linreg_lab.labels import SCALINGS
+from linreg_lab.model.settings import View
 from linreg_lab.player import assets
 from linreg_lab.player.scene import Handout, Scene, Sheet, Variant, to_json
 from linreg_lab.study import dial, overfitting, plane, race
-from linreg_lab.study.dataset import Dataset
 from linreg_lab.study.diagnosis import finding, tone
-from linreg_lab.study.settings import View
 from linreg_lab.study.trial import Trial
-from linreg_lab.views import markup, modelling, notes, results, training, verdicts
+from linreg_lab.views import modelling, notes, results, training, verdicts
 from linreg_lab.views.dial import dial as dial_of
-from linreg_lab.views.labels import SCALINGS
 from linreg_lab.views.lessons import LESSONS, Lesson
 from linreg_lab.views.methods import methods_scene
 

@@ -2,14 +2,15 @@
 
 from html import escape
 
+from linreg_lab import markup
 from linreg_lab.exports import code
 from linreg_lab.exports.handout import handout
 from linreg_lab.formats import unmarked
 from linreg_lab.i18n import _
 from linreg_lab.model.starting import Start
-from linreg_lab.study.assessment import assess
+from linreg_lab.model.validation import assess
 from linreg_lab.study.trial import Trial
-from linreg_lab.views import markup, notes, results, verdicts
+from linreg_lab.views import notes, results, verdicts
 
 
 def report(trial: Trial, start: Start) -> bytes:

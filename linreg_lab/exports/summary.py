@@ -9,16 +9,16 @@ import pandas as pd
 from linreg_core import Model, inference
 from linreg_lab.formats import number, unmarked
 from linreg_lab.i18n import _
+from linreg_lab.markup import Grid
+from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.starting import Start
 from linreg_lab.model.steps import Step
-from linreg_lab.study.assessment import Assessment, assess
+from linreg_lab.model.to_price import PricedRows
+from linreg_lab.model.validation import Assessment, assess
 from linreg_lab.study.check import Check
 from linreg_lab.study.diagnosis import diagnose, with_momentum
-from linreg_lab.study.estimates import Appraiser
-from linreg_lab.study.to_price import PricedRows
 from linreg_lab.study.trial import Trial
 from linreg_lab.views import checking, modelling, notes, prices, results, verdicts
-from linreg_lab.views.markup import Grid
 
 
 @dataclass(frozen=True)

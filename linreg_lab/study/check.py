@@ -10,8 +10,8 @@ import numpy as np
 
 from linreg_core import DataError, Problem, Reduction, ladder
 from linreg_core.slips import Cause, Loop, Slip, suspects
+from linreg_lab.model.settings import Changes
 from linreg_lab.study.pasted import Pasted
-from linreg_lab.study.settings import Changes
 from linreg_lab.study.trial import Trial
 
 MOST_COLUMNS = 200

@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 
 from linreg_lab.model.filters import Filter, by_column, passing
+from linreg_lab.model.settings import Changes, Settings
 from linreg_lab.model.suspects import Suspects
 from linreg_lab.reading.table import Table
-from linreg_lab.study.settings import Changes, Settings
 
 Kind = Literal["placeholders", "nominal", "filter", "wild lines", "lines"]
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from linreg_core.arrays import Floats
 from linreg_core.validation import FOLDS
-from linreg_lab.study.assessment import Assessment
-from linreg_lab.study.settings import Changes, Settings
+from linreg_lab.model.settings import Changes, Settings
+from linreg_lab.model.validation import Assessment
 
 TIE_WITHIN = 2.0  # standard errors over the folds
 

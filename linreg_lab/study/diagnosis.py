@@ -9,7 +9,7 @@ import numpy as np
 from linreg_core import DataError, Run
 from linreg_core.forecast import HORIZON
 from linreg_core.rates import GOOD_WITHIN, PRACTICALLY_NEVER
-from linreg_lab.study.settings import Changes
+from linreg_lab.model.settings import Changes
 from linreg_lab.study.trial import UNTIL_CONVERGED, Trial
 
 SLOW = 10_000  # iterations, even at the fastest α: the scaling is to blame

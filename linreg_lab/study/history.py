@@ -5,9 +5,9 @@ from contextlib import suppress
 from linreg_core import DataError
 from linreg_lab.caches import Memo
 from linreg_lab.model.design import Design
-from linreg_lab.study.assessment import Assessment, assess
+from linreg_lab.model.settings import Settings
+from linreg_lab.model.validation import Assessment, assess
 from linreg_lab.study.comparison import Comparison, as_model, compare
-from linreg_lab.study.settings import Settings
 from linreg_lab.study.trial import Basis, Trial
 
 MOST_MODELS = 8

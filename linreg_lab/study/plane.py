@@ -4,8 +4,8 @@ import numpy as np
 
 from linreg_core import effects
 from linreg_core.contours import Slice
+from linreg_lab.model.settings import View
 from linreg_lab.study.race import under_scaling
-from linreg_lab.study.settings import View
 from linreg_lab.study.trial import Trial
 
 

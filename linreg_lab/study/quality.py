@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from linreg_lab.study.assessment import Assessment
+from linreg_lab.model.validation import Assessment
 
 Quality = Literal["useless", "one line", "overfits", "sound"]
 

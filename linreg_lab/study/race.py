@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from linreg_core import MODES, Run, ladder, rates
 from linreg_core.methods import METHODS
 from linreg_core.sweep import best_alpha
+from linreg_lab.model.settings import Changes, DescentSpec, Settings
 from linreg_lab.study.diagnosis import Diagnosis, diagnose
-from linreg_lab.study.settings import Changes, DescentSpec, Settings
 from linreg_lab.study.trial import CostUnits, Trial
 
 MOST_PINS = 6

@@ -17,7 +17,7 @@ from linreg_lab import waiting
 from linreg_lab.caches import Memo, once
 from linreg_lab.model.design import Design
 from linreg_lab.model.folds import Folds
-from linreg_lab.study.settings import Changes, DescentSpec, Settings
+from linreg_lab.model.settings import Changes, DescentSpec, Settings
 
 UNTIL_CONVERGED: Changes = {"iterations": None, "epsilon": None}
 

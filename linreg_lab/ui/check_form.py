@@ -6,12 +6,12 @@ import streamlit as st
 
 from linreg_core import DataError
 from linreg_lab.i18n import _, explain
+from linreg_lab.shell import stage, text
+from linreg_lab.shell.binding import bound, later, wait_for
+from linreg_lab.shell.workspace import Workspace
 from linreg_lab.study import pasted
 from linreg_lab.study.check import check
 from linreg_lab.study.trial import Trial
-from linreg_lab.ui import stage, text
-from linreg_lab.ui.binding import bound, later, wait_for
-from linreg_lab.ui.workspace import Workspace
 from linreg_lab.views import checking
 
 

@@ -4,14 +4,15 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_lab import labels, markup
 from linreg_lab.formats import short
 from linreg_lab.i18n import _
 from linreg_lab.reading.options import TYPES
+from linreg_lab.shell import text
+from linreg_lab.shell.binding import bound, later, wait_for
+from linreg_lab.shell.workspace import Workspace
 from linreg_lab.study.survey import Look
-from linreg_lab.ui import text
-from linreg_lab.ui.binding import bound, later, wait_for
-from linreg_lab.ui.workspace import Workspace
-from linreg_lab.views import exploring, labels, markup
+from linreg_lab.views import exploring
 
 AT_FIRST, AT_ONCE = 25, 100  # rows; each is several widgets
 WIDTHS = [3.1, 2.2, 1.9, 2.3, 3.1]

@@ -8,11 +8,11 @@ import streamlit as st
 from linreg_lab import entries
 from linreg_lab.i18n import _
 from linreg_lab.model.design import Design
+from linreg_lab.shell import text
+from linreg_lab.shell.binding import bound, later
+from linreg_lab.shell.desk import Desk
+from linreg_lab.shell.workspace import Workspace
 from linreg_lab.study.cleaning import steps
-from linreg_lab.ui import text
-from linreg_lab.ui.binding import bound, later
-from linreg_lab.ui.desk import Desk
-from linreg_lab.ui.workspace import Workspace
 from linreg_lab.views import exploring, notes
 from linreg_lab.views.cleaning import describe
 

@@ -9,15 +9,15 @@ from linreg_lab.formats import amount, shortest
 from linreg_lab.i18n import _
 from linreg_lab.model import looks
 from linreg_lab.model.filters import Filter
+from linreg_lab.model.validation import assess
 from linreg_lab.model.variables import BLANK
 from linreg_lab.reading.columns import Column
+from linreg_lab.shell import stage, text
+from linreg_lab.shell.binding import bound, later, wait_for
+from linreg_lab.shell.workspace import Workspace
 from linreg_lab.study import survey
-from linreg_lab.study.assessment import assess
 from linreg_lab.study.survey import Look
 from linreg_lab.study.trial import Trial
-from linreg_lab.ui import stage, text
-from linreg_lab.ui.binding import bound, later, wait_for
-from linreg_lab.ui.workspace import Workspace
 from linreg_lab.views import plots
 
 MOST_LEVELS_OFFERED = 2_000

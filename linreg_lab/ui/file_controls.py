@@ -6,15 +6,16 @@ from typing import Any
 
 import streamlit as st
 
+from linreg_lab import labels
 from linreg_lab.formats import short
 from linreg_lab.i18n import _, explain
 from linreg_lab.model.design import Undecided
 from linreg_lab.model.names import is_price
 from linreg_lab.reading.options import DECIMALS, SEPARATORS, HowRead, ReadOptions
 from linreg_lab.reading.table import Table
-from linreg_lab.ui import text
-from linreg_lab.ui.binding import bound, later
-from linreg_lab.views import labels, notes
+from linreg_lab.shell import text
+from linreg_lab.shell.binding import bound, later
+from linreg_lab.views import notes
 
 ENCODINGS = {
     "ascii": "ASCII",

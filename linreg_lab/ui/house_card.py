@@ -4,9 +4,9 @@ import streamlit as st
 
 from linreg_lab import i18n
 from linreg_lab.i18n import _
-from linreg_lab.ui import text
-from linreg_lab.ui.binding import later
-from linreg_lab.ui.workspace import Workspace
+from linreg_lab.shell import text
+from linreg_lab.shell.binding import later
+from linreg_lab.shell.workspace import Workspace
 from linreg_lab.views import exploring
 
 

@@ -7,17 +7,18 @@ import streamlit as st
 
 from linreg_lab.formats import short, shortest
 from linreg_lab.i18n import _
+from linreg_lab.model import parameters, saved
+from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.spec import MOST_DEGREE, Shape
 from linreg_lab.model.steps import Step
 from linreg_lab.model.terms import SHAPES
-from linreg_lab.study import parameters, saved
-from linreg_lab.study.assessment import Assessment
-from linreg_lab.study.estimates import Appraiser
+from linreg_lab.model.validation import Assessment
+from linreg_lab.shell import stage, text
+from linreg_lab.shell.binding import bound, later, later_with_progress, setting
+from linreg_lab.shell.workspace import Workspace
 from linreg_lab.study.quality import judge
 from linreg_lab.study.trial import Trial
-from linreg_lab.ui import stage, takeaway, text
-from linreg_lab.ui.binding import bound, later, later_with_progress, setting
-from linreg_lab.ui.workspace import Workspace
+from linreg_lab.ui import takeaway
 from linreg_lab.views import modelling, notes, verdicts
 from linreg_lab.views.training import cost_scene
 

@@ -6,14 +6,14 @@ import streamlit as st
 
 from linreg_lab.formats import shortest
 from linreg_lab.i18n import _
+from linreg_lab.model.appraiser import by_influence
 from linreg_lab.model.spec import Shape
+from linreg_lab.model.validation import Assessment
+from linreg_lab.shell import stage, text
+from linreg_lab.shell.binding import bound, later, wait_for
+from linreg_lab.shell.workspace import Workspace
 from linreg_lab.study import drivers, overfitting
-from linreg_lab.study.assessment import Assessment
-from linreg_lab.study.estimates import by_influence
 from linreg_lab.study.trial import Trial
-from linreg_lab.ui import stage, text
-from linreg_lab.ui.binding import bound, later, wait_for
-from linreg_lab.ui.workspace import Workspace
 from linreg_lab.views import driving, modelling, notes, results
 
 

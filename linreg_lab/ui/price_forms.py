@@ -7,21 +7,23 @@ import numpy as np
 import streamlit as st
 
 from linreg_core import DataError
+from linreg_lab import markup
 from linreg_lab.formats import number, rounded, short, span
 from linreg_lab.i18n import _, explain, sentences
+from linreg_lab.model.appraiser import Appraiser, Estimates
 from linreg_lab.model.design import Design, Undecided
+from linreg_lab.model.to_price import FileToPrice, PricedRows, price_blank_rows
+from linreg_lab.model.typical import House, as_houses, typical_house
 from linreg_lab.model.variables import Category, Source, Variable
 from linreg_lab.reading.options import HowRead, ReadOptions
 from linreg_lab.reading.source import UnknownEncoding, legacy_readings
-from linreg_lab.study.estimates import Appraiser, Estimates
-from linreg_lab.study.one_house import House, as_houses, typical_house
-from linreg_lab.study.to_price import FileToPrice, PricedRows, price_blank_rows
+from linreg_lab.shell import text, upload
+from linreg_lab.shell.binding import bound, later, wait_for
+from linreg_lab.shell.desk import Desk
+from linreg_lab.shell.workspace import Workspace
 from linreg_lab.study.trial import Trial
-from linreg_lab.ui import file_controls, takeaway, text, upload
-from linreg_lab.ui.binding import bound, later, wait_for
-from linreg_lab.ui.desk import Desk
-from linreg_lab.ui.workspace import Workspace
-from linreg_lab.views import markup, notes, prices
+from linreg_lab.ui import file_controls, takeaway
+from linreg_lab.views import notes, prices
 from linreg_lab.years import date_of, year_of
 
 PREVIEW_ROWS = 1_000

@@ -7,13 +7,15 @@ import streamlit as st
 from linreg_lab import entries
 from linreg_lab.formats import shortest
 from linreg_lab.i18n import _
+from linreg_lab.model import parameters
 from linreg_lab.player.scene import Event, Press
-from linreg_lab.study import parameters, plane
+from linreg_lab.shell import stage, text
+from linreg_lab.shell.binding import bound, later, wait_for
+from linreg_lab.shell.workspace import Workspace
+from linreg_lab.study import plane
 from linreg_lab.study.race import Race, Search, ladder_for, of_methods
 from linreg_lab.study.trial import Trial
-from linreg_lab.ui import run_controls, stage, text
-from linreg_lab.ui.binding import bound, later, wait_for
-from linreg_lab.ui.workspace import Workspace
+from linreg_lab.ui import run_controls
 from linreg_lab.views import comparing, verdicts
 from linreg_lab.views.differences import start_label
 from linreg_lab.views.methods import methods_scene

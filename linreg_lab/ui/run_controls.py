@@ -5,17 +5,17 @@ from functools import partial
 import streamlit as st
 
 from linreg_core.methods import METHODS, Averaging
-from linreg_lab import entries
+from linreg_lab import entries, markup
 from linreg_lab.formats import shortest
 from linreg_lab.i18n import _
-from linreg_lab.study import parameters
+from linreg_lab.model import parameters
+from linreg_lab.model.settings import Changes
+from linreg_lab.shell import text
+from linreg_lab.shell.binding import bound, later, setting, wait_for
+from linreg_lab.shell.workspace import Workspace
 from linreg_lab.study.diagnosis import diagnose, with_momentum
-from linreg_lab.study.settings import Changes
 from linreg_lab.study.trial import Trial
-from linreg_lab.ui import text
-from linreg_lab.ui.binding import bound, later, setting, wait_for
-from linreg_lab.ui.workspace import Workspace
-from linreg_lab.views import markup, verdicts
+from linreg_lab.views import verdicts
 from linreg_lab.views.methods import WORDINGS
 
 

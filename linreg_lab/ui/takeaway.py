@@ -9,9 +9,9 @@ import streamlit as st
 
 from linreg_lab.exports import code, report, spreadsheets
 from linreg_lab.i18n import _
+from linreg_lab.shell import host, text
+from linreg_lab.shell.workspace import Workspace
 from linreg_lab.study.trial import Trial
-from linreg_lab.ui import host, text
-from linreg_lab.ui.workspace import Workspace
 
 Maker = Callable[[], pd.DataFrame]
 

@@ -6,9 +6,10 @@ import streamlit as st
 
 from linreg_lab.exports import handout
 from linreg_lab.i18n import _
-from linreg_lab.ui import takeaway, text
-from linreg_lab.ui.binding import bound, later
-from linreg_lab.ui.workspace import Workspace
+from linreg_lab.shell import text
+from linreg_lab.shell.binding import bound, later
+from linreg_lab.shell.workspace import Workspace
+from linreg_lab.ui import takeaway
 from linreg_lab.views.lessons import LESSONS
 
 

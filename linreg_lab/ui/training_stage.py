@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from linreg_lab.player.scene import Event, Scene, Slide
+from linreg_lab.shell import stage
+from linreg_lab.shell.binding import wait_for
+from linreg_lab.shell.workspace import Workspace
 from linreg_lab.study import dial, plane
 from linreg_lab.study.trial import Trial
-from linreg_lab.ui import stage
-from linreg_lab.ui.binding import wait_for
-from linreg_lab.ui.workspace import Workspace
 from linreg_lab.views.dial import dial as dial_of
 from linreg_lab.views.training import for_lesson, training_scene
 

@@ -6,13 +6,13 @@ from linreg_core.run import spread
 from linreg_core.slips import Cause, Slip
 from linreg_lab.formats import count, number, shortest, subscript
 from linreg_lab.i18n import Message, _, sentences
+from linreg_lab.labels import SCALINGS
+from linreg_lab.markup import Grid
 from linreg_lab.player.scene import ACCENT, CONTRAST, Axes, Curve, Scene
 from linreg_lab.study.check import Check
 from linreg_lab.study.diagnosis import Tone
 from linreg_lab.study.trial import Trial
 from linreg_lab.views import curves
-from linreg_lab.views.labels import SCALINGS
-from linreg_lab.views.markup import Grid
 from linreg_lab.views.numpy_lines import scaling_line
 from linreg_lab.views.results import parameter_names
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from linreg_lab.formats import line, listed, number
 from linreg_lab.i18n import _, sentences
+from linreg_lab.model import parameters
 from linreg_lab.model.filters import Filter
-from linreg_lab.study import parameters
+from linreg_lab.model.settings import Settings
 from linreg_lab.study.cleaning import Step
-from linreg_lab.study.settings import Settings
 
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from linreg_lab.formats import needed, number, shortest
 from linreg_lab.i18n import _
+from linreg_lab.labels import GRADES, STATUSES, TRIALS
+from linreg_lab.model.settings import MOST_RATES
 from linreg_lab.player.scene import Axes, Button, Curve, Press, Row, RunTable, Scene, style
 from linreg_lab.study.race import MOST_PINS, Entry, Race, Search
-from linreg_lab.study.settings import MOST_RATES
 from linreg_lab.study.trial import Trial
 from linreg_lab.views import curves
 from linreg_lab.views.differences import differences
-from linreg_lab.views.labels import GRADES, STATUSES, TRIALS
 
 LONGEST_ON_CHART = 44  # characters; the table has room for a longer label
 

@@ -3,11 +3,11 @@
 from linreg_core import Run, ladder
 from linreg_lab.formats import count, limit, shortest
 from linreg_lab.i18n import _
+from linreg_lab.labels import GRADES
 from linreg_lab.player.scene import Axes, Dial, Notch
 from linreg_lab.study.dial import Option, position
 from linreg_lab.study.trial import Trial
 from linreg_lab.views import curves
-from linreg_lab.views.labels import GRADES
 from linreg_lab.views.verdicts import takes
 
 

@@ -2,10 +2,10 @@
 
 from linreg_lab.formats import number, shortest
 from linreg_lab.i18n import _, quoted
+from linreg_lab.labels import SCALINGS
 from linreg_lab.model.filters import by_column
-from linreg_lab.study.settings import DescentSpec, Settings
+from linreg_lab.model.settings import DescentSpec, Settings
 from linreg_lab.views.cleaning import rule
-from linreg_lab.views.labels import SCALINGS
 from linreg_lab.views.methods import method_label
 
 

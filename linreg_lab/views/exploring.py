@@ -2,10 +2,10 @@
 
 from linreg_lab.formats import number, subscript
 from linreg_lab.i18n import _
+from linreg_lab.markup import Grid
 from linreg_lab.model.design import Design
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.reading.table import Table
-from linreg_lab.views.markup import Grid
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from linreg_lab.i18n import Message
-from linreg_lab.study.settings import Settings, View
+from linreg_lab.model.settings import Settings, View
 
 
 @dataclass(frozen=True)

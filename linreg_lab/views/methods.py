@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from linreg_core.methods import Averaging
 from linreg_lab.formats import needed, shortest
 from linreg_lab.i18n import Message, _
+from linreg_lab.model.settings import DescentSpec
 from linreg_lab.player.scene import Axes, Button, Press, Row, RunTable, Scene, style
-from linreg_lab.study.settings import DescentSpec
 from linreg_lab.study.trial import Trial
 from linreg_lab.views import curves
 from linreg_lab.views.paths import contour_chart

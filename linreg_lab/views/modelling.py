@@ -5,8 +5,8 @@ import numpy as np
 from linreg_lab.formats import line, number, rounded, shortest
 from linreg_lab.i18n import _, quoted, sentences
 from linreg_lab.model.steps import Step
+from linreg_lab.model.validation import Assessment
 from linreg_lab.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, guide, padded
-from linreg_lab.study.assessment import Assessment
 from linreg_lab.study.comparison import Standing, as_model
 from linreg_lab.study.overfitting import ErrorCurve
 from linreg_lab.study.quality import Quality

@@ -8,19 +8,19 @@ import numpy as np
 from linreg_core.validation import FEWEST_FOR_RANGE
 from linreg_lab import formats
 from linreg_lab.i18n import _, ngettext, quoted, sentences
+from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
 from linreg_lab.model.filters import by_column
 from linreg_lab.model.logarithms import LOG
+from linreg_lab.model.saved import exposing_columns
 from linreg_lab.model.starting import Start
+from linreg_lab.model.to_price import PricedRows
+from linreg_lab.model.validation import Assessment
 from linreg_lab.model.variables import OTHER, Category
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
-from linreg_lab.study.assessment import Assessment
 from linreg_lab.study.cleaning import steps
 from linreg_lab.study.drivers import elasticity
-from linreg_lab.study.estimates import Appraiser
-from linreg_lab.study.saved import exposing_columns
-from linreg_lab.study.to_price import PricedRows
 from linreg_lab.study.trial import Trial
 from linreg_lab.views import cleaning
 

@@ -5,12 +5,12 @@ import numpy as np
 from linreg_core.arrays import Floats, Ints
 from linreg_lab.formats import are_years, short
 from linreg_lab.i18n import _
+from linreg_lab.model.validation import Assessment
 from linreg_lab.model.variables import BLANK
 from linreg_lab.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, for_plotly
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
 from linreg_lab.study import survey
-from linreg_lab.study.assessment import Assessment
 from linreg_lab.views.training import sampled_title
 from linreg_lab.years import date_of
 

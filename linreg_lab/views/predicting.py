@@ -5,6 +5,8 @@ import numpy as np
 from linreg_core.arrays import Floats
 from linreg_lab.formats import number, short, signed
 from linreg_lab.i18n import _
+from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.typical import House, contributions
 from linreg_lab.player.scene import (
     ACCENT,
     CONTRAST,
@@ -12,8 +14,6 @@ from linreg_lab.player.scene import (
     Scene,
     for_plotly,
 )
-from linreg_lab.study.estimates import Appraiser
-from linreg_lab.study.one_house import House, contributions
 
 MOST_BARS = 12
 

@@ -5,12 +5,12 @@ import pandas as pd
 
 from linreg_lab.formats import amount
 from linreg_lab.i18n import Message, _, quoted, sentences
+from linreg_lab.model.appraiser import Caution, Concern, Estimates
+from linreg_lab.model.to_price import PricedRows
 from linreg_lab.model.variables import OTHER
 from linreg_lab.reading.body import BROKEN
 from linreg_lab.reading.table import unique_names
 from linreg_lab.reading.typed import typed_cells
-from linreg_lab.study.estimates import Caution, Concern, Estimates
-from linreg_lab.study.to_price import PricedRows
 
 _CONCERNS: dict[Concern, Message] = {
     "no model": Message("Descent diverged, so there is no model."),

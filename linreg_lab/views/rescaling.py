@@ -7,11 +7,11 @@ import numpy as np
 from linreg_core.contours import Slice
 from linreg_lab.formats import limit, needed, number, shortest
 from linreg_lab.i18n import _, quoted, sentences
+from linreg_lab.labels import SCALINGS
 from linreg_lab.player.scene import Axes, Button, Press, Row, RunTable, Scene, style
 from linreg_lab.study.race import Race
 from linreg_lab.study.trial import Trial
 from linreg_lab.views import curves
-from linreg_lab.views.labels import SCALINGS
 from linreg_lab.views.paths import contour_chart, shape
 from linreg_lab.views.results import parameter_names
 from linreg_lab.views.verdicts import takes

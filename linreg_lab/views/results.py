@@ -6,11 +6,11 @@ from linreg_core import Model, Problem, effects, inference
 from linreg_core.arrays import Floats
 from linreg_lab.formats import count, line, number, rounded, shortest, subscript
 from linreg_lab.i18n import _, ngettext
-from linreg_lab.study.assessment import Assessment
+from linreg_lab.labels import SCALINGS
+from linreg_lab.markup import Grid
+from linreg_lab.model.validation import Assessment
 from linreg_lab.study.trial import Trial
 from linreg_lab.views.differences import start_label
-from linreg_lab.views.labels import SCALINGS
-from linreg_lab.views.markup import Grid
 from linreg_lab.views.methods import method_label
 
 MOST_WRITTEN = 30  # model columns; the downloads have them all

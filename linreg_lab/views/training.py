@@ -9,6 +9,7 @@ from linreg_core.arrays import Floats
 from linreg_lab.formats import number, short, shortest
 from linreg_lab.i18n import _
 from linreg_lab.model.design import Design
+from linreg_lab.model.validation import held_out_costs
 from linreg_lab.model.variables import Quantity
 from linreg_lab.player.scene import (
     CONTRAST,
@@ -23,7 +24,6 @@ from linreg_lab.player.scene import (
     guide,
     padded,
 )
-from linreg_lab.study.assessment import held_out_costs
 from linreg_lab.study.trial import CostUnits, Trial
 from linreg_lab.views import curves
 from linreg_lab.views.lessons import Lesson

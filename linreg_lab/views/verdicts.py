@@ -3,9 +3,9 @@
 from linreg_core.rates import PRACTICALLY_NEVER
 from linreg_lab.formats import count, limit, number, rounded, shortest
 from linreg_lab.i18n import Message, _, ngettext, sentences
+from linreg_lab.model.settings import Changes
 from linreg_lab.study.diagnosis import Finding, converged_at, finding
 from linreg_lab.study.race import Search
-from linreg_lab.study.settings import Changes
 from linreg_lab.study.trial import Trial
 
 _FINDINGS: dict[Finding, Message] = {

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from linreg_lab.dataset import Dataset
+from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.settings import Settings
+from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.reader import read_table
-from linreg_lab.study.dataset import Dataset
-from linreg_lab.study.estimates import Appraiser
-from linreg_lab.study.settings import Settings
-from linreg_lab.study.to_price import FileToPrice
 from tests.files import FORMS
 
 BASE = FORMS / "base.csv"

@@ -6,7 +6,7 @@ import pytest
 
 from linreg_lab.command.fit_file import parser
 from linreg_lab.exports.summary import Summary
-from linreg_lab.ui import links
+from linreg_lab.shell import links
 from tests.files import REFERENCE, ROOT, reference
 
 LISTS = [REFERENCE / name for name in ("cases.json", "released.json", "descents.json")]

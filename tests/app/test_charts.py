@@ -4,11 +4,11 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
+from linreg_lab.model.typical import typical_house
+from linreg_lab.model.validation import assess, held_out_costs
 from linreg_lab.study import drivers, overfitting, plane, race
-from linreg_lab.study.assessment import assess, held_out_costs
-from linreg_lab.study.estimates import Appraiser
-from linreg_lab.study.one_house import typical_house
 from linreg_lab.views import comparing, driving, modelling, predicting, ranges, rescaling
 from linreg_lab.views.training import Ghost, training_scene
 from linreg_lab.views.valley import valley_scene

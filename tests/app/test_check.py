@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linreg_core import DataError
+from linreg_lab.dataset import Dataset
 from linreg_lab.exports import spreadsheets
+from linreg_lab.model.settings import Settings
 from linreg_lab.study import pasted
 from linreg_lab.study.check import check
-from linreg_lab.study.dataset import Dataset
-from linreg_lab.study.settings import Settings
 from linreg_lab.views import checking
 
 SLIPS = [

@@ -5,8 +5,7 @@ import shlex
 import numpy as np
 import pytest
 
-from linreg_lab.model import design
-from linreg_lab.study import parameters
+from linreg_lab.model import design, parameters
 from linreg_lab.views import prices
 from tests.app.tables import dataset, lstsq, price_file, text, trial
 from tests.app.towns import saved

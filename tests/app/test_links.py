@@ -5,11 +5,11 @@ from urllib.parse import parse_qs
 
 import pytest
 
+from linreg_lab.model import parameters
 from linreg_lab.model.filters import Filter
+from linreg_lab.model.settings import Settings, View
 from linreg_lab.model.spec import Place, Shape
 from linreg_lab.reading.options import ReadOptions
-from linreg_lab.study import parameters
-from linreg_lab.study.settings import Settings, View
 from tests.files import ROOT
 
 

@@ -7,15 +7,15 @@ import pytest
 from numpy.testing import assert_allclose
 
 from linreg_lab.model import terms
+from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
+from linreg_lab.model.saved import load
 from linreg_lab.model.spec import Shape
+from linreg_lab.model.typical import typical_house
+from linreg_lab.model.validation import assess
 from linreg_lab.model.variables import Quantity
 from linreg_lab.study import drivers, overfitting
-from linreg_lab.study.assessment import assess
-from linreg_lab.study.estimates import Appraiser
 from linreg_lab.study.history import History
-from linreg_lab.study.one_house import typical_house
-from linreg_lab.study.saved import load
 from linreg_lab.views import driving, prices, results
 from tests.app.tables import ROWS, dataset, lstsq, price_file, trial
 from tests.app.towns import saved, town

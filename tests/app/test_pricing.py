@@ -5,10 +5,10 @@ from numpy.testing import assert_allclose
 from linreg_core import DataError
 from linreg_core.support import Support
 from linreg_core.validation import folds
-from linreg_lab.study.assessment import assess, held_out_costs
-from linreg_lab.study.estimates import Appraiser
-from linreg_lab.study.one_house import as_houses, contributions, typical_house
-from linreg_lab.study.to_price import price_blank_rows
+from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.to_price import price_blank_rows
+from linreg_lab.model.typical import as_houses, contributions, typical_house
+from linreg_lab.model.validation import assess, held_out_costs
 from linreg_lab.views import notes, prices
 from tests.app.tables import HEADER, LINES, ROWS, lstsq, price_file, text, trial
 from tests.core import literal

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from linreg_core import DataError
 from linreg_lab.command import main
-from linreg_lab.study import saved
-from linreg_lab.study.to_price import FileToPrice
+from linreg_lab.model import saved
+from linreg_lab.model.to_price import FileToPrice
 from tests.app import towns
 from tests.files import ROOT, reference
 

@@ -3,11 +3,11 @@
 import pytest
 
 from linreg_core.methods import Method
+from linreg_lab.dataset import Dataset
 from linreg_lab.formats import limit, number
-from linreg_lab.study.assessment import held_out_costs
-from linreg_lab.study.dataset import Dataset
+from linreg_lab.model.settings import DescentSpec
+from linreg_lab.model.validation import held_out_costs
 from linreg_lab.study.diagnosis import diagnose
-from linreg_lab.study.settings import DescentSpec
 from linreg_lab.views.lessons import LESSONS
 from linreg_lab.views.verdicts import cure_label, forecast_line, verdict
 from tests.app.tables import BASE, trial

@@ -1,10 +1,10 @@
 import pytest
 
 from linreg_lab.model.filters import Filter
+from linreg_lab.model.settings import Settings
 from linreg_lab.reading.options import ReadOptions
-from linreg_lab.study.settings import Settings
-from linreg_lab.ui import links
-from linreg_lab.ui.workspace import Action, Workspace
+from linreg_lab.shell import links
+from linreg_lab.shell.workspace import Action, Workspace
 from linreg_lab.views.lessons import LESSONS
 from tests.app import towns
 from tests.app.tables import BASE, HEADER, LINES, text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from linreg_lab.ui import routing
+from linreg_lab.shell import routing
 from tests.app.tables import BASE, HEADER, LINES, text
 from tests.files import FORMS, reference
 

@@ -11,6 +11,7 @@ from linreg_core.arrays import Ints
 from linreg_lab import waiting
 from linreg_lab.caches import Memo
 from linreg_lab.i18n import Message, quoted
+from linreg_lab.model.appraiser import Appraiser, Estimates
 from linreg_lab.model.design import Design, check_decided
 from linreg_lab.model.names import words
 from linreg_lab.model.outliers import FAR
@@ -23,7 +24,6 @@ from linreg_lab.reading.options import DECIMALS, TYPES, ReadOptions
 from linreg_lab.reading.reader import read_table
 from linreg_lab.reading.table import Table
 from linreg_lab.reading.units import area_in
-from linreg_lab.study.estimates import Appraiser, Estimates
 
 
 @dataclass(frozen=True, eq=False)

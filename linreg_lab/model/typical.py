@@ -4,9 +4,9 @@ import numpy as np
 
 from linreg_core.arrays import Mask
 from linreg_core.support import UNSUPPORTED
+from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import in_money
 from linreg_lab.model.variables import BLANK, OTHER, Category, Houses
-from linreg_lab.study.estimates import Appraiser
 from linreg_lab.study.trial import Trial
 
 House = dict[str, float]  # by column: its value, or a position among its labels

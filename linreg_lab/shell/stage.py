@@ -8,8 +8,8 @@ import streamlit as st
 from linreg_lab.i18n import _
 from linreg_lab.player import assets
 from linreg_lab.player.scene import Event, Mount, Point, Scene, plain, read_event
-from linreg_lab.ui import host
-from linreg_lab.ui.binding import later, workspace
+from linreg_lab.shell import host
+from linreg_lab.shell.binding import later, workspace
 
 
 def play(scene: Scene, name: str, on_event: Callable[[Event], object] | None = None) -> None:

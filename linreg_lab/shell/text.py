@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from linreg_lab import markup
 from linreg_lab.i18n import _
+from linreg_lab.markup import Grid
+from linreg_lab.shell import host
 from linreg_lab.study.diagnosis import Tone
-from linreg_lab.ui import host
-from linreg_lab.views import markup
-from linreg_lab.views.markup import Grid
 
 
 def notice(text: str, tone: Tone = "info") -> None:

@@ -4,8 +4,8 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from linreg_lab.i18n import _
-from linreg_lab.ui import binding, host
-from linreg_lab.ui.workspace import Workspace
+from linreg_lab.shell import binding, host
+from linreg_lab.shell.workspace import Workspace
 
 FIRST = "train"
 

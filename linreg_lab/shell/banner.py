@@ -5,17 +5,19 @@ from functools import partial
 import streamlit as st
 
 from linreg_core import DataError
+from linreg_lab import served
 from linreg_lab.i18n import _, explain, quoted, sentences
 from linreg_lab.model.design import NoLogarithm, Undecided
+from linreg_lab.model.settings import Settings
 from linreg_lab.reading.options import HowRead
 from linreg_lab.reading.source import UnknownEncoding, legacy_readings
-from linreg_lab.study import sample, served
-from linreg_lab.study.settings import Settings
+from linreg_lab.shell import text
+from linreg_lab.shell.binding import later, wait_for
+from linreg_lab.shell.routing import NothingMore
+from linreg_lab.shell.workspace import Refusal, Workspace
+from linreg_lab.study import sample
 from linreg_lab.study.trial import Trial
-from linreg_lab.ui import file_controls, text
-from linreg_lab.ui.binding import later, wait_for
-from linreg_lab.ui.routing import NothingMore
-from linreg_lab.ui.workspace import Refusal, Workspace
+from linreg_lab.ui import file_controls
 from linreg_lab.views import notes
 from linreg_lab.views.lessons import LESSONS, Lesson
 

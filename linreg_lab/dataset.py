@@ -14,6 +14,7 @@ from linreg_lab.model import logarithms
 from linreg_lab.model.design import Design, Undecided, kept_rows
 from linreg_lab.model.filters import Filter, by_column
 from linreg_lab.model.improving import improve
+from linreg_lab.model.settings import Settings
 from linreg_lab.model.spec import ModelSpec, Pair
 from linreg_lab.model.starting import NO_HELP, Start, sample_of, starting_model
 from linreg_lab.model.steps import Step
@@ -22,7 +23,6 @@ from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.reader import read_table
 from linreg_lab.reading.table import Table
 from linreg_lab.study import sample
-from linreg_lab.study.settings import Settings
 from linreg_lab.study.survey import Look, survey
 from linreg_lab.study.trial import Basis, Trial
 

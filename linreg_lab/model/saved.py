@@ -11,12 +11,12 @@ import numpy as np
 from linreg_core import DataError, Model
 from linreg_core.support import Support
 from linreg_core.validation import ErrorRange
+from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS, Encoder
 from linreg_lab.model.filters import SIGNS, Filter
 from linreg_lab.model.records import Damaged, Record, require
 from linreg_lab.model.terms import Term
 from linreg_lab.model.variables import Category, Source
-from linreg_lab.study.estimates import Appraiser
 from linreg_lab.study.trial import Trial
 
 FORMAT, VERSION = "linreg-lab model", 1

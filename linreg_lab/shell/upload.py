@@ -6,8 +6,8 @@ import streamlit as st
 
 from linreg_lab.formats import short
 from linreg_lab.i18n import _
-from linreg_lab.ui import host, text
-from linreg_lab.ui.binding import later
+from linreg_lab.shell import host, text
+from linreg_lab.shell.binding import later
 
 
 def uploader(

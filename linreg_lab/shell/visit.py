@@ -6,8 +6,9 @@ import streamlit as st
 
 from linreg_lab import i18n
 from linreg_lab.player import assets
-from linreg_lab.ui import binding, host, house_card, links, routing, sidebar, teaching, text
-from linreg_lab.ui.workspace import OUT_OF_MEMORY, Workspace
+from linreg_lab.shell import binding, host, links, routing, sidebar, text
+from linreg_lab.shell.workspace import OUT_OF_MEMORY, Workspace
+from linreg_lab.ui import house_card, teaching
 
 
 def run() -> None:

@@ -1,7 +1,7 @@
 """The file that every visitor starts on: the sample, unless `linreg-lab FILE` named another."""
 
-from linreg_lab.study.dataset import Dataset
-from linreg_lab.study.settings import Settings
+from linreg_lab.dataset import Dataset
+from linreg_lab.model.settings import Settings
 
 _file: tuple[str, bytes] | None = None  # set once, before the server starts
 

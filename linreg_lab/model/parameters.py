@@ -18,10 +18,10 @@ from linreg_core.methods import METHODS
 from linreg_lab.entries import figure, float_or_nan, rate, whole
 from linreg_lab.formats import shortest
 from linreg_lab.model.filters import SIGNS, Filter
+from linreg_lab.model.settings import MOST_RATES, SECTIONS, Changes, Settings, View
 from linreg_lab.model.spec import MOST_DEGREE, MOST_PLACES, Place, Shape
 from linreg_lab.model.terms import SHAPES
 from linreg_lab.reading.options import SEPARATORS, TYPES
-from linreg_lab.study.settings import MOST_RATES, SECTIONS, Changes, Settings, View
 
 T = TypeVar("T")
 MOST_UNPACKED_BYTES = 2**20

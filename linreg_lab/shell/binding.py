@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from linreg_lab import i18n
-from linreg_lab.ui import host
-from linreg_lab.ui.workspace import Action, Workspace
+from linreg_lab.shell import host
+from linreg_lab.shell.workspace import Action, Workspace
 
 T = TypeVar("T")
 PATIENCE = 0.4  # seconds before work shows its progress

@@ -9,11 +9,12 @@ from linreg_core import MODES
 from linreg_lab import i18n
 from linreg_lab.formats import short
 from linreg_lab.i18n import _
+from linreg_lab.labels import SCALINGS
 from linreg_lab.model import looks
-from linreg_lab.ui import teaching, text, upload
-from linreg_lab.ui.binding import later, setting
-from linreg_lab.ui.workspace import Workspace
-from linreg_lab.views.labels import SCALINGS
+from linreg_lab.shell import text, upload
+from linreg_lab.shell.binding import later, setting
+from linreg_lab.shell.workspace import Workspace
+from linreg_lab.ui import teaching
 
 
 def show(workspace: Workspace) -> DeltaGenerator:

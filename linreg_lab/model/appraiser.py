@@ -18,10 +18,10 @@ from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.filters import Filter, by_column, passing
 from linreg_lab.model.suspects import are_prices
 from linreg_lab.model.terms import Pieces
+from linreg_lab.model.validation import assess
 from linreg_lab.model.variables import Category, Houses, Quantity, Source
 from linreg_lab.reading.cells import is_currency_name
 from linreg_lab.reading.columns import Column
-from linreg_lab.study.assessment import assess
 from linreg_lab.study.trial import Trial
 
 ABSURD = 100  # times dearer than the dearest band of houses, or cheaper than the cheapest house

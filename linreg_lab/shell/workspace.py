@@ -6,20 +6,21 @@ from functools import partial
 from typing import Any
 
 from linreg_core import DataError
+from linreg_lab import served
+from linreg_lab.dataset import Dataset
 from linreg_lab.i18n import Message, quoted
+from linreg_lab.model import saved
+from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Undecided
 from linreg_lab.model.filters import Filter, by_column
+from linreg_lab.model.settings import Settings, View
 from linreg_lab.model.spec import ModelSpec
+from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
-from linreg_lab.study import saved, served
-from linreg_lab.study.dataset import Dataset
-from linreg_lab.study.estimates import Appraiser
+from linreg_lab.shell.desk import Desk
+from linreg_lab.shell.worker import Worker
 from linreg_lab.study.race import MOST_PINS, Entry
-from linreg_lab.study.settings import Settings, View
-from linreg_lab.study.to_price import FileToPrice
 from linreg_lab.study.trial import BadStart, Trial
-from linreg_lab.ui.desk import Desk
-from linreg_lab.ui.worker import Worker
 from linreg_lab.views.cleaning import rule
 from linreg_lab.views.lessons import Lesson
 

@@ -1,0 +1,1 @@
+"""Routing, the sidebar, a visitor's state, and every workaround for Streamlit."""
