@@ -7,7 +7,7 @@ from functools import partial
 from benchmarks.harness import Line, house_table, in_processes, megabytes, seconds, timed
 from linreg_lab.dataset import Dataset
 from linreg_lab.model.settings import Settings
-from linreg_lab.views.training import training_scene
+from linreg_lab.training.views.scenes import training_scene
 
 _STREAM = """
 import sys, numpy as np

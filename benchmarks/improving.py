@@ -14,7 +14,7 @@ from benchmarks.harness import Line, seconds, timed
 from linreg_lab.dataset import Dataset
 from linreg_lab.model.design import Design
 from linreg_lab.model.settings import Settings
-from linreg_lab.study.trial import Basis
+from linreg_lab.training.trial import Basis
 from tests.files import REFERENCE
 
 FILE = REFERENCE / "houses" / "king_county.csv"

@@ -9,7 +9,9 @@ import numpy as np
 from linreg_core import DataError
 from linreg_lab import waiting
 from linreg_lab.caches import Memo
+from linreg_lab.exploring.survey import Look, survey
 from linreg_lab.i18n import Message
+from linreg_lab.lessons import sample
 from linreg_lab.model import logarithms
 from linreg_lab.model.design import Design, Undecided, kept_rows
 from linreg_lab.model.filters import Filter, by_column
@@ -22,9 +24,7 @@ from linreg_lab.reading.categories import level_key
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.reader import read_table
 from linreg_lab.reading.table import Table
-from linreg_lab.study import sample
-from linreg_lab.study.survey import Look, survey
-from linreg_lab.study.trial import Basis, Trial
+from linreg_lab.training.trial import Basis, Trial
 
 _EDITS = {*vars(ModelSpec()), "types", "gaps"} - {"target"}
 

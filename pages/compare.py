@@ -4,46 +4,45 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_lab.comparing import race, widgets
+from linreg_lab.comparing.views import scenes
+from linreg_lab.comparing.views.valley import valley_scene
 from linreg_lab.i18n import _
 from linreg_lab.shell import banner, routing, stage, text
 from linreg_lab.shell.binding import wait_for
-from linreg_lab.study import race
-from linreg_lab.ui import race_controls, run_controls
-from linreg_lab.views import comparing, verdicts
-from linreg_lab.views.methods import method_label
-from linreg_lab.views.valley import valley_scene
+from linreg_lab.training.views import verdicts
+from linreg_lab.training.views.methods import method_label
+from linreg_lab.training.widgets import controls
 
 workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)
-whole, act = race.on_all_rows(trial), partial(race_controls.act, workspace)
+whole, act = race.on_all_rows(trial), partial(widgets.act, workspace)
 
 with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center"):
-        what = race_controls.choose_race(workspace)
+        what = widgets.choose_race(workspace)
         if what == "rates" and not workspace.hides_answer:
             text.aside(f"{method_label(whole.settings.descent)} · {verdicts.spectrum_line(whole)}")
     if workspace.hides_answer:
-        run_controls.ask_for_answer(workspace)
+        controls.ask_for_answer(workspace)
     if what == "methods":
-        race_controls.race_methods(workspace, trial)
+        widgets.race_methods(workspace, trial)
         raise routing.NothingMore
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        series = race_controls.choose_rates(workspace, whole)
-        run_controls.stop_rule(workspace)
-        in_panels = race_controls.choose_view(workspace)
+        series = widgets.choose_rates(workspace, whole)
+        controls.stop_rule(workspace)
+        in_panels = widgets.choose_view(workspace)
     raced, apart = wait_for(partial(race.of_rates, whole, series, workspace.pins))
-    race_controls.hints(workspace, trial, raced)
+    widgets.hints(workspace, trial, raced)
     if series or raced.pins:
-        stage.play(
-            comparing.race_scene(raced, series, in_panels, workspace.hides_answer), "race", act
-        )
+        stage.play(scenes.race_scene(raced, series, in_panels, workspace.hides_answer), "race", act)
     else:
         text.notice(_("Choose a learning rate to race."))
 
 with st.container():
     for position, group in enumerate(apart):
-        text.notice(comparing.why_apart(group.pins[0], whole))
-        stage.play(comparing.race_scene(group, {}), f"pinned-{position}", act)
+        text.notice(scenes.why_apart(group.pins[0], whole))
+        stage.play(scenes.race_scene(group, {}), f"pinned-{position}", act)
 
 if workspace.hides_answer:
     raise routing.NothingMore
@@ -52,6 +51,6 @@ with st.container():
     if valley := valley_scene(whole, series):
         stage.play(valley, "valley")
     elif whole.forecast:
-        run_controls.verdict_row(workspace, whole)
+        controls.verdict_row(workspace, whole)
 
-race_controls.search(workspace, whole)
+widgets.search(workspace, whole)

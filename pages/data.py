@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from linreg_lab.exploring.views import notes
+from linreg_lab.exploring.widgets import column_list, data_tables, explorer, file_controls
 from linreg_lab.i18n import _
 from linreg_lab.shell import banner, routing, text
 from linreg_lab.shell.binding import wait_for
-from linreg_lab.ui import column_list, data_tables, explorer, file_controls
-from linreg_lab.views import notes
 
 workspace = routing.enter()
 trial = banner.show(workspace)

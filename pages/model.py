@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_lab.explaining.widgets import controls, sections
 from linreg_lab.i18n import _
 from linreg_lab.shell import banner, routing
 from linreg_lab.shell.binding import wait_for
-from linreg_lab.ui import model_controls, model_sections
 
 workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)
@@ -15,8 +15,8 @@ trial = banner.trial_or_stop(workspace)
 with st.container(gap="xsmall"):
     measure = partial(workspace.desk.history.assessment, trial)
     assessment = wait_for(measure, _("Measuring errors on held-out rows…"))
-    model_controls.verdict_row(workspace, trial, assessment)
-    model_controls.by_hand(workspace)
+    controls.verdict_row(workspace, trial, assessment)
+    controls.by_hand(workspace)
 with st.container():
-    model_controls.improvement(workspace, trial)
-model_sections.show(workspace, trial, assessment)
+    controls.improvement(workspace, trial)
+sections.show(workspace, trial, assessment)

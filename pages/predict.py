@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_lab.exploring.views import notes
 from linreg_lab.i18n import _
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.shell import banner, routing, stage, text
 from linreg_lab.shell.binding import wait_for
-from linreg_lab.ui import price_forms, run_controls
-from linreg_lab.views import notes
-from linreg_lab.views.predicting import contributions_scene
+from linreg_lab.training.widgets import controls
+from linreg_lab.valuing import widgets
+from linreg_lab.valuing.views.chart import contributions_scene
 
 workspace = routing.enter()
 trial = None if workspace.saved else banner.trial_or_stop(workspace)
@@ -22,7 +23,7 @@ with st.container(gap="xsmall"):
     elif trial:
         appraiser = wait_for(partial(Appraiser.of, trial), _("Measuring errors on held-out rows…"))
         if trial.run.status != "converged":
-            run_controls.verdict_row(workspace, trial)
+            controls.verdict_row(workspace, trial)
     for note in notes.about_prices(appraiser):
         text.notice(note, "warning")
 if appraiser.model is None:
@@ -31,10 +32,10 @@ if appraiser.model is None:
 form, answer = st.columns(2, gap="medium")
 with form:
     st.subheader(_("One house"), anchor=False)
-    house = price_forms.house_form(workspace.desk, appraiser, trial)
+    house = widgets.house_form(workspace.desk, appraiser, trial)
 with answer:
-    if price_forms.estimate(workspace, appraiser, house):
+    if widgets.estimate(workspace, appraiser, house):
         stage.play(contributions_scene(appraiser, house), "contributions")
 
 st.subheader(_("Many houses"), anchor=False)
-price_forms.many_houses(workspace, appraiser, trial.design if trial else None)
+widgets.many_houses(workspace, appraiser, trial.design if trial else None)

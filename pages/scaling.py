@@ -4,18 +4,20 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_lab.comparing import race, widgets
 from linreg_lab.i18n import _
 from linreg_lab.player.scene import Event, Pick
+from linreg_lab.scaling.views import ranges, scenes
 from linreg_lab.shell import banner, routing, stage, text
 from linreg_lab.shell.binding import bound, wait_for
-from linreg_lab.study import plane, race
-from linreg_lab.study.trial import Trial
-from linreg_lab.ui import race_controls, run_controls
-from linreg_lab.views import ranges, rescaling, results
+from linreg_lab.training import plane
+from linreg_lab.training.trial import Trial
+from linreg_lab.training.views import tables
+from linreg_lab.training.widgets import controls
 
 workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)
-desk, design, names = workspace.desk, trial.design, results.parameter_names(trial)
+desk, design, names = workspace.desk, trial.design, tables.parameter_names(trial)
 pair = plane.plotted_pair(trial, desk.view)
 
 
@@ -45,12 +47,12 @@ with st.container(gap="xsmall"):
         st.selectbox(_("Up"), [name for name in names if name != names[pair[0]]], width=200, **up)
         text.aside(_("Click either plot to start from there."))
         if not trial.settings.descent.starts_at_zero:
-            run_controls.zeros_button(workspace)
+            controls.zeros_button(workspace)
     if workspace.hides_answer:
-        run_controls.ask_for_answer(workspace)
-    text.aside(rescaling.shapes(shown, pair))
-    stage.play(rescaling.contour_scene(shown, pair, workspace.hides_answer), "contours", start_at)
-    text.aside(rescaling.held_fixed(names, pair))
+        controls.ask_for_answer(workspace)
+    text.aside(scenes.shapes(shown, pair))
+    stage.play(scenes.contour_scene(shown, pair, workspace.hides_answer), "contours", start_at)
+    text.aside(scenes.held_fixed(names, pair))
     if trial.settings.descent.method != "plain":
         text.aside(_("This page uses plain descent, whatever the method."))
 
@@ -58,7 +60,7 @@ scaled = shown[1].problem.scaling.mode
 text.table(ranges.before_and_after(trial, scaled), _("The central 95% of each feature"))
 text.aside(ranges.rule_of_thumb(design))
 
-stage.play(rescaling.modes_scene(modes), "modes", partial(race_controls.act, workspace))
+stage.play(scenes.modes_scene(modes), "modes", partial(widgets.act, workspace))
 
 column = desk.formula_column if desk.formula_column in design.names else design.names[0]
 choice = bound("formula", column, partial(setattr, desk, "formula_column"))

@@ -2,32 +2,37 @@
 
 import streamlit as st
 
+from linreg_lab.checking import widgets
+from linreg_lab.explaining.widgets import controls
+from linreg_lab.exploring.views import notes
+from linreg_lab.exports import widgets as exports_widgets
 from linreg_lab.i18n import _
 from linreg_lab.shell import banner, routing, text
-from linreg_lab.ui import check_form, model_controls, run_controls, takeaway, training_stage
-from linreg_lab.views import notes, results, verdicts
-from linreg_lab.views.mathematics import mathematics_of
+from linreg_lab.training.views import tables, verdicts
+from linreg_lab.training.views.mathematics import mathematics_of
+from linreg_lab.training.widgets import controls as training_controls
+from linreg_lab.training.widgets import player
 
 workspace = routing.enter()
 with st.container(gap="xsmall"):
     banner.welcome(workspace)
     trial = banner.trial_or_stop(workspace)
     with st.container(horizontal=True, gap="xsmall", key="controls"):
-        run_controls.alpha(trial)
-        run_controls.method(workspace)
-        run_controls.stop_rule(workspace, is_in_line=True)
-        run_controls.advanced(workspace, trial)
-    run_controls.verdict_row(workspace, trial)
-    training_stage.play(workspace, trial)
-    model_controls.logarithms(workspace, trial)
+        training_controls.alpha(trial)
+        training_controls.method(workspace)
+        training_controls.stop_rule(workspace, is_in_line=True)
+        training_controls.advanced(workspace, trial)
+    training_controls.verdict_row(workspace, trial)
+    player.play(workspace, trial)
+    controls.logarithms(workspace, trial)
 
-check_form.show(workspace, trial)
+widgets.show(workspace, trial)
 with st.container():
     if not workspace.hides_answer:
         text.aside(verdicts.forecast_line(trial))
-    text.table(results.coefficients(trial), _("θ at the end of the run"))
+    text.table(tables.coefficients(trial), _("θ at the end of the run"))
     if trial.run.status != "diverged":
-        text.formula(results.formula(trial))
+        text.formula(tables.formula(trial))
     if trial.run.ending == "converged":
         text.aside(
             _(
@@ -42,5 +47,5 @@ with st.container(horizontal=True, gap="large", vertical_alignment="center"):
         st.latex(equation, width="content")
 text.aside(_("The newer course writes b for θ₀, and w for the rest of θ."))
 
-takeaway.downloads(workspace, trial)
-takeaway.show_code(trial)
+exports_widgets.downloads(workspace, trial)
+exports_widgets.show_code(trial)

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from linreg_lab.command import main
-from linreg_lab.study.sample import sample_csv
+from linreg_lab.lessons.sample import sample_csv
 from tests.app.tables import read, text
 from tests.files import ROOT
 

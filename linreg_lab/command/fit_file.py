@@ -8,9 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from linreg_core import DataError
+from linreg_lab.checking import pasted
+from linreg_lab.checking.check import check
 from linreg_lab.command import printable
 from linreg_lab.command.options import Parser, answerable, contents
 from linreg_lab.dataset import Dataset
+from linreg_lab.exploring.views import notes
 from linreg_lab.exports.summary import Summary
 from linreg_lab.model import parameters, saved
 from linreg_lab.model.appraiser import Appraiser
@@ -18,9 +21,6 @@ from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.source import as_text
 from linreg_lab.reading.table import no_such_column
-from linreg_lab.study import pasted
-from linreg_lab.study.check import check
-from linreg_lab.views import notes
 
 
 def parser() -> Parser:

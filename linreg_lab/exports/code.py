@@ -3,8 +3,8 @@
 import shlex
 
 from linreg_lab.model import parameters
-from linreg_lab.study.trial import Trial
-from linreg_lab.views.numpy_lines import shift_and_scale
+from linreg_lab.training.trial import Trial
+from linreg_lab.training.views.numpy_lines import shift_and_scale
 
 TABLE_NAME = "prepared.csv"
 SCRIPT_NAME = "gradient_descent.py"

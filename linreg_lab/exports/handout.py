@@ -7,19 +7,23 @@ from html import escape
 
 from linreg_core import MODES
 from linreg_lab import markup
+from linreg_lab.comparing import race
 from linreg_lab.dataset import Dataset
+from linreg_lab.explaining import overfitting
+from linreg_lab.explaining.views import errors
+from linreg_lab.exploring.views import notes
 from linreg_lab.i18n import _, language, sentences
 from linreg_lab.labels import SCALINGS
+from linreg_lab.lessons.views import LESSONS, Lesson
 from linreg_lab.model.settings import View
 from linreg_lab.player import assets
 from linreg_lab.player.scene import Handout, Scene, Sheet, Variant, to_json
-from linreg_lab.study import dial, overfitting, plane, race
-from linreg_lab.study.diagnosis import finding, tone
-from linreg_lab.study.trial import Trial
-from linreg_lab.views import modelling, notes, results, training, verdicts
-from linreg_lab.views.dial import dial as dial_of
-from linreg_lab.views.lessons import LESSONS, Lesson
-from linreg_lab.views.methods import methods_scene
+from linreg_lab.training import dial, plane
+from linreg_lab.training.diagnosis import finding, tone
+from linreg_lab.training.trial import Trial
+from linreg_lab.training.views import scenes, tables, verdicts
+from linreg_lab.training.views.methods import methods_scene
+from linreg_lab.training.views.slider import dial as dial_of
 
 _NO_NETWORK = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -32,7 +36,7 @@ MOST_COLUMNS_RESCALED = 100  # a wider model gets no scaling, the z-score and it
 def handout(trial: Trial, hides_answers: bool, appendix: str = "") -> bytes:
     design = trial.design
     modes = MODES if len(design.names) <= MOST_COLUMNS_RESCALED else ("none", "zscore")
-    shown = training.pictured_rows(design)
+    shown = scenes.pictured_rows(design)
     holds = _("This file contains a sample of the data: {n:,} of its rows.", n=shown)
     if shown == design.m:
         holds = _("This file contains a sample of the data, which is all {n:,} rows.", n=shown)
@@ -60,10 +64,10 @@ def lessons_handout(hides_answers: bool) -> bytes:
 def _variants(lesson: Lesson) -> list[Variant]:
     trial = Dataset.sample(lesson.settings).trial()
     if lesson.view.section == "overfitting" and (curve := overfitting.against_ridge(trial)):
-        return [_still("", modelling.error_scene(curve, _("Error against λ"), "λ", 0))]
+        return [_still("", errors.error_scene(curve, _("Error against λ"), "λ", 0))]
     variants = _under_scalings(trial, ("none", "zscore"), False, lesson)
     if lesson.view.race == "methods":
-        pair, names = plane.valley_pair(trial, lesson.view), results.parameter_names(trial)
+        pair, names = plane.valley_pair(trial, lesson.view), tables.parameter_names(trial)
         scene = methods_scene(race.of_methods(trial), pair, names)
         rows = [replace(row, button=None) for row in scene.table.rows] if scene.table else []
         table = scene.table and replace(scene.table, rows=rows)
@@ -86,10 +90,10 @@ def _under_scalings(
         each = trial if mode == own else trial.varied(scaling=mode, alpha=None)
         pair = plane.valley_pair(each, View())
         slider = dial_of(each, dial.options(each, POINTS), pair, is_offline=True)
-        scene = training.training_scene(
+        scene = scenes.training_scene(
             each, pair=pair, frames=None if has_steps and mode == own else FRAMES
         )
-        scene = replace(training.for_lesson(scene, lesson), dial=slider)
+        scene = replace(scenes.for_lesson(scene, lesson), dial=slider)
         said = verdicts.verdict(each), verdicts.meanwhile(each), tone(each, finding(each))
         variants.append(Variant(str(SCALINGS[mode]), *said, scene.to_json()))
     return variants

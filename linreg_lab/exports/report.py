@@ -3,26 +3,27 @@
 from html import escape
 
 from linreg_lab import markup
+from linreg_lab.exploring.views import notes
 from linreg_lab.exports import code
 from linreg_lab.exports.handout import handout
 from linreg_lab.formats import unmarked
 from linreg_lab.i18n import _
 from linreg_lab.model.starting import Start
 from linreg_lab.model.validation import assess
-from linreg_lab.study.trial import Trial
-from linreg_lab.views import notes, results, verdicts
+from linreg_lab.training.trial import Trial
+from linreg_lab.training.views import tables, verdicts
 
 
 def report(trial: Trial, start: Start) -> bytes:
     body = [
         markup.paragraph(verdicts.forecast_line(trial), "aside"),
-        markup.table(results.settings(trial), _("Settings")),
-        markup.table(results.coefficients(trial), _("Coefficients")),
+        markup.table(tables.settings(trial), _("Settings")),
+        markup.table(tables.coefficients(trial), _("Coefficients")),
     ]
     if assessment := assess(trial):
-        body.append(markup.table(results.scores(assessment), _("Errors")))
+        body.append(markup.table(tables.scores(assessment), _("Errors")))
     if trial.run.status != "diverged":
-        body.append(markup.paragraph(results.formula(trial), "formula"))
+        body.append(markup.paragraph(tables.formula(trial), "formula"))
     body += [
         markup.bullets(list(map(unmarked, notes.all_notes(trial, start)))),
         markup.paragraph(code.command(trial), "formula"),

@@ -10,7 +10,7 @@ import pandas as pd
 
 from linreg_core import inference
 from linreg_lab.i18n import _
-from linreg_lab.study.trial import Trial
+from linreg_lab.training.trial import Trial
 
 MOST_WORKBOOK_CELLS = 1_000_000  # it is built in memory, a cell at a time
 MOST_CHARACTERS = 32_767  # in a workbook's cell

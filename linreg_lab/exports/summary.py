@@ -7,6 +7,10 @@ from typing import Any
 import pandas as pd
 
 from linreg_core import Model, inference
+from linreg_lab.checking import views as checking_views
+from linreg_lab.checking.check import Check
+from linreg_lab.explaining.views import errors as explaining_errors
+from linreg_lab.exploring.views import notes
 from linreg_lab.formats import number, unmarked
 from linreg_lab.i18n import _
 from linreg_lab.markup import Grid
@@ -15,10 +19,10 @@ from linreg_lab.model.starting import Start
 from linreg_lab.model.steps import Step
 from linreg_lab.model.to_price import PricedRows
 from linreg_lab.model.validation import Assessment, assess
-from linreg_lab.study.check import Check
-from linreg_lab.study.diagnosis import diagnose, with_momentum
-from linreg_lab.study.trial import Trial
-from linreg_lab.views import checking, modelling, notes, prices, results, verdicts
+from linreg_lab.training.diagnosis import diagnose, with_momentum
+from linreg_lab.training.trial import Trial
+from linreg_lab.training.views import tables, verdicts
+from linreg_lab.valuing.views import estimates
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,9 @@ class Summary:
             data["notes"] = [*self._notes(), exposure]
         if self.improvement is not None:
             steps = self.improvement
-            data["improvements"] = [{"step": modelling.step_name(s), "gain": s.gain} for s in steps]
+            data["improvements"] = [
+                {"step": explaining_errors.step_name(s), "gain": s.gain} for s in steps
+            ]
         if self.check:
             data["check"] = _check_as_data(self.check, trial)
         if self.priced:
@@ -89,17 +95,20 @@ class Summary:
             f"{trial.design.table.name}: {notes.size_line(trial.design)}\n"
             f"{verdicts.forecast_line(trial)}\n"
             f"{said}",
-            "\n".join(map(modelling.step_line, self.improvement or [])),
-            _aligned(results.coefficients(trial)),
+            "\n".join(map(explaining_errors.step_line, self.improvement or [])),
+            _aligned(tables.coefficients(trial)),
         ]
         if self.check:
-            parts[1:] = checking.sentence(self.check, trial), checking.lines(self.check, trial)
+            parts[1:] = (
+                checking_views.sentence(self.check, trial),
+                checking_views.lines(self.check, trial),
+            )
             if not self.priced:
                 return _joined(parts, [])
         if trial.run.status != "diverged":
-            parts.append(results.formula(trial))
+            parts.append(tables.formula(trial))
         if scored := self._scored():
-            parts.append(_aligned(results.scores(scored)))
+            parts.append(_aligned(tables.scores(scored)))
         if self.priced:
             parts.append(_prices(self.priced))
         return _joined(parts, self._notes())
@@ -126,7 +135,7 @@ def _check_as_data(check: Check, trial: Trial) -> dict[str, Any]:
         "causes": check.causes,
         "explanations": [[slip.cause for slip in slips] for slips in check.explanations],
         "first_difference": difference,
-        "verdict": checking.sentence(check, trial),
+        "verdict": checking_views.sentence(check, trial),
     }
 
 
@@ -144,14 +153,14 @@ def prices_as_text(appraiser: Appraiser, priced: PricedRows) -> str:
 
 
 def _predictions(priced: PricedRows) -> object:
-    rows = prices.results(priced).astype(object)
+    rows = estimates.results(priced).astype(object)
     return rows.where(rows.notna() & rows.ne(""), None).to_dict("records")
 
 
 def _prices(priced: PricedRows) -> str:
     rows = [
         [str(line), *("" if pd.isna(value) else number(value) for value in figures), note]
-        for line, *figures, note in prices.results(priced).itertuples(index=False)
+        for line, *figures, note in estimates.results(priced).itertuples(index=False)
     ]
     return _aligned(Grid(["line", "estimate", "low", "high", ""], rows), notes_last=True)
 

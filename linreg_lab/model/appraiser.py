@@ -22,7 +22,7 @@ from linreg_lab.model.validation import assess
 from linreg_lab.model.variables import Category, Houses, Quantity, Source
 from linreg_lab.reading.cells import is_currency_name
 from linreg_lab.reading.columns import Column
-from linreg_lab.study.trial import Trial
+from linreg_lab.training.trial import Trial
 
 ABSURD = 100  # times dearer than the dearest band of houses, or cheaper than the cheapest house
 

@@ -197,7 +197,7 @@ FITTING = (
               _SHAPES, dict),
     Parameter("product", "products", _pair, "A,B", "add the product of two columns", _unique),
     Parameter("ratio", "ratios", _pair, "A,B", "add the ratio of two columns", _unique),
-    Parameter("location", "location", _place, "LONG,LAT,N", "add N radial basis functions over the map"),
+    Parameter("location", "location", _place, "LONG,LAT,N", "price the map, with N centres"),
     Parameter("ridge", "ridge", penalty, "L", "the penalty λ, on the scaled θ"),
     Parameter("scaling", "scaling", partial(_one_of, MODES), "MODE", ", ".join(MODES)),
     Parameter("scale-target", "scale_target", _flag, None, "scale the target too"),

@@ -17,7 +17,7 @@ from linreg_lab.model.filters import SIGNS, Filter
 from linreg_lab.model.records import Damaged, Record, require
 from linreg_lab.model.terms import Term
 from linreg_lab.model.variables import Category, Source
-from linreg_lab.study.trial import Trial
+from linreg_lab.training.trial import Trial
 
 FORMAT, VERSION = "linreg-lab model", 1
 

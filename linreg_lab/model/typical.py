@@ -7,7 +7,7 @@ from linreg_core.support import UNSUPPORTED
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import in_money
 from linreg_lab.model.variables import BLANK, OTHER, Category, Houses
-from linreg_lab.study.trial import Trial
+from linreg_lab.training.trial import Trial
 
 House = dict[str, float]  # by column: its value, or a position among its labels
 

@@ -14,7 +14,7 @@ from linreg_lab import waiting
 from linreg_lab.caches import Memo, once
 from linreg_lab.model.design import in_money
 from linreg_lab.model.folds import Fold, Folds
-from linreg_lab.study.trial import Basis, Trial, batches_of
+from linreg_lab.training.trial import Basis, Trial, batches_of
 
 
 @dataclass(frozen=True, eq=False)

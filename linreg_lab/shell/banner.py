@@ -6,7 +6,11 @@ import streamlit as st
 
 from linreg_core import DataError
 from linreg_lab import served
+from linreg_lab.exploring.views import notes
+from linreg_lab.exploring.widgets import file_controls
 from linreg_lab.i18n import _, explain, quoted, sentences
+from linreg_lab.lessons import sample
+from linreg_lab.lessons.views import LESSONS, Lesson
 from linreg_lab.model.design import NoLogarithm, Undecided
 from linreg_lab.model.settings import Settings
 from linreg_lab.reading.options import HowRead
@@ -15,11 +19,7 @@ from linreg_lab.shell import text
 from linreg_lab.shell.binding import later, wait_for
 from linreg_lab.shell.routing import NothingMore
 from linreg_lab.shell.workspace import Refusal, Workspace
-from linreg_lab.study import sample
-from linreg_lab.study.trial import Trial
-from linreg_lab.ui import file_controls
-from linreg_lab.views import notes
-from linreg_lab.views.lessons import LESSONS, Lesson
+from linreg_lab.training.trial import Trial
 
 
 def welcome(workspace: Workspace) -> None:

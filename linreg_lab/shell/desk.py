@@ -4,18 +4,18 @@ from dataclasses import dataclass, field, replace
 
 from linreg_core import Problem, Run
 from linreg_lab.caches import Memo
+from linreg_lab.checking.check import Check
+from linreg_lab.comparing.race import Race
 from linreg_lab.dataset import Dataset
+from linreg_lab.explaining.drivers import Effect
+from linreg_lab.explaining.history import History
+from linreg_lab.explaining.overfitting import ErrorCurve
 from linreg_lab.model.settings import DescentSpec, View
 from linreg_lab.model.steps import Step
 from linreg_lab.model.to_price import PricedRows
-from linreg_lab.study.check import Check
-from linreg_lab.study.dial import Option
-from linreg_lab.study.drivers import Effect
-from linreg_lab.study.history import History
-from linreg_lab.study.overfitting import ErrorCurve
-from linreg_lab.study.race import Race
-from linreg_lab.study.trial import Basis, Trial
-from linreg_lab.views.training import Ghost
+from linreg_lab.training.dial import Option
+from linreg_lab.training.trial import Basis, Trial
+from linreg_lab.training.views.scenes import Ghost
 
 
 @dataclass(eq=False)

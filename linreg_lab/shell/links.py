@@ -10,13 +10,13 @@ from linreg_core import DataError
 from linreg_lab import served
 from linreg_lab.dataset import Dataset
 from linreg_lab.i18n import LANGUAGES, quoted
+from linreg_lab.lessons.views import LESSONS, Lesson
 from linreg_lab.model import parameters
 from linreg_lab.model.parameters import Texts
 from linreg_lab.model.settings import Settings
 from linreg_lab.shell.desk import Desk
 from linreg_lab.shell.host import in_address_bar
 from linreg_lab.shell.workspace import Workspace, outdated
-from linreg_lab.views.lessons import LESSONS, Lesson
 
 LONGEST_UNPACKED = 2_000  # characters, beyond which servers may refuse the URL
 

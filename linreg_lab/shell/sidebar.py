@@ -10,11 +10,11 @@ from linreg_lab import i18n
 from linreg_lab.formats import short
 from linreg_lab.i18n import _
 from linreg_lab.labels import SCALINGS
+from linreg_lab.lessons import widgets as lessons_widgets
 from linreg_lab.model import looks
 from linreg_lab.shell import text, upload
 from linreg_lab.shell.binding import later, setting
 from linreg_lab.shell.workspace import Workspace
-from linreg_lab.ui import teaching
 
 
 def show(workspace: Workspace) -> DeltaGenerator:
@@ -24,7 +24,7 @@ def show(workspace: Workspace) -> DeltaGenerator:
             _file(workspace)
         if not (workspace.saved and workspace.page == "predict"):
             _columns(workspace)
-        teaching.lessons(workspace)
+        lessons_widgets.lessons(workspace)
         teachers = st.container()
         _language(workspace)
     return teachers

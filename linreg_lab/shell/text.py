@@ -10,7 +10,7 @@ from linreg_lab import markup
 from linreg_lab.i18n import _
 from linreg_lab.markup import Grid
 from linreg_lab.shell import host
-from linreg_lab.study.diagnosis import Tone
+from linreg_lab.training.diagnosis import Tone
 
 
 def notice(text: str, tone: Tone = "info") -> None:

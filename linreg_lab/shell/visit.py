@@ -5,10 +5,11 @@ from contextlib import suppress
 import streamlit as st
 
 from linreg_lab import i18n
+from linreg_lab.exploring.widgets import house_card
+from linreg_lab.lessons import widgets as lessons_widgets
 from linreg_lab.player import assets
 from linreg_lab.shell import binding, host, links, routing, sidebar, text
 from linreg_lab.shell.workspace import OUT_OF_MEMORY, Workspace
-from linreg_lab.ui import house_card, teaching
 
 
 def run() -> None:
@@ -42,7 +43,7 @@ def run() -> None:
         except MemoryError:
             text.notice(str(OUT_OF_MEMORY), "error")
     with teachers:
-        teaching.for_teachers(workspace)
+        lessons_widgets.for_teachers(workspace)
     house_card.show(workspace)
     host.end_run(
         i18n.language.get(),

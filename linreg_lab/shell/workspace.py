@@ -7,8 +7,11 @@ from typing import Any
 
 from linreg_core import DataError
 from linreg_lab import served
+from linreg_lab.comparing.race import MOST_PINS, Entry
 from linreg_lab.dataset import Dataset
+from linreg_lab.exploring.views.steps import rule
 from linreg_lab.i18n import Message, quoted
+from linreg_lab.lessons.views import Lesson
 from linreg_lab.model import saved
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Undecided
@@ -19,10 +22,7 @@ from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.shell.desk import Desk
 from linreg_lab.shell.worker import Worker
-from linreg_lab.study.race import MOST_PINS, Entry
-from linreg_lab.study.trial import BadStart, Trial
-from linreg_lab.views.cleaning import rule
-from linreg_lab.views.lessons import Lesson
+from linreg_lab.training.trial import BadStart, Trial
 
 OUT_OF_MEMORY = Message("The server ran out of memory. Try fewer rows or features.")
 

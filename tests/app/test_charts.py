@@ -4,14 +4,21 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from linreg_lab.comparing import race
+from linreg_lab.comparing.views import scenes
+from linreg_lab.comparing.views.valley import valley_scene
+from linreg_lab.explaining import drivers, overfitting
+from linreg_lab.explaining.views import effects as explaining_effects
+from linreg_lab.explaining.views import errors
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
 from linreg_lab.model.typical import typical_house
 from linreg_lab.model.validation import assess, held_out_costs
-from linreg_lab.study import drivers, overfitting, plane, race
-from linreg_lab.views import comparing, driving, modelling, predicting, ranges, rescaling
-from linreg_lab.views.training import Ghost, training_scene
-from linreg_lab.views.valley import valley_scene
+from linreg_lab.scaling.views import ranges
+from linreg_lab.scaling.views import scenes as scaling_scenes
+from linreg_lab.training import plane
+from linreg_lab.training.views.scenes import Ghost, training_scene
+from linreg_lab.valuing.views import chart as valuing_chart
 from tests.app.tables import HEADER, LINES, ROWS, text, trial
 from tests.files import reference
 
@@ -21,17 +28,17 @@ LADDER = dict(zip((0.01, 0.03, 0.1, 0.3, 1, 3, 10), range(7), strict=True))
 def every_scene(run):
     whole, series = race.on_all_rows(run), {**LADDER, 1e308: 7, 1e-300: 8}
     yield training_scene(run, Ghost.of(run), show_held_out=True)
-    yield comparing.race_scene(race.of_rates(run, series, [race.Entry.of(run)])[0], series, True)
+    yield scenes.race_scene(race.of_rates(run, series, [race.Entry.of(run)])[0], series, True)
     yield valley_scene(whole, LADDER)
-    yield comparing.search_scene(race.Search.of(run))
-    yield rescaling.contour_scene(plane.unscaled_and_scaled(run), (0, 1))
-    yield rescaling.modes_scene(race.of_scalings(run))
+    yield scenes.search_scene(race.Search.of(run))
+    yield scaling_scenes.contour_scene(plane.unscaled_and_scaled(run), (0, 1))
+    yield scaling_scenes.modes_scene(race.of_scalings(run))
     if assessment := assess(run):
-        yield modelling.residuals_scene(run, assessment)
-        yield predicting.contributions_scene(Appraiser.of(run), typical_house(Appraiser.of(run)))
-        yield modelling.error_scene(overfitting.against_ridge(run), "errors", "λ", 0)
+        yield errors.residuals_scene(run, assessment)
+        yield valuing_chart.contributions_scene(Appraiser.of(run), typical_house(Appraiser.of(run)))
+        yield errors.error_scene(overfitting.against_ridge(run), "errors", "λ", 0)
     effects = drivers.drivers(run.at_minimum)
-    yield driving.drivers_scene(effects, effects[0], run.design.spec.log_target)
+    yield explaining_effects.drivers_scene(effects, effects[0], run.design.spec.log_target)
 
 
 def uncoloured(value):
@@ -66,16 +73,16 @@ def test_every_scene_is_valid_plotly_finite_and_described(content, settings):
 
 
 def test_diverging_runs_do_not_squash_the_others():
-    (chart,) = comparing.race_scene(race.of_rates(trial(), LADDER, [])[0], LADDER).charts
+    (chart,) = scenes.race_scene(race.of_rates(trial(), LADDER, [])[0], LADDER).charts
     start = (ROWS[:, 3] ** 2).mean() / 2
     assert chart.cost.linear[1] < 1.5 * start
     assert [bool(curve.exit_label) for curve in chart.curves] == [False] * 5 + [True] * 2
 
 
 def test_a_rate_keeps_its_colour_as_others_come_and_go():
-    series = comparing.keep_colours((0.01, 0.1, 1), {})
-    series = comparing.keep_colours((0.1, 1), series)
-    series = comparing.keep_colours((0.005, 0.01, 0.1, 1), series)
+    series = scenes.keep_colours((0.01, 0.1, 1), {})
+    series = scenes.keep_colours((0.1, 1), series)
+    series = scenes.keep_colours((0.005, 0.01, 0.1, 1), series)
     assert series == {0.01: 0, 0.1: 1, 1: 2, 0.005: 3}
 
 
@@ -91,7 +98,7 @@ def test_a_pins_label_names_what_differs():
     base = trial()
     pin = race.Entry.of(base.varied(scaling="minmax", features=("size_sqft", "bedrooms"), seed=2))
     raced, _apart = race.of_rates(base, [], [pin])
-    assert comparing.label(raced, pin) == "α = 0.3 · without “age_years” · Min–max · random start 2"
+    assert scenes.label(raced, pin) == "α = 0.3 · without “age_years” · Min–max · random start 2"
 
 
 def test_more_rows_or_iterations_send_no_more_to_the_browser():

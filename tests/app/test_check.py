@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linreg_core import DataError
+from linreg_lab.checking import pasted
+from linreg_lab.checking import views as checking_views
+from linreg_lab.checking.check import check
 from linreg_lab.dataset import Dataset
 from linreg_lab.exports import spreadsheets
 from linreg_lab.model.settings import Settings
-from linreg_lab.study import pasted
-from linreg_lab.study.check import check
-from linreg_lab.views import checking
 
 SLIPS = [
     "broadcast", "double-gradient", "first-row-lost", "no-half", "no-intercept", "scaled-target",
@@ -60,7 +60,7 @@ COSTS, THETA = student(DATA, iterations=1500)
 
 def checked(text, trial=TRIAL):
     found = check(trial, pasted.read(text))
-    return found, checking.sentence(found, trial)
+    return found, checking_views.sentence(found, trial)
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
@@ -72,8 +72,8 @@ def test_the_slips_of_a_literal_loop_are_named(seed, slips, first):
     found, said = checked(repr(student(data, slips)[0][first:]), trial := trial_on(data))
     assert (found.causes, found.difference is None) == (sorted(slips), not slips)
     assert f"starts at iteration {first}" in said
-    compile(checking.lines(found, trial), "lines", "exec")
-    checking.check_scene(found, trial).to_json()
+    compile(checking_views.lines(found, trial), "lines", "exec")
+    checking_views.check_scene(found, trial).to_json()
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
@@ -143,7 +143,7 @@ def test_printed_forms_match_and_stop_matching_on_other_houses(text):
 
 def test_the_right_curve_stays_in_view_beside_one_that_blows_up():
     found = checked(repr([COSTS[0] * 50.0**k for k in range(40)]))[0]
-    low, high = checking.check_scene(found, TRIAL).charts[0].cost.log
+    low, high = checking_views.check_scene(found, TRIAL).charts[0].cost.log
     assert low < COSTS[39] < COSTS[0] < high
 
 
@@ -238,5 +238,5 @@ def test_any_text_gets_an_answer_or_a_message(pieces):
     except DataError as error:
         said = str(error)
     else:
-        assert found.alignment.is_theta or checking.check_scene(found, TRIAL).to_json()
+        assert found.alignment.is_theta or checking_views.check_scene(found, TRIAL).to_json()
     assert said.endswith((".", "?", ")"))

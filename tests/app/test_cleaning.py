@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from linreg_lab.model import design, parameters
-from linreg_lab.views import prices
+from linreg_lab.valuing.views import estimates
 from tests.app.tables import dataset, lstsq, price_file, text, trial
 from tests.app.towns import saved
 from tests.files import PITFALLS, ROOT, reference
@@ -109,7 +109,7 @@ def test_filters_keep_ranges_and_levels_and_pricing_cautions_outside_them():
     kept = (table["area"] < 150) & (table["town"] != "York") & (np.arange(150) > 1)
     assert fitted.model.theta == pytest.approx(lstsq(table["age"][kept], table["price"][kept]))
     new = text("age,area,town", "9,100,Kent", "9,150,Kent", "9,100,York", "9,,")
-    notes = prices.results(price_file(fitted, new))["note"]
+    notes = estimates.results(price_file(fitted, new))["note"]
     assert [note.partition("filter on ")[2] for note in notes] == ["", "“area”.", "“town”.", ""]
 
 

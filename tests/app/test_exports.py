@@ -14,7 +14,7 @@ from linreg_core import MODES
 from linreg_lab.exports import code, spreadsheets
 from linreg_lab.model.spec import Shape
 from linreg_lab.reading.options import ReadOptions
-from linreg_lab.views import prices
+from linreg_lab.valuing.views import estimates
 from tests.app.tables import LINES, ROWS, lstsq, price_file, text, trial
 from tests.files import FORMS
 
@@ -91,7 +91,7 @@ def test_predictions_give_the_input_back_as_written_but_harmless():
         "12345678901234567890,1500,3,10,=HYPERLINK(1)",
         "007,ask,3,10,-5",
     )
-    header, first, second = rows_of(prices.with_inputs(price_file(trial(), houses)))
+    header, first, second = rows_of(estimates.with_inputs(price_file(trial(), houses)))
     assert header[4:] == ["note", "'=id", "size_sqft", "bedrooms", "age_years", "note_2"]
     assert (first[5], first[9]) == ("12345678901234567890", "'=HYPERLINK(1)")
     assert (second[5], second[6], second[9]) == ("007", "ask", "-5")
@@ -107,7 +107,7 @@ def test_no_cell_becomes_a_formula_whatever_the_list_separator(cell, separator):
 
 def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers():
     houses = text("=id,size_sqft,bedrooms,age_years,note", "007,1500,3,10,=1+1", "8,ask,3,,a;=2")
-    saved = spreadsheets.to_workbook(prices.with_inputs(price_file(trial(), houses), typed=True))
+    saved = spreadsheets.to_workbook(estimates.with_inputs(price_file(trial(), houses), typed=True))
     sheet = openpyxl.load_workbook(io.BytesIO(saved)).active
     assert [row[5:] for row in sheet.values] == [
         ("=id", "size_sqft", "bedrooms", "age_years", "note_2"),
@@ -131,7 +131,7 @@ def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers():
 )
 def test_a_workbook_types_a_cell_only_if_nothing_is_lost_or_guessed(cells, stored):
     houses = text("size_sqft;a", *(f"1500;{cell}" for cell in cells))
-    frame = prices.with_inputs(price_file(trial(features=("size_sqft",)), houses), typed=True)
+    frame = estimates.with_inputs(price_file(trial(features=("size_sqft",)), houses), typed=True)
     sheet = openpyxl.load_workbook(io.BytesIO(spreadsheets.to_workbook(frame)))
     assert [row[-1] for row in sheet.active.values] == ["a", *stored]
 
@@ -144,7 +144,7 @@ def test_a_cell_too_long_for_a_workbook_says_that_it_was_cut():
 
 def test_prices_in_small_units_keep_their_decimals():
     lines = (f"{row[0]},{row[3] / 1e4}" for row in ROWS)
-    frame = prices.with_inputs(price_file(trial(text("size,price", *lines)), "size\n1500\n"))
+    frame = estimates.with_inputs(price_file(trial(text("size,price", *lines)), "size\n1500\n"))
     assert frame["estimate"][0] == round(lstsq(ROWS[:, 0], ROWS[:, 3] / 1e4) @ [1, 1500], 2)
 
 

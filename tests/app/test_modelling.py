@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from linreg_lab.explaining import drivers, overfitting
+from linreg_lab.explaining.history import History
+from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.model import terms
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
@@ -14,9 +17,8 @@ from linreg_lab.model.spec import Shape
 from linreg_lab.model.typical import typical_house
 from linreg_lab.model.validation import assess
 from linreg_lab.model.variables import Quantity
-from linreg_lab.study import drivers, overfitting
-from linreg_lab.study.history import History
-from linreg_lab.views import driving, prices, results
+from linreg_lab.training.views import tables
+from linreg_lab.valuing.views import estimates
 from tests.app.tables import ROWS, dataset, lstsq, price_file, trial
 from tests.app.towns import saved, town
 from tests.files import reference
@@ -157,13 +159,18 @@ def test_a_plain_effect_is_its_coefficient_with_its_interval(fit, save):
     assert (size.headline.change, size.headline.high) == pytest.approx(
         (1000 * theta[1], 1000 * (theta[1] + margin))
     )
-    assert driving.sentence(size, False).startswith("1,000 more in “size_sqft” adds about 140,000")
+    assert explaining_effects.sentence(size, False).startswith(
+        "1,000 more in “size_sqft” adds about 140,000"
+    )
 
 
 def test_a_column_that_others_determine_is_not_said_to_have_no_effect():
     streets = [f"{kind} street {'ab'[age % 2]}" for kind, age in zip(T["kind"], AGE, strict=True)]
     found = trial(saved(T | {"street": streets}), features=("area", "kind", "street"))
-    said = {e.variable.source.name: driving.sentence(e, False) for e in drivers.drivers(found)}
+    said = {
+        e.variable.source.name: explaining_effects.sentence(e, False)
+        for e in drivers.drivers(found)
+    }
     assert ("cannot be told apart" in said["kind"], "adds about" in said["area"]) == (True, True)
 
 
@@ -187,7 +194,7 @@ def test_real_effects_are_sane_and_the_table_stays_short():
         features=("RoofMatl", "GrLivArea", "Neighborhood"),
     )
     assert drivers.drivers(ames)[-1].variable.source.name == "RoofMatl"
-    assert results.formula(ames).endswith("× GrLivArea + f(Neighborhood) + f(RoofMatl)")
+    assert tables.formula(ames).endswith("× GrLivArea + f(Neighborhood) + f(RoofMatl)")
 
 
 @pytest.mark.parametrize("log_target", [False, True])
@@ -211,7 +218,7 @@ def test_a_range_allows_for_what_is_unknown(unknown, log_target):
 def test_an_estimate_says_when_it_stops_following_a_column():
     table = T | {"lot": np.append(T["lot"][:-1], 50_000)}
     fitted = trial(saved(table), features=("lot",), shapes={"lot": Shape("pieces", 3)})
-    usual, extreme = prices.cautions(price_file(fitted, "lot\n1990\n20000\n").estimates)
+    usual, extreme = estimates.cautions(price_file(fitted, "lot\n1990\n20000\n").estimates)
     assert (usual, "stops following" in extreme) == ("", True)
 
 
@@ -232,7 +239,7 @@ def test_one_level_that_another_column_fixes_leaves_the_other_bands_finite():
     effects = drivers.drivers(trial(saved(table), features=("area", "kind", "shed")))
     (kind,) = (each for each in effects if each.variable.source.name == "kind")
     assert np.count_nonzero(kind.high - kind.low < Y.std()) == 2
-    assert "“house” adds about" in driving.sentence(kind, False)
+    assert "“house” adds about" in explaining_effects.sentence(kind, False)
 
 
 def test_a_runaway_model_is_no_tie():

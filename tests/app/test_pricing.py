@@ -5,11 +5,12 @@ from numpy.testing import assert_allclose
 from linreg_core import DataError
 from linreg_core.support import Support
 from linreg_core.validation import folds
+from linreg_lab.exploring.views import notes
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.to_price import price_blank_rows
 from linreg_lab.model.typical import as_houses, contributions, typical_house
 from linreg_lab.model.validation import assess, held_out_costs
-from linreg_lab.views import notes, prices
+from linreg_lab.valuing.views import estimates
 from tests.app.tables import HEADER, LINES, ROWS, lstsq, price_file, text, trial
 from tests.core import literal
 from tests.files import FORMS, reference
@@ -19,7 +20,7 @@ THETA = lstsq(X, y)
 
 
 def priced(content, trained=None):
-    return prices.results(price_file(trained or trial(), content))
+    return estimates.results(price_file(trained or trial(), content))
 
 
 def about_prices(trained):
@@ -205,7 +206,7 @@ def test_a_missing_column_is_named():
 
 def test_rows_with_a_blank_target_are_priced():
     trained = trial(text(HEADER, "1500,3,10,", *LINES))
-    found = prices.results(price_blank_rows(Appraiser.of(trained), trained.design))
+    found = estimates.results(price_blank_rows(Appraiser.of(trained), trained.design))
     assert found["line"].tolist() == [2]
     assert found["estimate"][0] == pytest.approx(THETA @ [1, 1500, 3, 10], rel=1e-3)
 

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from linreg_lab.exploring.views import notes
 from linreg_lab.model.filters import Filter
 from linreg_lab.model.spec import Shape
-from linreg_lab.views import notes, prices
+from linreg_lab.valuing.views import estimates
 from tests.app.tables import dataset, lstsq, price_file, text, trial
 from tests.app.test_cleaning import houses
 from tests.app.towns import market, saved
@@ -13,7 +14,7 @@ from tests.files import reference
 
 
 def priced(fitted, *lines):
-    return prices.results(price_file(fitted, text(*lines)))
+    return estimates.results(price_file(fitted, text(*lines)))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -5,11 +5,11 @@ import pytest
 from linreg_core.methods import Method
 from linreg_lab.dataset import Dataset
 from linreg_lab.formats import limit, number
+from linreg_lab.lessons.views import LESSONS
 from linreg_lab.model.settings import DescentSpec
 from linreg_lab.model.validation import held_out_costs
-from linreg_lab.study.diagnosis import diagnose
-from linreg_lab.views.lessons import LESSONS
-from linreg_lab.views.verdicts import cure_label, forecast_line, verdict
+from linreg_lab.training.diagnosis import diagnose
+from linreg_lab.training.views.verdicts import cure_label, forecast_line, verdict
 from tests.app.tables import BASE, trial
 from tests.files import FORMS, reference
 

@@ -1,11 +1,11 @@
 import pytest
 
+from linreg_lab.lessons.views import LESSONS
 from linreg_lab.model.filters import Filter
 from linreg_lab.model.settings import Settings
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.shell import links
 from linreg_lab.shell.workspace import Action, Workspace
-from linreg_lab.views.lessons import LESSONS
 from tests.app import towns
 from tests.app.tables import BASE, HEADER, LINES, text
 from tests.files import ROOT

@@ -2,7 +2,7 @@
 
 import pytest
 
-from linreg_lab.views.lessons import LESSONS
+from linreg_lab.lessons.views import LESSONS
 
 
 @pytest.mark.parametrize("number", range(1, len(LESSONS) + 1))

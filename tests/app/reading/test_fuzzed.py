@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from linreg_core import DataError
 from linreg_lab.dataset import Dataset
+from linreg_lab.exploring.views import plots
 from linreg_lab.exports.summary import Summary
 from linreg_lab.model.settings import Settings
-from linreg_lab.views import plots
 from tests.files import ROOT
 
 SEEDS = [

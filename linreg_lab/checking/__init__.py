@@ -1,0 +1,1 @@
+"""Naming the slip in a student's own descent."""

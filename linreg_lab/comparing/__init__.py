@@ -1,0 +1,1 @@
+"""Racing learning rates, methods and pinned runs."""

@@ -1,0 +1,145 @@
+"""Trials side by side. Rates, scalings and pins are all races."""
+
+import uuid
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from linreg_core import MODES, Run, ladder, rates
+from linreg_core.methods import METHODS
+from linreg_core.sweep import best_alpha
+from linreg_lab.model.settings import Changes, DescentSpec, Settings
+from linreg_lab.training.diagnosis import Diagnosis, diagnose
+from linreg_lab.training.trial import CostUnits, Trial
+
+MOST_PINS = 6
+CURVE_POINTS = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """All that is shown of a trial. It holds no rows, so as a pin it outlives its file."""
+
+    settings: Settings
+    file_name: str
+    rows: int
+    units: CostUnits
+    run: Run
+    grade: rates.Grade | None  # None where there is no forecast
+    limit: float | None
+    condition_number: float
+    rmse: float
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    @classmethod
+    def of(cls, trial: Trial, is_graded: bool = True) -> "Entry":
+        return cls(
+            trial.settings,
+            trial.design.table.name,
+            trial.design.m,
+            trial.units,
+            trial.run.thinned(CURVE_POINTS),
+            trial.grade if is_graded else None,
+            trial.limit,
+            trial.problem.condition_number,
+            trial.problem.rmse_at(trial.run.theta),
+        )
+
+    def is_of(self, trial: Trial) -> bool:
+        return (self.settings, self.units) == (trial.settings, trial.units)
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    """Entries whose J is in the same units. Each is known by how it differs from `base`."""
+
+    base: Settings
+    entries: list[Entry]
+    pins: list[Entry]
+    floor: float
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether no raced α comes near to suiting the data."""
+        return bool(self.entries) and all(
+            e.grade in ("too large", "too small") for e in self.entries
+        )
+
+
+def on_all_rows(trial: Trial) -> Trial:
+    """Races take all the rows at each step, whatever the batch size."""
+    return trial.varied(batch_size=None)
+
+
+def ladder_for(trial: Trial) -> tuple[float, ...]:
+    usual = trial.run.method.default_alpha(trial.problem, trial.start)
+    if trial.forecast:
+        return ladder.around(usual)
+    return tuple(ladder.rung(ladder.index_below(usual) + i) for i in range(-3, 4))
+
+
+def of_methods(trial: Trial) -> list[Trial]:
+    """Each at its best settings, until converged."""
+    base = trial.varied(iterations=None, epsilon=None, batch_size=None)
+    momentum, rate = base.basis.best_momentum(base.problem, base.start)
+    tuned = {momentum.name: {"alpha": rate.alpha, "beta": momentum.beta}}
+
+    def best(name: str) -> Changes:
+        usual = DescentSpec(method=name)
+        return {"alpha": best_alpha(base.problem, usual.optimiser, base.start), "beta": usual.beta}
+
+    return [base.varied(method=name, **(tuned.get(name) or best(name))) for name in METHODS]
+
+
+def of_rates(trial: Trial, alphas: Iterable[float], pins: list[Entry]) -> tuple[Race, list[Race]]:
+    """The race, with the pins that can join it; and the other pins, in comparable groups."""
+    base = on_all_rows(trial)
+    entries = [Entry.of(base.varied(alpha=alpha)) for alpha in alphas]
+    groups: dict[CostUnits, list[Entry]] = {}
+    for pin in pins:
+        groups.setdefault(pin.units, []).append(pin)
+    race = Race(base.settings, entries, groups.pop(base.units, []), base.problem.best_cost)
+    return race, [
+        Race(base.settings, [], group, min(pin.run.best_cost for pin in group))
+        for group in groups.values()
+    ]
+
+
+def under_scaling(trial: Trial, mode: str) -> Trial:
+    """Plain descent at its default α, until converged, from one hypothesis, with J in one unit."""
+    start = None if trial.settings.descent.starts_at_zero else trial.unscaled_start
+    afresh = {"alpha": None, "iterations": None, "epsilon": None, "batch_size": None, "seed": None}
+    return trial.varied(scaling=mode, method="plain", scale_target=False, start=start, **afresh)
+
+
+def of_scalings(trial: Trial) -> Race:
+    """Every mode at its own best two-digit α."""
+    entries = []
+    for steady in (under_scaling(trial, mode) for mode in MODES):
+        best = rates.fastest(steady.forecast, digits=2).alpha if steady.forecast else None
+        entries.append(Entry.of(steady.varied(alpha=best), is_graded=False))
+    return Race(trial.settings, entries, [], entries[0].run.best_cost)
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """The course's search for α, and how its best rung then does under the current stop rule."""
+
+    tries: list[tuple[rates.Rate, rates.Outcome]]
+    runs: dict[float, Run]  # of the last tries
+    best: Trial
+    diagnosis: Diagnosis
+
+    @classmethod
+    def of(cls, trial: Trial) -> "Search | None":
+        base = on_all_rows(trial)
+        if not base.forecast:
+            return None
+        tries = rates.search(base.forecast)
+        runs = {
+            rate.alpha: base.varied(alpha=rate.alpha, iterations=None, epsilon=None).run.thinned(
+                200
+            )
+            for rate, _outcome in tries[-24:]
+        }
+        best = base.varied(alpha=min(rate for rate, _outcome in tries).alpha)
+        return cls(tries, runs, best, diagnose(best))

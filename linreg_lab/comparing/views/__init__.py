@@ -1,0 +1,1 @@
+"""Comparing: words and scenes. They decide nothing."""

@@ -1,0 +1,1 @@
+"""Explaining: words and scenes. They decide nothing."""

@@ -1,0 +1,163 @@
+"""The Model page's lower half. Only the section that is open is computed."""
+
+from functools import partial
+
+import streamlit as st
+
+from linreg_lab.explaining import drivers, overfitting
+from linreg_lab.explaining.views import effects as explaining_effects
+from linreg_lab.explaining.views import errors
+from linreg_lab.exploring.views import notes
+from linreg_lab.formats import shortest
+from linreg_lab.i18n import _
+from linreg_lab.model.appraiser import by_influence
+from linreg_lab.model.spec import Shape
+from linreg_lab.model.validation import Assessment
+from linreg_lab.shell import stage, text
+from linreg_lab.shell.binding import bound, later, wait_for
+from linreg_lab.shell.workspace import Workspace
+from linreg_lab.training.trial import Trial
+from linreg_lab.training.views import tables as training_tables
+
+
+def show(workspace: Workspace, trial: Trial, assessment: Assessment | None) -> None:
+    titles = {
+        "drivers": _("What drives the price"),
+        "errors": _("Errors"),
+        "overfitting": _("Overfitting"),
+        "models": _("Models compared"),
+    }
+    section = workspace.desk.view.section or "drivers"
+    if assessment:
+        chosen = bound("section", section, lambda new: workspace.show(section=new))
+        st.segmented_control(
+            _("Show"),
+            titles,
+            format_func=titles.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            size="large",
+            **chosen,
+        )
+    if section == "drivers" or not assessment:
+        _drivers(workspace, trial)
+    elif section == "errors":
+        _errors(trial, assessment)
+    elif section == "overfitting":
+        _overfitting(workspace, trial)
+    else:
+        _models(workspace, trial)
+
+
+def _column(workspace: Workspace, names: list[str]) -> str:
+    name = workspace.desk.view.column if workspace.desk.view.column in names else names[0]
+    picked = bound("effect-of", name, lambda new: workspace.show(column=new))
+    st.selectbox(_("Column"), names, width=200, label_visibility="collapsed", **picked)
+    return str(name)
+
+
+def _drivers(workspace: Workspace, trial: Trial) -> None:
+    fitted = trial.at_minimum
+    effects, overlapping = wait_for(
+        lambda: workspace.desk.drivers.get(
+            fitted.problem, lambda: (drivers.drivers(fitted), drivers.overlapping(fitted))
+        )
+    )
+    by_name, is_share = (
+        {each.variable.source.name: each for each in effects},
+        trial.design.spec.log_target,
+    )
+    with st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", key="sentence"):
+            chosen = by_name[_column(workspace, list(by_name))]
+            text.notice(explaining_effects.sentence(chosen, is_share))
+        stage.play(explaining_effects.drivers_scene(effects, chosen, is_share), "drivers")
+        text.aside(explaining_effects.caveat(overlapping))
+
+
+def _errors(trial: Trial, assessment: Assessment) -> None:
+    picture, tables = st.columns(2, gap="medium")
+    with picture:
+        stage.play(errors.residuals_scene(trial, assessment), "residuals")
+        text.table(training_tables.scores(assessment), _("Errors"))
+    with tables:
+        text.table(training_tables.worst_rows(trial, assessment), _("The largest held-out errors"))
+        text.bullets(notes.about_errors(trial.design, assessment))
+
+
+def _overfitting(workspace: Workspace, trial: Trial) -> None:
+    desk, model, table = workspace.desk, trial.settings.model, trial.design.table
+    ridges, degrees = st.columns(2, gap="medium")
+    with ridges:
+        asked = trial.basis, trial.problem.scaling.mode
+        if curve := wait_for(
+            lambda: desk.ridge_curve.get(asked, partial(overfitting.against_ridge, trial))
+        ):
+            stage.play(errors.error_scene(curve, _("Error against λ"), "λ", model.ridge), "ridges")
+            if curve.best != model.ridge:
+                st.button(
+                    _("Use λ = {value}", value=shortest(curve.best)),
+                    on_click=later(workspace.change, ridge=curve.best),
+                )
+    if not (
+        quantities := [
+            n
+            for n in by_influence(trial)
+            if n in (model.features or ()) and table.kind(n) != "category"
+        ]
+    ):
+        return
+    with degrees:
+        picture, controls = st.container(), st.container(horizontal=True)
+        with controls:
+            name = _column(workspace, quantities)
+        with picture:
+            job = partial(
+                desk.degree_curve.get,
+                (trial.problem, name),
+                partial(overfitting.against_degree, trial, name),
+            )
+            if not (curve := wait_for(job)):
+                return
+            shape = model.shape_of(name)
+            now, best = shape.n if shape.kind == "powers" else 0, int(curve.best)
+            stage.play(
+                errors.error_scene(
+                    curve, _("Error against the degree of “{name}”", name=name), _("degree"), now
+                ),
+                "degrees",
+            )
+        if best != now:
+            shapes = {**model.shapes, name: Shape("powers", best)}
+            controls.button(
+                _("Use degree {n}", n=best), on_click=later(workspace.change, shapes=shapes)
+            )
+
+
+def _models(workspace: Workspace, trial: Trial) -> None:
+    found = wait_for(
+        partial(workspace.desk.history.comparison, trial), _("Measuring errors on held-out rows…")
+    )
+    if not found:
+        text.notice(_("The models tried have too few rows in common to be compared."))
+        return
+    text.aside(
+        _(
+            "The models tried on this file, by their mean error on the same {n:,} held-out rows.",
+            n=found.rows,
+        )
+    )
+    with st.container(gap="xsmall"):
+        for position, standing in enumerate(found.standings):
+            differs, error, rank = errors.standing(standing, trial)
+            cells = st.columns([6, 1.3, 2, 1.3], vertical_alignment="center")
+            for cell, said in zip(cells, (differs, error, rank), strict=False):
+                with cell:
+                    text.aside(said)
+            if standing.differences:
+                cells[3].button(
+                    _("Go back"),
+                    key=f"model-{position}",
+                    size="small",
+                    on_click=later(workspace.return_to, standing.settings),
+                )

@@ -1,0 +1,1 @@
+"""Looking at the file, and cleaning it."""

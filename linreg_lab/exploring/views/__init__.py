@@ -1,0 +1,1 @@
+"""Exploring: words and scenes. They decide nothing."""

@@ -1,0 +1,77 @@
+"""Cleaning steps in words."""
+
+import shlex
+from collections.abc import Sequence
+
+from linreg_lab.exploring.cleaning import Step
+from linreg_lab.formats import line, listed, number
+from linreg_lab.i18n import _, sentences
+from linreg_lab.model import parameters
+from linreg_lab.model.filters import Filter
+from linreg_lab.model.settings import Settings
+
+_SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
+
+
+def rule(filters: Sequence[Filter]) -> str:
+    return ", ".join(f"{_SIGNS.get(each.sign, each.sign)} {each.value}" for each in filters)
+
+
+def describe(step: Step) -> str:
+    name, lines = step.column, listed(map(line, step.lines), 12)
+    values = listed((number(value, 9).replace(",", "") for value in step.values), 12)
+    match step.kind, step.is_applied:
+        case "placeholders", True:
+            return _(
+                "Read as gaps in “{name}”, being placeholders or slips: {values}.",
+                name=name,
+                values=values,
+            )
+        case "placeholders", False:
+            return _(
+                "“{name}” holds what look like placeholders or slips: {values}.",
+                name=name,
+                values=values,
+            )
+        case "nominal", True:
+            return _(
+                "Nominal prices are left out: “{name}” must be {rule}. Rows: {n:,}.",
+                name=name,
+                rule=rule(step.filters),
+                n=step.rows,
+            )
+        case "nominal", False:
+            return _(
+                "“{name}” holds what look like nominal prices. Rows: {n:,}.", name=name, n=step.rows
+            )
+        case "filter", True:
+            return _(
+                "Only houses with “{name}” {rule} are fitted. Rows left out: {n:,}.",
+                name=name,
+                rule=rule(step.filters),
+                n=step.rows,
+            )
+        case "wild lines", True:
+            return _(
+                "Lines left out, as “{name}” is many times off what the other cells suggest: "
+                "{lines}.",
+                name=name,
+                lines=lines,
+            )
+        case "wild lines", False:
+            return _(
+                "Lines whose “{name}” is many times off what the other cells suggest: {lines}.",
+                name=name,
+                lines=lines,
+            )
+    return _("Lines left out by their numbers: {lines}.", lines=lines)
+
+
+def as_note(step: Step) -> str:
+    """With the option that would apply it, if it is not applied."""
+    if step.is_applied:
+        return describe(step)
+    own = {"gaps": {step.column: step.values}} if step.values else {"filters": step.filters}
+    texts = parameters.to_texts(Settings().changed(**(step.toggle if step.lines else own)))
+    options = [f"--{name}={text}" for name, given in texts.items() for text in given]
+    return sentences(describe(step), _("To clean that, add {option}", option=shlex.join(options)))

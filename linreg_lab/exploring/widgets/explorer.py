@@ -1,0 +1,139 @@
+"""One column at full size, with its filter, its name and its unit."""
+
+from functools import partial
+
+import streamlit as st
+
+from linreg_lab import entries
+from linreg_lab.exploring import survey
+from linreg_lab.exploring.survey import Look
+from linreg_lab.exploring.views import plots
+from linreg_lab.formats import amount, shortest
+from linreg_lab.i18n import _
+from linreg_lab.model import looks
+from linreg_lab.model.filters import Filter
+from linreg_lab.model.validation import assess
+from linreg_lab.model.variables import BLANK
+from linreg_lab.reading.columns import Column
+from linreg_lab.shell import stage, text
+from linreg_lab.shell.binding import bound, later, wait_for
+from linreg_lab.shell.workspace import Workspace
+from linreg_lab.training.trial import Trial
+
+MOST_LEVELS_OFFERED = 2_000
+
+
+def show(workspace: Workspace, found: list[Look], trial: Trial | None) -> None:
+    table, model, view = workspace.dataset.table, workspace.settings.model, workspace.desk.view
+    by_name, position = {look.name: look for look in found}, looks.position(table)
+    usual = next((look for look in found if look.name in (model.features or ())), found[0])
+    look = by_name.get(view.column or "", usual)
+    on_map = position and trial and view.map
+    with st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            picked = bound(
+                "column",
+                None if on_map else look.name,
+                lambda name: workspace.show(column=name, map=None),
+            )
+            st.selectbox(
+                _("Column"),
+                list(by_name),
+                index=None if on_map else 0,
+                placeholder=_("Column"),
+                width=190,
+                **picked,
+            )
+            if not look.is_free_text and not on_map:
+                _filter(workspace, table[look.name])
+            if not on_map:
+                _edit(workspace, table.glance(look.name))
+            if position and trial:
+                _map_switch(workspace)
+        if position and trial and view.map:
+            errors = wait_for(partial(assess, trial)) if view.map == "error" else None
+            scene = plots.map_scene(table, position, trial.design.target, errors)
+            stage.play(scene, "column")
+            return
+        draw = partial(
+            plots.column_scene, table, look.name, model.target, trial.design.rows if trial else None
+        )
+        if not look.is_free_text and (drawn := wait_for(draw)):
+            stage.play(drawn, "column")
+        else:
+            text.notice(_("“{name}” has nothing to plot.", name=look.name))
+
+
+def _map_switch(workspace: Workspace) -> None:
+    colours = {"price": _("price"), "error": _("error")}
+    switch = bound("map", workspace.desk.view.map, lambda new: workspace.show(map=new))
+    st.segmented_control(
+        _("Map, by"), colours, format_func=colours.__getitem__, size="large", **switch
+    )
+
+
+def _filter(workspace: Workspace, column: Column) -> None:
+    name, keep = column.name, partial(workspace.dataset.keep, column.name)
+    own = [each for each in workspace.settings.model.filters if each.column == name]
+    if column.kind == "category":
+        kept = [each.value for each in own if each.sign == "="]
+        levels = sorted({*(level or BLANK for level in column.levels[:MOST_LEVELS_OFFERED]), *kept})
+        st.multiselect(
+            _("Keep only"),
+            levels,
+            placeholder=_("all levels"),
+            width=340,
+            **bound(
+                f"keep-{name}",
+                kept,
+                lambda new: keep(("=",), [Filter(name, "=", each) for each in new]),
+            ),
+        )
+        return
+
+    def set_bound(sign: str, typed: str) -> None:
+        value = typed.strip()
+        if value and column.kind == "number":
+            value = shortest(entries.figure(value))
+        keep((sign, sign[0]), [Filter(name, sign, value)] if value else [])
+
+    for sign, label in ((">=", _("Keep from")), ("<=", _("Keep up to"))):
+        value = next((each.value for each in own if each.sign[0] == sign[0]), "")
+        hint = "2014-07-02" if column.kind == "date" else _("any")
+        st.text_input(
+            label,
+            placeholder=hint,
+            width=105,
+            **bound(f"{sign}{name}", value, partial(set_bound, sign)),
+        )
+    if (
+        column.kind == "number"
+        and not any(each.sign[0] == "<" for each in own)
+        and (tail := survey.tail(column))
+    ):
+        st.button(
+            _("Leave out the {n:,} over {value}", n=tail[1], value=amount(tail[0])),
+            on_click=later(set_bound, "<=", shortest(tail[0])),
+        )
+
+
+def _edit(workspace: Workspace, column: Column) -> None:
+    dataset, name = workspace.dataset, column.name
+
+    def set_unit(unit: str) -> None:
+        units = {**dataset.settings.reading.units, name: unit.strip()}
+        workspace.change(units={other: told for other, told in units.items() if told})
+
+    with st.popover(_("Rename"), key="rename"):
+        st.text_input(
+            _("Name"), **bound(f"name-{name}", name, partial(workspace.desk.rename, name))
+        )
+        st.text_input(
+            _("Unit"),
+            disabled=column.kind == "date",
+            help=_(
+                "Areas, periods of rent, and magnitudes such as k, M and 万 are converted. Cells "
+                "in any other unit become gaps."
+            ),
+            **bound(f"unit-{name}", column.unit, set_unit),
+        )

@@ -1,0 +1,1 @@
+"""The lecture in ten experiments, and the teacher's controls."""

@@ -1,0 +1,1 @@
+"""What feature scaling does to descent."""

@@ -1,0 +1,1 @@
+"""Scaling: words and scenes. They decide nothing."""

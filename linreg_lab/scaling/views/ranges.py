@@ -1,0 +1,76 @@
+"""Each feature's range before and after scaling, judged by the course's rule of thumb."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from linreg_core import MODES, Scaling
+from linreg_core.scaling import judge_range
+from linreg_lab.formats import number, span
+from linreg_lab.i18n import _, sentences
+from linreg_lab.labels import RANGES, SCALINGS
+from linreg_lab.markup import Grid
+from linreg_lab.model.design import Design
+from linreg_lab.training.trial import Trial
+
+_RULES = {
+    "none": "x",
+    "max": "x / max|x|",
+    "minmax": "(x − min) / (max − min)",
+    "mean": "(x − μ) / (max − min)",
+    "zscore": "(x − μ) / s,  s² = Σ(x − μ)² / (m − 1)",
+    "zscore-pop": "(x − μ) / σ,  σ² = Σ(x − μ)² / m",
+}
+
+
+def rule_of_thumb(design: Design) -> str:
+    rule = _(
+        "The course's rule of thumb: a feature is fine within about ±3, and not far inside ±1/3."
+    )
+    if (sampled := len(design.picture_rows)) == design.m:
+        return rule
+    return sentences(rule, _("The central 95% comes from a sample of {n:,} rows.", n=sampled))
+
+
+def _judged(trial: Trial, mode: str, columns: Iterable[int]) -> list[tuple[str, str, str]]:
+    """For each of `columns` under a mode: its central range, the verdict, and any outliers."""
+    data = trial.problem.data
+    scaling = Scaling.learn(data, mode)
+    central = scaling.apply(trial.basis.central_ranges)
+    extremes = scaling.apply(np.array([data.minimum[:-1], data.maximum[:-1]]))
+    judged = []
+    for j in columns:
+        ends, whole = central[:, j], extremes[:, j]
+        if ends[0] == ends[1]:  # nearly every house has the one value
+            ends = whole
+        verdict = judge_range(*ends)
+        if mode.startswith("zscore"):
+            verdict = "fine"  # its spread is 1; a long tail is for the outliers to tell
+        has_outliers = judge_range(*whole) != verdict and not data.constant[j]
+        outliers = _("outliers reach {span}", span=span(whole, 3)) if has_outliers else ""
+        said = _("constant") if data.constant[j] else str(RANGES[verdict])
+        judged.append((span(ends, 4 if mode == "none" else 3), said, outliers))
+    return judged
+
+
+def before_and_after(trial: Trial, mode: str) -> Grid:
+    terms = trial.design.names
+    judged = (_judged(trial, each, range(len(terms))) for each in ("none", mode))
+    columns = zip(terms, *judged, strict=True)
+    header = [_("Feature"), _("Before"), _("Verdict"), str(SCALINGS[mode]), _("Verdict"), ""]
+    return Grid(header, [[name, *before[:2], *after] for name, before, after in columns], labels=6)
+
+
+def formulas(trial: Trial, column: int) -> Grid:
+    """Every mode's rule, and the same with one model column's numbers in it."""
+    rows = []
+    for mode in MODES:
+        scaling = Scaling.learn(trial.problem.data, mode)
+        shift, scale = scaling.shift[column], scaling.scale[column]
+        moved = f"(x {'+' if shift < 0 else '−'} {number(abs(shift))})" if shift else "x"
+        filled_in = moved if scale == 1 else f"{moved} / {number(scale)}"
+        central, verdict, _outliers = _judged(trial, mode, [column])[0]
+        rows.append([str(SCALINGS[mode]), _RULES[mode], filled_in, central, verdict])
+    return Grid(
+        [_("Scaling"), "x′", _("With this data"), _("Central 95%"), _("Verdict")], rows, labels=5
+    )

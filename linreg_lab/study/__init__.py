@@ -1,1 +1,0 @@
-"""Results and decisions as typed data. Nothing here is a sentence; views put it into words."""

@@ -1,0 +1,1 @@
+"""Watching one descent, and saying why it went as it did."""

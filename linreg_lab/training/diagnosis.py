@@ -1,0 +1,159 @@
+"""How a run went and why, and a change that is checked to cure it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from linreg_core import DataError, Run
+from linreg_core.forecast import HORIZON
+from linreg_core.rates import GOOD_WITHIN, PRACTICALLY_NEVER
+from linreg_lab.model.settings import Changes
+from linreg_lab.training.trial import UNTIL_CONVERGED, Trial
+
+SLOW = 10_000  # iterations, even at the fastest α: the scaling is to blame
+LONG = 100_000  # plain steps, from which momentum is offered
+
+Finding = Literal[
+    "converged", "at once", "thin valley", "too small", "zig-zagging",
+    "stopped early", "out of iterations", "capped", "never", "noisy", "left",
+    "overflow", "at the limit", "diverged", "will diverge", "blew up",
+]  # fmt: skip
+Tone = Literal["good", "warning", "error", "info"]
+
+WELL = ("converged", "at once")
+SCALE: Changes = {"scaling": "zscore", "alpha": None}
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    finding: Finding
+    tone: Tone
+    cure: Changes | None = None
+
+
+def diagnose(trial: Trial) -> Diagnosis:
+    found = finding(trial)
+    return Diagnosis(found, tone(trial, found), None if found in WELL else _cure(trial))
+
+
+def tone(trial: Trial, found: Finding) -> Tone:
+    if trial.run.status == "diverged":
+        return "error"
+    return "good" if found in WELL else "warning"
+
+
+def converged_at(trial: Trial) -> int:
+    """Of a converged run: the iteration from which J has stayed at its minimum."""
+    run = trial.run
+    if run.iterations_to_converge is not None:
+        return run.iterations_to_converge
+    outside = np.flatnonzero(run.excess > trial.problem.tolerance)
+    return int(run.steps[outside[-1]]) + 1 if len(outside) else 0
+
+
+def with_momentum(trial: Trial) -> tuple[Changes, int] | None:
+    """The best momentum and its count, if the valley is so long that plain descent crawls."""
+    run, fastest = trial.run, trial.fastest
+    if run.method.name != "plain" or run.status == "diverged" or not fastest:
+        return None
+    needed, fewest = (
+        HORIZON if k is None else k for k in (run.iterations_to_converge, fastest.iterations)
+    )
+    if needed < LONG or fewest < SLOW:
+        return None
+    method, rate = trial.basis.best_momentum(trial.problem, trial.start)
+    if rate.iterations is None or rate.iterations >= min(fewest, PRACTICALLY_NEVER):
+        return None
+    changes = {"method": method.name, "alpha": rate.alpha, "beta": method.beta}
+    return changes | UNTIL_CONVERGED, rate.iterations
+
+
+def finding(trial: Trial) -> Finding:
+    run, forecast = trial.run, trial.forecast
+    if run.status == "diverged":
+        if not forecast:
+            return "blew up"
+        if run.ending == "overflow":
+            return "overflow"
+        if not forecast.blows_up(run.alpha):
+            return "at the limit"
+        return "diverged" if run.has_risen else "will diverge"
+    if run.status == "descending":
+        if run.ending == "small fall":
+            return "stopped early"
+        if run.batch_size and _is_noisy(run):
+            return "noisy"
+        if not forecast and run.excess.min() <= trial.problem.tolerance:
+            return "left"
+        if run.ending == "horizon":
+            return "never"
+        return "capped" if run.ending == "work cap" else "out of iterations"
+    if converged_at(trial) == 0:
+        return "at once"
+    if needs_scaling(trial):
+        return "thin valley"
+    if trial.settings.descent.alpha is not None and trial.grade in ("too small", "zig-zagging"):
+        return "too small" if trial.grade == "too small" else "zig-zagging"
+    if not (forecast or run.batch_size):
+        usual = trial.usual_run
+        if usual.status == "converged" and converged_at(trial) > GOOD_WITHIN * usual.iterations:
+            return "too small" if run.alpha < usual.alpha else "zig-zagging"
+    return "converged"
+
+
+def can_be_scaled(trial: Trial) -> bool:
+    """With ridge the minimum depends on the scaling, so a chosen one is part of the model."""
+    mode = trial.problem.scaling.mode
+    return mode == "none" or not (mode.startswith("zscore") or trial.problem.ridge)
+
+
+def needs_scaling(trial: Trial) -> bool:
+    fewest = trial.fastest.iterations if trial.fastest else trial.run.iterations
+    if not can_be_scaled(trial) or (fewest is not None and fewest < SLOW):
+        return False
+    scaled = trial.basis.problem("zscore", trial.settings.descent.scale_target, trial.problem.ridge)
+    return scaled.condition_number * 10 < trial.problem.condition_number
+
+
+def _is_noisy(run: Run) -> bool:
+    """Whether, in the run's second half, J often rises and has stopped trending down."""
+    late = run.excess[len(run.excess) // 2 :]
+    if np.count_nonzero(np.diff(late) > 0) * 4 <= len(late):
+        return False
+    earlier, later = np.array_split(late, 2)
+    return bool(earlier.mean() < 4 * later.mean())
+
+
+def _cure(trial: Trial) -> Changes | None:
+    """The least change after which the run converges, under the stop rule that it then has."""
+    base: Changes = {"batch_size": None} if trial.run.batch_size else {}
+    whole, how = trial.varied(**base), trial.settings.descent
+    stops: list[Changes] = [{}] if how.iterations is how.epsilon is None else [{}, UNTIL_CONVERGED]
+    for stop in stops:
+        for remedy in _remedies(whole):
+            changes = base | remedy | stop
+            try:
+                cured = whole.varied(**changes)
+            except DataError:
+                continue
+            # Letting a run finish is a cure even if it then proves slow; that is the next verdict.
+            is_patience = stop and not remedy and not needs_scaling(cured)
+            is_well = is_patience or finding(cured) in WELL
+            if cured.run.status == "converged" and is_well:
+                return changes
+    return None
+
+
+def _remedies(trial: Trial) -> Iterator[Changes]:
+    yield {}
+    if not needs_scaling(trial):
+        yield {"alpha": trial.run.method.default_alpha(trial.problem, trial.start)}
+        if trial.fastest:
+            yield {"alpha": trial.fastest.alpha}
+    if can_be_scaled(trial):
+        yield SCALE
+    if trial.fastest and trial.fastest.iterations is None:
+        for degree in range(trial.settings.model.degree - 1, 0, -1):
+            yield SCALE | {"degree": degree, "start": None}

@@ -1,0 +1,1 @@
+"""Training: words and scenes. They decide nothing."""

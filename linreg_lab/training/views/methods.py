@@ -1,0 +1,78 @@
+"""Each method in words and symbols, and their race."""
+
+from dataclasses import dataclass, replace
+
+from linreg_core.methods import Averaging
+from linreg_lab.formats import needed, shortest
+from linreg_lab.i18n import Message, _
+from linreg_lab.model.settings import DescentSpec
+from linreg_lab.player.scene import Axes, Button, Press, Row, RunTable, Scene, style
+from linreg_lab.training.trial import Trial
+from linreg_lab.training.views import curves
+from linreg_lab.training.views.paths import contour_chart
+
+
+@dataclass(frozen=True)
+class Wording:
+    name: Message
+    rule: Message
+    direction: str | None  # what α multiplies, unless that is the gradient
+    equations: tuple[str, ...]  # LaTeX, in which GRADIENT stands for the gradient's formula
+
+
+WORDINGS = {
+    "plain": Wording(
+        Message("Plain descent"),
+        Message("θ := θ − α × gradient"),
+        None,
+        (r"\theta_j := \theta_j - \alpha\,GRADIENT",),
+    ),
+    "momentum": Wording(
+        Message("Momentum"),
+        Message("v := β × v + gradient, then θ := θ − α × v"),
+        "v",
+        (r"v_j := \beta v_j + GRADIENT", r"\theta_j := \theta_j - \alpha v_j"),
+    ),
+    "adam": Wording(
+        Message("Adam"),
+        Message("d := mean gradient / √(mean squared gradient), then θ := θ − α × d"),
+        "d",
+        (
+            r"g_j = GRADIENT",
+            r"v_j := \beta v_j + (1-\beta)\,g_j",
+            r"s_j := 0.999\,s_j + 0.001\,g_j^2",
+            r"\theta_j := \theta_j - \alpha\,\frac{v_j/(1-\beta^k)}"
+            r"{\sqrt{s_j/(1-0.999^k)}+10^{-8}}",
+        ),
+    ),
+}
+
+
+def method_label(how: DescentSpec) -> str:
+    name = str(WORDINGS[how.method].name)
+    return f"{name}, β = {shortest(how.beta)}" if isinstance(how.optimiser, Averaging) else name
+
+
+def methods_scene(trials: list[Trial], pair: tuple[int, int], names: list[str]) -> Scene:
+    problem, lines, rows = trials[0].problem, [], []
+    for index, trial in enumerate(trials, 1):
+        how, run = trial.settings.descent, trial.run
+        lines.append(curves.curve(run, label=str(WORDINGS[how.method].name), **style(index)))
+        takes = needed(run.iterations if run.status == "converged" else None)
+        if run.ending == "work cap":
+            takes = f"> {run.iterations:,}"
+        button = Button(_("Train"), Press("method", f"{how.method} {run.alpha} {how.beta}"))
+        rows.append(
+            Row([method_label(how), shortest(run.alpha), takes], **style(index), button=button)
+        )
+    paths = contour_chart(problem, [t.run for t in trials], pair, names, _("The path of θ"))
+    cost = curves.cost_chart(_("Each method at its best settings"), lines, problem.best_cost)
+    header = [_("Method"), _("Best α"), _("Iterations to converge")]
+    return Scene(
+        [replace(chart, height=360) for chart in (cost, paths)],
+        "pair",
+        curves.frames(lines),
+        Axes("excess", True),
+        seconds=8,
+        table=RunTable(_("How each run did"), header, rows),
+    )

@@ -1,0 +1,218 @@
+"""The Train page's scene: J falling, with the fit and θ moving in step."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_core import Run
+from linreg_core.arrays import Floats
+from linreg_lab.formats import number, short, shortest
+from linreg_lab.i18n import _
+from linreg_lab.lessons.views import Lesson
+from linreg_lab.model.design import Design
+from linreg_lab.model.validation import held_out_costs
+from linreg_lab.model.variables import Quantity
+from linreg_lab.player.scene import (
+    CONTRAST,
+    Axes,
+    Chart,
+    Curve,
+    Fit,
+    Readout,
+    Scene,
+    axis,
+    dots,
+    guide,
+    padded,
+)
+from linreg_lab.training.trial import CostUnits, Trial
+from linreg_lab.training.views import curves
+from linreg_lab.training.views.methods import WORDINGS
+from linreg_lab.training.views.paths import contour_chart, with_jump
+from linreg_lab.training.views.tables import parameter_names, without_dust
+
+MOST_FRAMES = 1_600  # so that the course's 1,500 iterations can be stepped through one by one
+MOST_POINTS = 1_000
+MOST_NUMBERS = 30_000  # in the picture's rows, and in its history of θ
+MOST_PARAMETERS = 6  # shown live
+
+
+@dataclass(frozen=True, eq=False)
+class Ghost:
+    """An earlier run's curve, which can be redrawn for as long as J measures the same thing."""
+
+    curve: Curve
+    alpha: float
+    units: CostUnits
+
+    @classmethod
+    def of(cls, trial: Trial) -> "Ghost":
+        run = trial.run
+        return cls(curves.curve(run, colour="ghost", is_ghost=True), run.alpha, trial.units)
+
+    def beside(self, trial: Trial) -> list[Curve]:
+        then, now = self.units, trial.units
+        if then._replace(scale=now.scale) != now:
+            return []
+        is_same = self.alpha == trial.run.alpha
+        label = _("before") if is_same else _("before: α = {alpha}", alpha=shortest(self.alpha))
+        converted = curves.in_units(self.curve, min(then.scale / now.scale, 1e150) ** 2)
+        return [replace(converted, label=label, diverges=False)]
+
+
+def training_scene(
+    trial: Trial,
+    ghost: Ghost | None = None,
+    show_held_out: bool = False,
+    pair: tuple[int, int] = (0, 1),
+    frames: int | None = None,
+) -> Scene:
+    """With `frames` it is a lighter scene, of at most so many, and with no figures."""
+    problem = trial.problem
+    most = int(np.clip(MOST_NUMBERS // (problem.data.n + 1), 30 if frames else 150, MOST_FRAMES))
+    run = trial.run.thinned(min(frames or most, most))
+    diverged = run.status == "diverged"
+    lines = [curves.curve(run, len(run.steps), label=f"α = {shortest(run.alpha)}")]
+    held_out = held_out_costs(trial, run.steps) if show_held_out else None
+    if held_out is not None:
+        excess = np.maximum(held_out - problem.best_cost, 0)
+        lines = [
+            Curve(run.steps, held_out, excess, _("held out"), CONTRAST),
+            replace(lines[0], label=_("training")),
+        ]
+    earlier = ghost.beside(trial) if ghost else []
+    chart = curves.cost_chart(_("Cost J(θ)"), earlier + lines, problem.best_cost, lines, True)
+    is_log = diverged or bool(run.batch_size) or held_out is not None
+    is_steep = not run.batch_size and curves.starts_steeply(lines[-1], run.iterations)
+    return Scene(
+        [chart, contour_chart(problem, [run], pair, parameter_names(trial), _("The path of θ"))],
+        "screen",
+        run.steps,
+        Axes("log" if is_log else "linear", is_steep and not diverged),
+        readout=None if frames else _readout(trial, run),
+        fit_chart=_fit_chart(trial, problem.scaling.unscale(run.thetas)),
+    )
+
+
+def cost_scene(trial: Trial) -> Scene:
+    line = curves.curve(trial.run)
+    chart = curves.cost_chart(_("Cost J(θ)"), [line], trial.problem.best_cost, height=190)
+    return Scene(
+        [chart],
+        steps=line.steps,
+        axes=Axes("log", curves.starts_steeply(line, trial.run.iterations)),
+        seconds=3,
+    )
+
+
+def for_lesson(scene: Scene, lesson: Lesson | None) -> Scene:
+    """Lessons share a linear iteration axis, so that their slopes can be compared."""
+    if not lesson:
+        return scene
+    axes = Axes(
+        "log" if lesson.log_cost else "linear", lesson.page != "train" and scene.axes.log_time
+    )
+    cost, contours = scene.charts
+    charts = [cost, with_jump(contours) if lesson.shows_jump else contours]
+    return replace(scene, charts=charts, axes=axes, shows_fit=lesson.shows_fit)
+
+
+def _readout(trial: Trial, run: Run) -> Readout:
+    problem, names, wording = trial.problem, parameter_names(trial), WORDINGS[run.method.name]
+    steered = [wording.direction] if wording.direction else []
+    with np.errstate(all="ignore"):
+        gradients = (
+            problem.gradient(run.thetas) if run.batch_gradients is None else run.batch_gradients
+        )
+        is_dust = np.abs(gradients) < 1e-15 * np.abs(gradients[0]).max()
+        thetas, after = (
+            without_dust(each, problem) for each in (run.thetas, run.thetas - run.moves)
+        )
+        terms = [gradients, *(run.moves / run.alpha for _name in steered), run.moves]
+        is_still = is_dust & (not steered)
+        parts = np.dstack([*(np.where(is_still, 0.0, each) for each in terms), after])
+    figures = np.column_stack([run.costs, thetas[:, :MOST_PARAMETERS]]).tolist()
+    hidden = len(names) - MOST_PARAMETERS
+    return Readout(
+        names[:MOST_PARAMETERS],
+        _("and {n:,} more", n=hidden) if hidden > 0 else "",
+        [list(map(number, frame)) for frame in figures],
+        str(wording.rule),
+        [
+            "",
+            _("old θ"),
+            _("gradient"),
+            *steered,
+            f"{shortest(run.alpha)} × {wording.direction or _('gradient')}",
+            _("new θ"),
+        ],
+        [
+            [list(map(number, row)) for row in frame]
+            for frame in parts[:, :MOST_PARAMETERS].tolist()
+        ],
+    )
+
+
+def sampled_title(title: str, shown: int, rows: int) -> str:
+    if shown == rows:
+        return title
+    return _("{title} ({shown:,} of {rows:,} rows)", title=title, shown=shown, rows=rows)
+
+
+def pictured_rows(design: Design) -> int:
+    return min(design.m, int(np.clip(MOST_NUMBERS // len(design.names), 30, MOST_POINTS)))
+
+
+def _fit_chart(trial: Trial, thetas: Floats) -> Chart:
+    design = trial.design
+    count = pictured_rows(design)
+    rows = design.picture_rows[:count]
+    actual, target = design.target.values[rows], short(design.target.name)
+    span = padded(actual.min(), actual.max(), 0.1)
+    y_range = (
+        [min(span[0], -0.04 * span[1]), span[1]] if span[0] < span[1] / 2 and span[1] > 0 else span
+    )
+
+    (name, feature), *others = design.encoder.variables.items()
+    if isinstance(feature, Quantity) and not others:
+        x = np.linspace(feature.low, feature.high, 120)
+        return Chart(
+            "fit",
+            sampled_title(_("The fitted line"), count, design.m),
+            _(
+                "The fitted line through {target} against {name}.",
+                target=target,
+                name=name,
+            ),
+            {
+                "xaxis": axis(short(name), range=padded(feature.low, feature.high)),
+                "yaxis": axis(target, range=y_range),
+            },
+            [
+                dots(
+                    design.table[name].values[rows],
+                    actual,
+                    "floor",
+                    "%{x:,.6~g}, %{y:,.8~g}",
+                    customdata=design.table.lines[rows],
+                )
+            ],
+            fit=Fit(x, design.encoder.encode({name: x}), thetas, None, design.spec.log_target),
+        )
+    return Chart(
+        "fit",
+        sampled_title(_("Predicted against actual"), count, design.m),
+        _(
+            "Each house's predicted {target} against its actual one; a perfect fit lies on the "
+            "diagonal.",
+            target=target,
+        ),
+        {
+            "xaxis": axis(_("actual {target}", target=target), range=span, nticks=4),
+            "yaxis": axis(_("predicted"), range=y_range),
+        },
+        [guide(span, span)],
+        fit=Fit(
+            actual, design.matrix(rows)[0], thetas, design.table.lines[rows], design.spec.log_target
+        ),
+    )

@@ -1,0 +1,153 @@
+"""The fit as tables and a formula."""
+
+import numpy as np
+
+from linreg_core import Model, Problem, effects, inference
+from linreg_core.arrays import Floats
+from linreg_lab.comparing.views.differences import start_label
+from linreg_lab.formats import count, line, number, rounded, shortest, subscript
+from linreg_lab.i18n import _, ngettext
+from linreg_lab.labels import SCALINGS
+from linreg_lab.markup import Grid
+from linreg_lab.model.validation import Assessment
+from linreg_lab.training.trial import Trial
+from linreg_lab.training.views.methods import method_label
+
+MOST_WRITTEN = 30  # model columns; the downloads have them all
+
+
+def without_dust(values: Floats, problem: Problem) -> Floats:
+    """Zero each θⱼ whose effect on the predictions is rounding error, such as 8e-17."""
+    effect = np.abs(values) * np.linalg.norm(problem.A, axis=0)
+    return np.where(effect < 1e-13 * effect.max(axis=-1, keepdims=True), 0.0, values)
+
+
+def parameter_names(trial: Trial) -> list[str]:
+    return [
+        f"θ{subscript(j)} {name}" for j, name in enumerate([_("intercept"), *trial.design.names])
+    ]
+
+
+def settings(trial: Trial) -> Grid:
+    chosen, run = trial.settings.descent, trial.run
+    scaling = str(SCALINGS[chosen.scaling])
+    rows = [
+        [_("Target"), trial.design.target_name],
+        [_("Features"), ", ".join(trial.design.encoder.variables)],
+        [_("Scaling"), _("{mode}, target too", mode=scaling) if chosen.scale_target else scaling],
+        [_("Ridge λ"), shortest(trial.problem.ridge)],
+        [_("Method"), method_label(chosen)],
+        [_("Learning rate α"), shortest(run.alpha)],
+        [_("Iterations"), count(run.iterations)],
+        [
+            _("Batch size"),
+            count(run.batch_size or trial.design.m),
+        ],
+        [_("Starting θ"), start_label(chosen)],
+    ]
+    return Grid(["", ""], rows, labels=2)
+
+
+def _shown_terms(trial: Trial) -> tuple[list[int], list[tuple[str, int]]]:
+    """The model columns that are written out; and for each larger group, its name and size."""
+    encoder = trial.design.encoder
+    if len(encoder.names) <= MOST_WRITTEN:
+        return list(range(len(encoder.names))), []
+    written: list[int] = []
+    folded: dict[str, int] = {}
+    sizes = np.abs(effects.per_deviation(trial.problem.exact, trial.problem.data))
+    for term, span in sorted(
+        zip(encoder.terms, encoder.spans, strict=True), key=lambda pair: -sizes[pair[1]].sum()
+    ):
+        name = ", ".join(variable.source.name for variable in term.variables)
+        if len(written) + len(folded) >= MOST_WRITTEN // 2:
+            name = _("the other columns")
+        elif len(term.names) == 1:
+            written.append(span.start)
+            continue
+        folded[name] = folded.get(name, 0) + len(term.names)
+    return sorted(written), list(folded.items())
+
+
+def coefficients(trial: Trial) -> Grid:
+    problem, run, (written, folded) = trial.problem, trial.run, _shown_terms(trial)
+    columns = [(without_dust(run.theta, problem), 9)]
+    columns += [
+        (without_dust_in_units(model, trial), 7) for model in (trial.reached, problem.exact)
+    ]
+    header = ["", _("Last θ, scaled"), _("Last θ, file's units"), _("The minimum")]
+    names = parameter_names(trial)
+    rows = {
+        j: [names[j], *(number(values[j], digits) for values, digits in columns)]
+        for j in [0, *(j + 1 for j in written)]
+    }
+    if (errors := inference.standard_errors(problem)) is not None:
+        header.append(_("Standard error"))
+        for j, row in rows.items():
+            row.append(
+                rounded(errors[j], 2) if problem.best_cost > problem.tolerance * 1e-16 else "0"
+            )
+    table = [
+        *rows.values(),
+        *([name, ngettext("{n:,} term", "{n:,} terms", n)] for name, n in folded),
+    ]
+    costs = problem.plain_cost(run.theta), problem.plain_cost(problem.best_theta)
+    is_log = trial.design.spec.log_target
+    rmse, r_squared = (
+        (_("RMSE of the logarithm"), _("R² of the logarithm")) if is_log else ("RMSE", "R²")
+    )
+    table.append(
+        [
+            rmse,
+            "",
+            *(
+                number(problem.rmse(cost) if cost > problem.tolerance * 1e-16 else 0)
+                for cost in costs
+            ),
+        ]
+    )
+    table.append([r_squared, "", *(number(problem.r_squared(cost), 4) for cost in costs)])
+    return Grid(header, [row + [""] * (len(header) - len(row)) for row in table])
+
+
+def without_dust_in_units(model: Model, trial: Trial) -> Floats:
+    data = trial.problem.data
+    effect = np.abs(model.theta) * np.append(1, np.hypot(data.mean, data.deviation)[:-1])
+    return np.where(effect < 1e-13 * effect.max(), 0.0, model.theta)
+
+
+def formula(trial: Trial) -> str:
+    """With many model columns, f(…) stands for each group of them."""
+    design, theta, (written, folded) = (
+        trial.design,
+        without_dust_in_units(trial.model, trial),
+        _shown_terms(trial),
+    )
+    text = f"{design.target_name} = {number(theta[0])}"
+    for name, value in ((design.names[j], theta[j + 1]) for j in written):
+        factor = f"[{name}]" if " = " in name else name  # 1 for that level, else 0
+        text += f" {'−' if value < 0 else '+'} {number(abs(value))} × {factor}"
+    return text + "".join(f" + f({name})" for name, _n in folded)
+
+
+def scores(assessment: Assessment) -> Grid:
+    names = _("Training rows"), _("Held out (5 folds)"), _("Guessing the mean")
+    rows = [
+        [name, number(found.rmse, 5), number(found.mae, 5), number(round(found.r_squared, 3), 3)]
+        for name, found in zip(names, assessment.scores, strict=True)
+    ]
+    return Grid(["", "RMSE", "MAE", "R²"], rows)
+
+
+def worst_rows(trial: Trial, assessment: Assessment, most: int = 8) -> Grid:
+    design = trial.design
+    rows = [
+        [
+            line(design.table.lines[assessment.rows[i]]),
+            number(assessment.actual[i], 5),
+            number(assessment.out_of_fold[i], 5),
+            number(assessment.actual[i] - assessment.out_of_fold[i], 5),
+        ]
+        for i in assessment.worst(most)
+    ]
+    return Grid([_("Line"), _("Actual"), _("Predicted"), _("Residual")], rows)

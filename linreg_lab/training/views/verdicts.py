@@ -1,0 +1,179 @@
+"""A diagnosis in words: how a run went and why, and the name of its cure."""
+
+from linreg_core.rates import PRACTICALLY_NEVER
+from linreg_lab.comparing.race import Search
+from linreg_lab.formats import count, limit, number, rounded, shortest
+from linreg_lab.i18n import Message, _, ngettext, sentences
+from linreg_lab.model.settings import Changes
+from linreg_lab.training.diagnosis import Finding, converged_at, finding
+from linreg_lab.training.trial import Trial
+
+_FINDINGS: dict[Finding, Message] = {
+    "at once": Message("Converged at once: the starting θ is already the best fit."),
+    "thin valley": Message(
+        "Converged, but only after {n} iterations: the features' ranges make J a long, thin valley."
+    ),
+    "too small": Message(
+        "Converged slowly, in {n} iterations: α = {alpha} is smaller than it need be."
+    ),
+    "zig-zagging": Message(
+        "Converged slowly, in {n} iterations: at α = {alpha} each step overshoots, so θ zig-zags."
+    ),
+    "stopped early": Message("Stopped early, at iteration {last}, where J fell by less than ε."),
+    "out of iterations": Message("Not converged by iteration {last}."),
+    "capped": Message("Not converged: a run with no forecast is stopped after {last} iterations."),
+    "left": Message("J touched its minimum, but these steps do not stay there."),
+    "never": Message("Not converged even after 10¹⁵ iterations."),
+    "noisy": Message("J goes up and down, as each step sees only {size} of the rows."),
+    "overflow": Message(
+        "Diverged: α = {alpha} is so far above this data's limit of {limit} that the next step "
+        "is too large to draw."
+    ),
+    "at the limit": Message(
+        "Unstable: α = {alpha} is exactly this data's limit, so θ bounces for ever."
+    ),
+    "diverged": Message("Diverged: α = {alpha} is above this data's limit of {limit}."),
+    "will diverge": Message(
+        "Unstable: α = {alpha} is above this data's limit of {limit}. J has yet to rise, but it "
+        "will."
+    ),
+    "blew up": Message("Diverged: α = {alpha} is too large for these steps."),
+}
+_ROSE = Message("Stopped early, at iteration {last}, where J rose, which is less than a fall of ε.")
+
+
+def verdict(trial: Trial) -> str:
+    run, found = trial.run, finding(trial)
+    needed = converged_at(trial)
+    if found == "converged":
+        return _converged(needed, run.iterations)
+    has_risen = found == "stopped early" and run.excess[-1] > run.excess[-2]
+    said = str(_ROSE if has_risen else _FINDINGS[found]).format(
+        n=count(needed),
+        last=count(run.iterations),
+        alpha=shortest(run.alpha),
+        limit=trial.forecast and limit(trial.forecast.limit, run.alpha),
+        size=run.batch_size,
+    )
+    if run.status != "descending":
+        return said
+    ended = ""
+    if found == "noisy" and run.ending == "work cap":
+        ended = _(
+            "It would never settle, so it was stopped after {n} iterations.",
+            n=count(run.iterations),
+        )
+    return sentences(said, ended, _gap(trial), _outlook(trial))
+
+
+def meanwhile(trial: Trial) -> str:
+    """What stands in the verdict's place while the run plays."""
+    run, forecast = trial.run, trial.forecast
+    if not forecast:
+        return _("Running…") if run.batch_size else _("Running… Adam's α is in the units of θ.")
+    if not forecast.is_stable(run.alpha):
+        return _("Running… The forecast is that it will diverge.")
+    return _("Running… Forecast: {outlook}.", outlook=takes(run.iterations_to_converge))
+
+
+def momentum_label(iterations: int) -> str:
+    return _("Use momentum: {count}", count=takes(iterations))
+
+
+def _converged(needed: int, taken: int) -> str:
+    if needed != taken:
+        return _(
+            "Converged at iteration {n} of {last}: J has reached its minimum.",
+            n=count(needed),
+            last=count(taken),
+        )
+    return ngettext(
+        "Converged in {shown} iteration: J has reached its minimum.",
+        "Converged in {shown} iterations: J has reached its minimum.",
+        needed,
+        shown=count(needed),
+    )
+
+
+def _gap(trial: Trial) -> str:
+    """How far J is from its minimum."""
+    excess, best = float(trial.run.excess[-1]), trial.problem.best_cost
+    if best <= trial.problem.tolerance or excess > 1e9 * best:
+        return _("J is still {excess} above its minimum.", excess=number(excess, 3))
+    if excess >= best:
+        return _("J is still {times} times its minimum.", times=number(1 + excess / best, 2))
+    if excess < best / 1000:
+        return _("J is all but at its minimum, yet θ is still moving.")
+    return _("J is still {percent}% above its minimum.", percent=rounded(100 * excess / best, 2))
+
+
+def _outlook(trial: Trial) -> str:
+    if (
+        trial.fastest
+        and trial.fastest.iterations is None
+        and trial.problem.scaling.mode.startswith("zscore")
+    ):
+        return _("Some features are almost copies of each other.")
+    if (needed := trial.run.iterations_to_converge) is None:
+        return ""
+    if needed >= PRACTICALLY_NEVER:
+        return _("It would practically never converge.")
+    return _("It would converge at iteration {n}.", n=count(needed))
+
+
+def cure_label(cure: Changes) -> str:
+    parts = []
+    if "batch_size" in cure:
+        parts.append(_("Use all rows"))
+    if "degree" in cure:
+        parts.append(_("Lower the degree to {n}", n=cure["degree"]))
+    elif "scaling" in cure:
+        parts.append(_("Scale the features"))
+    elif "alpha" in cure:
+        parts.append(_("Use {alpha}", alpha=shortest(cure["alpha"])))
+    if "iterations" in cure:
+        parts.append(_("Run until converged"))
+    return " · ".join(parts)
+
+
+def takes(iterations: int | None) -> str:
+    if iterations is None or iterations >= PRACTICALLY_NEVER:
+        return _("practically never converges")
+    return ngettext("{n:,} iteration", "{n:,} iterations", iterations)
+
+
+def forecast_line(trial: Trial) -> str:
+    """What the spectrum says of the run, before any step is taken."""
+    run, forecast = trial.run, trial.forecast
+    if not forecast and not run.batch_size:
+        return _(
+            "Adam has no forecast and no exact limit. Each step moves θ by about α, "
+            "so large prices need a large α."
+        )
+    if not forecast:
+        return _(
+            "Mini-batches have no forecast and no exact limit on α: those belong to batch descent."
+        )
+    outlook = takes(run.iterations_to_converge) if forecast.is_stable(run.alpha) else _("diverges")
+    said = _("Forecast for α = {alpha}: {outlook}", alpha=shortest(run.alpha), outlook=outlook)
+    return f"{said} · {spectrum_line(trial)}"
+
+
+def spectrum_line(trial: Trial) -> str:
+    parts = [_("condition number {value}", value=number(trial.problem.condition_number, 3))]
+    if trial.forecast and (fastest := trial.fastest):
+        nearest = min(trial.run.alpha, fastest.alpha, key=lambda a: abs(a - (trial.limit or 0)))
+        parts[:0] = [
+            _("stable below {limit}", limit=limit(trial.forecast.limit, nearest)),
+            _(
+                "fastest α {alpha} ({count})",
+                alpha=shortest(fastest.alpha),
+                count=takes(fastest.iterations),
+            ),
+        ]
+    return " · ".join(parts)
+
+
+def search_result(search: Search) -> str:
+    best = _("The best rung is α = {alpha}.", alpha=shortest(search.best.run.alpha))
+    return sentences(best, verdict(search.best))

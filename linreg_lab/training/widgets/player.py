@@ -1,0 +1,31 @@
+"""The Train page's player, with its slider."""
+
+from dataclasses import replace
+from functools import partial
+
+from linreg_lab.player.scene import Event, Scene, Slide
+from linreg_lab.shell import stage
+from linreg_lab.shell.binding import wait_for
+from linreg_lab.shell.workspace import Workspace
+from linreg_lab.training import dial, plane
+from linreg_lab.training.trial import Trial
+from linreg_lab.training.views.scenes import for_lesson, training_scene
+from linreg_lab.training.views.slider import dial as dial_of
+
+
+def play(workspace: Workspace, trial: Trial) -> None:
+    desk, lesson = workspace.desk, workspace.lesson[0] if workspace.lesson else None
+    ghost = desk.ghost_for(trial)
+
+    def make() -> Scene:
+        asked = trial.problem, replace(trial.settings.descent, alpha=None)
+        options = desk.options.get(asked, partial(dial.options, trial))
+        pair = plane.valley_pair(trial, desk.view)
+        scene = for_lesson(training_scene(trial, ghost, desk.view.held_out, pair), lesson)
+        return replace(scene, dial=dial_of(trial, options, pair))
+
+    def slid(event: Event) -> None:
+        if isinstance(event, Slide):
+            workspace.change(alpha=None if event.alpha is None else float(event.alpha))
+
+    stage.play(wait_for(make), "train", slid)

@@ -1,1 +1,0 @@
-"""The widgets. Apart from the pages, only this package imports streamlit."""

@@ -1,0 +1,1 @@
+"""Pricing one house or a file of them."""

@@ -1,0 +1,1 @@
+"""Valuing: words and scenes. They decide nothing."""

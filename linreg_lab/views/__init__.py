@@ -1,1 +1,0 @@
-"""Each page's words and scenes. They decide nothing."""
