@@ -2,6 +2,7 @@
 
     python run.py [STREAMLIT FLAGS]
     python run.py test [PYTEST FLAGS]
+    python run.py test-browser [PYTEST FLAGS]
     python run.py bench [NAME...]
 
 It needs nothing but Python 3.11 or later.
@@ -22,7 +23,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-TASKS = {"test": "pytest", "bench": "benchmarks"}  # an extra of the package, and its module
+TASKS = {  # the extra of the package that each needs, and its module
+    "": ("", ["linreg_lab"]),
+    "test": ("test", ["pytest", "-n", "auto"]),
+    "test-browser": ("test", ["pytest", "tests/browser"]),
+    "bench": ("bench", ["benchmarks"]),
+}
 
 
 def is_ours() -> bool:
@@ -62,10 +68,9 @@ def call(module: list[str], folder: Path | None) -> int:
 def main(arguments: list[str]) -> int:
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
         signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
-    extra = arguments.pop(0) if arguments and arguments[0] in TASKS else ""
+    extra, module = TASKS[arguments.pop(0) if arguments and arguments[0] in TASKS else ""]
     try:
-        module = [TASKS.get(extra, "linreg_lab"), *arguments]
-        return install(extra) or call(module, ROOT if extra else None)
+        return install(extra) or call([*module, *arguments], ROOT if extra else None)
     except KeyboardInterrupt:
         return 130
 

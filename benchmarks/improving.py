@@ -13,8 +13,8 @@ from sklearn.preprocessing import TargetEncoder
 from benchmarks.harness import Line, seconds, timed
 from linreg_lab.dataset import Dataset
 from linreg_lab.model.design import Design
+from linreg_lab.model.fit import Basis
 from linreg_lab.model.settings import Settings
-from linreg_lab.training.trial import Basis
 from tests.files import REFERENCE
 
 FILE = REFERENCE / "houses" / "king_county.csv"

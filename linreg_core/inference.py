@@ -7,7 +7,7 @@ from linreg_core.problem import Problem
 from linreg_core.reduction import Reduction
 
 
-def noise(problem: Problem) -> float | None:
+def _noise(problem: Problem) -> float | None:
     """The standard deviation of one row about the fit; None if no row is to spare."""
     spare = problem.data.m - len(problem.errors.b)
     if spare <= 0:
@@ -17,7 +17,7 @@ def noise(problem: Problem) -> float | None:
 
 def standard_errors(problem: Problem) -> Floats | None:
     """Of the exact fit's θ in the data's units. Ridge and dependent columns have none."""
-    data, deviation = problem.data, noise(problem)
+    data, deviation = problem.data, _noise(problem)
     if problem.ridge or problem.fit.dependences or deviation is None:
         return None
     inverse = np.linalg.inv(data.factor[:-1, :-1])

@@ -14,6 +14,7 @@ from linreg_core.problem import Problem
 from linreg_core.reduction import triangle
 
 UNSUPPORTED = 0.95
+ENDLESS = 100  # times the noise of one house, as a standard error
 # Added to every curvature, so that breaking an exact dependence by a ten-thousandth of a standard
 # deviation has a leverage of 1.
 _FLOOR = 1e-8
@@ -40,6 +41,10 @@ class Support:
     def leverage(self, X: Floats) -> Floats:
         leverage: Floats = self.base + np.square((X - self.mean) @ self.whitening).sum(axis=1)
         return leverage
+
+    def is_endless(self, differences: Floats) -> Mask:
+        """Whether other columns rule such a difference out, as a street does another town."""
+        return np.asarray(np.linalg.norm(differences @ self.whitening, axis=-1) > ENDLESS)
 
     def spreads(self, coefficients: Floats, groups: Sequence[Ints]) -> Floats:
         """The standard deviation, over the training rows, of what each group of columns adds."""

@@ -9,6 +9,9 @@ from linreg_core.arrays import Floats, Ints
 
 FOLDS = 5
 COVERAGE = 0.9
+BAND = 400  # the fewest rows in a band of estimates
+KNOTS = 40
+LOWEST = 0.02  # of the estimate, below which a range does not reach
 FEWEST_FOR_RANGE = 20  # with fewer errors, none of them marks the outer 5%
 
 
@@ -51,9 +54,8 @@ class Scores:
 class ErrorRange:
     """A 90% range for any estimate, from out-of-fold errors. It assumes no distribution.
 
-    Rows are sorted by estimate and cut into bands; each band gives two quantiles of its errors, and
-    the range is interpolated between bands. When no price is negative, errors are ratios, so
-    the range widens with the estimate and stays above zero, and a negative estimate has none.
+    It gives the errors `below` and `above` at some estimates, its `knots`. When no price is
+    negative they are ratios, so the range stays above zero.
     """
 
     knots: Floats
@@ -63,16 +65,26 @@ class ErrorRange:
 
     @classmethod
     def learn(cls, estimates: Floats, actual: Floats) -> "ErrorRange | None":
-        """None if there are too few rows."""
+        """None if there are too few rows.
+
+        Errors grow as some power of the estimate: 0 if the noise adds, and 1 if it multiplies.
+        Divided by that, they give two quantiles in each band of estimates.
+        """
         if len(actual) < FEWEST_FOR_RANGE:
             return None
         cheapest = float(actual[actual != 0].min())
         centre, unit = _centre_and_unit(estimates, cheapest)
-        errors = (actual - centre) / unit
-        bands = np.array_split(np.argsort(estimates), int(np.clip(len(actual) // 200, 1, 50)))
-        knots = np.array([np.median(estimates[band]) for band in bands])
+        power = _growth(np.abs(actual - centre), unit)
+        errors = (actual - centre) / unit**power
+        bands = np.array_split(np.argsort(estimates), int(np.clip(len(actual) // BAND, 1, 50)))
+        middles = np.array([np.median(estimates[band]) for band in bands])
         below, above = np.transpose([_quantiles(errors[band]) for band in bands])
-        return cls(knots, below, above, cheapest)
+        if cheapest <= 0:
+            return cls(middles, below, above, cheapest)
+        first, last = (min(float(end), float(actual.max())) for end in (centre.min(), centre.max()))
+        knots = np.sort(np.geomspace(first, last, KNOTS))
+        below, above = (np.interp(knots, middles, e) * knots ** (power - 1) for e in (below, above))
+        return cls(knots, np.maximum(below, LOWEST - 1), above, cheapest)
 
     def around(self, estimates: Floats) -> tuple[Floats, Floats]:
         centre, unit = _centre_and_unit(estimates, self.cheapest)
@@ -105,6 +117,12 @@ def _centre_and_unit(estimates: Floats, cheapest: float) -> tuple[Floats, Floats
         return estimates, np.ones_like(estimates)
     centre = np.maximum(estimates, cheapest)
     return centre, centre
+
+
+def _growth(sizes: Floats, estimates: Floats) -> float:
+    """The power from 0 to 1 under which these errors are likeliest, with Laplace's tails."""
+    logs, powers = np.log(estimates) - np.log(estimates).mean(), np.linspace(1, 0, 21)
+    return float(min(powers, key=lambda p: np.mean(sizes * np.exp(np.minimum(-p * logs, 100)))))
 
 
 def _quantiles(errors: Floats) -> Floats:

@@ -15,6 +15,7 @@ from linreg_lab.lessons import sample
 from linreg_lab.model import logarithms
 from linreg_lab.model.design import Design, Undecided, kept_rows
 from linreg_lab.model.filters import Filter, by_column
+from linreg_lab.model.fit import Basis, Fit
 from linreg_lab.model.improving import improve
 from linreg_lab.model.settings import Settings
 from linreg_lab.model.spec import ModelSpec, Pair
@@ -24,16 +25,19 @@ from linreg_lab.reading.categories import level_key
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.reader import read_table
 from linreg_lab.reading.table import Table
-from linreg_lab.training.trial import Basis, Trial
+from linreg_lab.training.trial import Trial
 
 _EDITS = {*vars(ModelSpec()), "types", "gaps"} - {"target"}
 
 
 class Dataset:
-    def __init__(self, name: str, data: bytes, chosen: Settings) -> None:
-        self.name, self.data = name, data
+    def __init__(self, name: str, data: bytes | Table, chosen: Settings) -> None:
+        self.name, self.data = name, b"" if isinstance(data, Table) else data
         self.chosen = chosen  # as the user left them: None where the data decides
-        self.parsed = read_table(data, name, chosen.reading, waiting.report)
+        if isinstance(data, Table):
+            self.parsed = data.with_all_parts()
+        else:
+            self.parsed = read_table(data, name, chosen.reading, waiting.report)
         self._tables: Memo[ReadOptions, Table] = Memo(3)
         self._starts: Memo[tuple[Table, ModelSpec], Start] = Memo(3)
         self._bases: Memo[tuple[Table, ModelSpec], Basis] = Memo(2)
@@ -83,13 +87,18 @@ class Dataset:
         asked = self.table, self.start.spec.target
         return self._surveys.get(asked, lambda: survey(*asked))
 
-    def trial(self) -> Trial:
+    def _basis(self) -> Basis:
         """Raises DataError if the settings give no fit."""
         if self.start.failure:
             raise self.start.failure
-        settings = self.settings
-        asked = self.table, settings.design
-        basis = self._bases.get(asked, lambda: Basis(Design.build(*asked)))
+        asked = self.table, self.settings.design
+        return self._bases.get(asked, lambda: Basis(Design.build(*asked)))
+
+    def fit(self) -> Fit:
+        return self._basis().fit(self.chosen.descent.scaling, self.chosen.model.ridge)
+
+    def trial(self) -> Trial:
+        basis, settings = self._basis(), self.settings
         return self._trials.get((basis, settings), lambda: Trial.of(basis, settings))
 
     @property

@@ -13,10 +13,10 @@ workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)
 
 with st.container(gap="xsmall"):
-    measure = partial(workspace.desk.history.assessment, trial)
-    assessment = wait_for(measure, _("Measuring errors on held-out rows…"))
-    controls.verdict_row(workspace, trial, assessment)
+    measure = partial(workspace.desk.history.validation, trial)
+    validation = wait_for(measure, _("Measuring errors on held-out rows…"))
+    controls.verdict_row(workspace, trial, validation)
     controls.by_hand(workspace)
 with st.container():
     controls.improvement(workspace, trial)
-sections.show(workspace, trial, assessment)
+sections.show(workspace, trial, validation)

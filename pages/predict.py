@@ -4,14 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from linreg_lab.exploring.views import notes
 from linreg_lab.i18n import _
-from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.shell import banner, routing, stage, text
 from linreg_lab.shell.binding import wait_for
 from linreg_lab.training.widgets import controls
 from linreg_lab.valuing import widgets
 from linreg_lab.valuing.views.chart import contributions_scene
+from linreg_lab.valuing.views.estimates import about_prices
 
 workspace = routing.enter()
 trial = None if workspace.saved else banner.trial_or_stop(workspace)
@@ -21,10 +20,12 @@ with st.container(gap="xsmall"):
         banner.saved_model(workspace, workspace.saved[0])
         appraiser = workspace.saved[1]
     elif trial:
-        appraiser = wait_for(partial(Appraiser.of, trial), _("Measuring errors on held-out rows…"))
+        appraiser = wait_for(
+            partial(getattr, trial, "appraiser"), _("Measuring errors on held-out rows…")
+        )
         if trial.run.status != "converged":
             controls.verdict_row(workspace, trial)
-    for note in notes.about_prices(appraiser):
+    for note in about_prices(appraiser):
         text.notice(note, "warning")
 if appraiser.model is None:
     raise routing.NothingMore
@@ -32,7 +33,7 @@ if appraiser.model is None:
 form, answer = st.columns(2, gap="medium")
 with form:
     st.subheader(_("One house"), anchor=False)
-    house = widgets.house_form(workspace.desk, appraiser, trial)
+    house = widgets.house_form(workspace.desk, appraiser, trial.fit if trial else None)
 with answer:
     if widgets.estimate(workspace, appraiser, house):
         stage.play(contributions_scene(appraiser, house), "contributions")

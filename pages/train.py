@@ -3,8 +3,8 @@
 import streamlit as st
 
 from linreg_lab.checking import widgets
+from linreg_lab.explaining.views import remarks
 from linreg_lab.explaining.widgets import controls
-from linreg_lab.exploring.views import notes
 from linreg_lab.exports import widgets as exports_widgets
 from linreg_lab.i18n import _
 from linreg_lab.shell import banner, routing, text
@@ -40,7 +40,7 @@ with st.container():
                 "the minimum's. The formula, prices and exports then use the minimum itself."
             )
         )
-    text.bullets(notes.about_model(trial))
+    text.bullets(remarks.about_model(trial.fit))
 st.markdown(_("**The update rule**, for every j at once"))
 with st.container(horizontal=True, gap="large", vertical_alignment="center"):
     for equation in mathematics_of(trial):

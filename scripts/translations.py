@@ -22,10 +22,10 @@ MARKERS = {
 
 
 def calls() -> Iterator[ast.Call]:
-    """Every call in what the dashboard runs. The command speaks English only."""
+    """Every call in what the dashboard runs. The command and notebooks speak English only."""
     for folder in ("linreg_core", "linreg_lab", "pages"):
         for path in sorted((ROOT / folder).rglob("*.py")):
-            if path.parent.name != "command":
+            if path.parent.name not in ("command", "notebook") and path.name != "files.py":
                 tree = ast.parse(path.read_text(encoding="utf-8"))
                 yield from (node for node in ast.walk(tree) if isinstance(node, ast.Call))
 

@@ -58,7 +58,7 @@ def printable(text: str) -> str:
 
 def open_for_everyone(path: Path) -> None:
     from linreg_lab import served
-    from linreg_lab.command.options import contents
+    from linreg_lab.files import contents
 
     if not path.exists():
         raise DataError(f"Unknown command or file “{path}”. Try linreg-lab --help.")

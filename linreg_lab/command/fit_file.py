@@ -1,22 +1,18 @@
 """`linreg-lab fit`: the dashboard's job, through the same code, printed."""
 
 import json
-import os
-import shutil
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from linreg_core import DataError
 from linreg_lab.checking import pasted
 from linreg_lab.checking.check import check
 from linreg_lab.command import printable
-from linreg_lab.command.options import Parser, answerable, contents
+from linreg_lab.command.options import Parser, answerable
 from linreg_lab.dataset import Dataset
-from linreg_lab.exploring.views import notes
+from linreg_lab.explaining.views.remarks import about_saving
 from linreg_lab.exports.summary import Summary
-from linreg_lab.model import parameters, saved
-from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.files import contents, write_model
+from linreg_lab.model import parameters
 from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.source import as_text
@@ -25,7 +21,7 @@ from linreg_lab.reading.table import no_such_column
 
 def parser() -> Parser:
     parser = Parser("fit", "Fit a linear regression to FILE by gradient descent.")
-    parser.add_argument("file", metavar="FILE", help="CSV, TSV, text or Excel")
+    parser.add_argument("file", metavar="FILE", help="CSV, text, Excel or Parquet")
     parser.add_argument("--improve", action="store_true", help="search for a better model first")
     parser.add_argument("--save", metavar="MODEL", help="write the model, for `linreg-lab predict`")
     parser.add_argument("--check", metavar="HISTORY", help="compare your own J values or θ")
@@ -52,7 +48,7 @@ def fit(arguments: list[str]) -> str:
         if given.predict:
             how = ReadOptions(given.predict_encoding, sheet=given.predict_sheet)
             houses = FileToPrice(Path(given.predict).name, contents(given.predict), how)
-            priced = houses.priced(Appraiser.of(trial))
+            priced = houses.priced(trial.appraiser)
     checked = check(trial, pasted.read(_text(given.check))) if given.check else None
     summary = Summary(trial, start, priced, steps, checked, is_saved=bool(given.save))
     result = (
@@ -61,40 +57,11 @@ def fit(arguments: list[str]) -> str:
         else summary.as_text()
     )
     if given.save:  # last, so that a command that fails leaves the old model
-        model = saved.save(Appraiser.of(trial))
-        if exposure := notes.about_saving(trial):
+        if exposure := about_saving(trial.fit):
             print("linreg-lab:", printable(exposure), file=sys.stderr, flush=True)
-        _write(Path(given.save), model)
+        write_model(given.save, trial.fit.appraiser)
     return result
 
 
 def _text(name: str) -> str:
     return as_text(contents(name), ReadOptions())[0].decode()
-
-
-def _write(path: Path, model: bytes) -> None:
-    """Whatever happens meanwhile, the file is afterwards the old model or the new one."""
-    saved.load(model)
-    try:
-        if path.exists() and not path.is_file():  # such as a pipe
-            path.write_bytes(model)
-            return
-        if (is_there := path.exists()) and path.stat().st_size:
-            try:
-                saved.load(contents(str(path)))
-            except DataError as error:
-                raise DataError(
-                    "{name} does not open as a saved model, so it is not replaced.",
-                    name=path,
-                ) from error
-        path = path.resolve()
-        with TemporaryDirectory(prefix=".linreg-lab-", dir=path.parent) as folder:
-            with (draft := Path(folder, path.name)).open("wb") as file:
-                file.write(model)
-                file.flush()
-                os.fsync(file.fileno())
-            if is_there:
-                shutil.copymode(path, draft)
-            draft.replace(path)
-    except OSError as error:
-        raise DataError("Cannot write {name}: {cause}.", name=path, cause=error.strerror) from error

@@ -4,15 +4,13 @@ import argparse
 import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, NoReturn
 
 from linreg_core import DataError
 from linreg_lab.model import parameters
 from linreg_lab.model.design import Undecided
 from linreg_lab.model.settings import Settings
-from linreg_lab.reading.options import DECIMALS, MOST_BYTES
-from linreg_lab.reading.source import check_size
+from linreg_lab.reading.options import DECIMALS
 
 
 class Parser(argparse.ArgumentParser):
@@ -37,15 +35,6 @@ class Parser(argparse.ArgumentParser):
         if errors:
             raise DataError(f"--{errors[0]}")
         return settings
-
-
-def contents(name: str) -> bytes:
-    try:
-        check_size(Path(name).stat().st_size)
-        with Path(name).open("rb") as file:
-            return file.read(MOST_BYTES + 1)  # a pipe has no size to check beforehand
-    except OSError as error:
-        raise DataError("Cannot read {name}: {cause}.", name=name, cause=error.strerror) from error
 
 
 @contextmanager

@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 
 from linreg_core import DataError
-from linreg_lab.command.options import Parser, answerable, contents
+from linreg_lab.command.options import Parser, answerable
 from linreg_lab.exports import summary
-from linreg_lab.model import parameters, saved
+from linreg_lab.files import contents, read_model
+from linreg_lab.model import parameters
 from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import TYPES
 from linreg_lab.reading.table import no_such_column
@@ -15,16 +16,10 @@ from linreg_lab.reading.table import no_such_column
 def predict(arguments: list[str]) -> str:
     parser = Parser("predict", "Price the houses in FILE with a model that `fit --save` wrote.")
     parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("file", metavar="FILE", help="CSV, TSV, text or Excel")
-    usable = [
-        option for option in parameters.READING if option.name not in ("unit", "gap", "rename")
-    ]
-    parser.add_settings("reading the file", usable)
+    parser.add_argument("file", metavar="FILE", help="CSV, text, Excel or Parquet")
+    parser.add_settings("reading the file", parameters.READING_TO_PRICE)
     given = parser.parse_args(arguments)
-    try:
-        appraiser = saved.load(contents(given.model))
-    except DataError as error:
-        raise DataError("{name}: {reason}", name=given.model, reason=error) from error
+    appraiser = read_model(given.model)
     houses = FileToPrice(
         Path(given.file).name, contents(given.file), parser.settings(given).reading
     )

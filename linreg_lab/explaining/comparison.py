@@ -8,7 +8,7 @@ import numpy as np
 from linreg_core.arrays import Floats
 from linreg_core.validation import FOLDS
 from linreg_lab.model.settings import Changes, Settings
-from linreg_lab.model.validation import Assessment
+from linreg_lab.model.validation import Validation
 
 TIE_WITHIN = 2.0  # standard errors over the folds
 
@@ -34,16 +34,16 @@ def as_model(settings: Settings) -> Settings:
     return model.changed(scaling=settings.descent.scaling) if settings.model.ridge else model
 
 
-def compare(assessed: list[tuple[Settings, Assessment]], current: Settings) -> Comparison | None:
+def compare(validated: list[tuple[Settings, Validation]], current: Settings) -> Comparison | None:
     """None if the models have too few rows in common."""
-    rows = reduce(np.intersect1d, (found.rows for _settings, found in assessed))
+    rows = reduce(np.intersect1d, (found.rows for _settings, found in validated))
     if len(rows) < 2 * FOLDS:
         return None
-    places = [found.rows.searchsorted(rows) for _settings, found in assessed]
+    places = [found.rows.searchsorted(rows) for _settings, found in validated]
     errors = [
-        abs(a.out_of_fold - a.actual)[at] for (_, a), at in zip(assessed, places, strict=True)
+        abs(a.out_of_fold - a.actual)[at] for (_, a), at in zip(validated, places, strict=True)
     ]
-    fold_of = np.unique(assessed[0][1].fold_of[places[0]], return_inverse=True)[1]
+    fold_of = np.unique(validated[0][1].fold_of[places[0]], return_inverse=True)[1]
     best = min(errors, key=np.mean)
 
     def standard_error(values: Floats) -> float:
@@ -63,6 +63,6 @@ def compare(assessed: list[tuple[Settings, Assessment]], current: Settings) -> C
             own is best,
             is_tie(own),
         )
-        for (settings, _found), own in zip(assessed, errors, strict=True)
+        for (settings, _found), own in zip(validated, errors, strict=True)
     ]
     return Comparison(sorted(standings, key=lambda standing: standing.error), len(rows))

@@ -4,34 +4,31 @@ An effect is how the model's output moves as one column is set to each value for
 """
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from linreg_core import effects, inference
+from linreg_core import effects
 from linreg_core.arrays import Floats
+from linreg_core.support import Support
 from linreg_lab.model.encoder import Encoder
+from linreg_lab.model.fit import Change, Fit
 from linreg_lab.model.terms import Curve
 from linreg_lab.model.variables import Category, Houses, Quantity
-from linreg_lab.training.trial import Trial
 
-SURE = 1.96  # standard errors, for 95%
 GRID, COMPANY = 41, 24  # points of a curve; houses that each is averaged over
 MOST_LEVELS = 15
-ENDLESS = 100  # times the noise of one house, as a standard error
+COMMON = 0.01  # the share of the houses that a level needs, to be named in a sentence
 OVERLAP = 0.2  # of a column's effect is its own, at most
 
 
 @dataclass(frozen=True)
 class Contrast:
-    """The change from one value to another, with its 95% interval: in money, or as a share."""
+    """What going from one value to another does to the typical house's estimate."""
 
-    kind: Literal["slope", "peak", "levels"]
     start: float
     end: float
-    change: float
-    low: float
-    high: float
+    money: Change
+    is_confounded: bool  # other columns fix these values, as streets do a town
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,65 +43,52 @@ class Effect:
     high: Floats
     houses: Floats  # how many are nearest to each of `at`
     headline: Contrast | None
-    is_confounded: bool  # other columns fix its headline's values, as streets do a town
 
 
-def drivers(trial: Trial) -> list[Effect]:
+def drivers(fit: Fit) -> list[Effect]:
     """The most important first."""
-    houses = trial.design.houses(trial.design.picture_rows)
-    found = [_effect(trial, name, houses) for name in trial.design.encoder.variables]
+    houses = fit.design.houses(fit.design.picture_rows)
+    found = [_effect(fit, name, houses) for name in fit.design.encoder.variables]
     return sorted(found, key=lambda effect: -effect.importance)
 
 
-def _effect(trial: Trial, name: str, houses: Houses) -> Effect:
-    encoder, is_log = trial.design.encoder, trial.design.spec.log_target
-    variable, columns = encoder.variables[name], encoder.groups[name]
+def _effect(fit: Fit, name: str, houses: Houses) -> Effect:
+    encoder = fit.design.encoder
+    variable, theta = encoder.variables[name], fit.model.coefficients
+    at, counts = _grid(variable, houses[name], fit.design.m)
     own = Encoder(tuple(term for term in encoder.terms if variable in term.variables))
-    theta, whitening = (
-        trial.model.coefficients[columns],
-        trial.basis.support(trial.problem).whitening[columns],
-    )
-    noise = inference.noise(trial.problem) or 0.0
+    company = min(COMPANY if len(own.variables) > 1 else 1, len(houses[name]))
+    crossed = {other: np.tile(houses[other][:company], len(at)) for other in own.variables}
+    X, rows = own.encode(crossed | {name: np.repeat(at, company)}), np.zeros((len(at), len(theta)))
+    rows[:, encoder.groups[name]] = X.reshape(len(at), company, -1).mean(axis=1)
 
-    def rows_at(values: Floats) -> Floats:
-        company = min(COMPANY if len(own.variables) > 1 else 1, len(houses[name]))
-        crossed = {other: np.tile(houses[other][:company], len(values)) for other in own.variables}
-        X = own.encode(crossed | {name: np.repeat(values, company)})
-        return np.asarray(X.reshape(len(values), company, -1).mean(axis=1))
-
-    def interval(differences: Floats) -> Floats:
-        change, margin = (
-            differences @ theta,
-            SURE * noise * np.linalg.norm(differences @ whitening, axis=-1),
-        )
-        ends = np.array([change, change - margin, change + margin])
-        return np.expm1(np.minimum(ends, 20)) if is_log else ends
-
-    at, counts = _grid(variable, houses[name], trial.design.m)
-    rows = rows_at(at)
-    weights = _comparable(rows @ whitening, counts)
-    middle, low, high = interval(rows - np.average(rows, axis=0, weights=weights))
-    headline, is_confounded = None, False
-    if found := _ends(variable, at, weights if np.count_nonzero(weights) > 1 else counts, middle):
-        kind, start, end, per = found
-        difference = np.diff(rows_at(np.array([start, end])), axis=0)[0]
-        change = interval(difference * per).tolist()
-        is_confounded = bool(np.linalg.norm(difference @ whitening) > ENDLESS)
-        headline = Contrast(kind, start, start + (end - start) * per, *change)
+    weights = _comparable(fit.support, rows, counts)
+    differences = rows - np.average(rows, axis=0, weights=weights)
+    margin = fit.bands.margin(differences) if fit.bands else np.zeros(len(at))
+    ends = differences @ theta + np.array([0, -1, 1])[:, None] * margin
+    middle, low, high = np.expm1(np.minimum(ends, 20)) if fit.design.spec.log_target else ends
+    headline = None
+    if len(at) > 1:
+        if isinstance(variable, Category):
+            pair = _extreme_levels(weights if np.count_nonzero(weights) > 1 else counts, middle)
+        else:
+            pair = _usual_step(variable, houses[name], fit.typical_house[name])
+        is_confounded = bool(fit.support.is_endless(fit.contrast(name, *pair)[0]))
+        headline = Contrast(*pair, fit.change(name, *pair), is_confounded)
     importance = _importance(rows @ theta, counts)
     if isinstance(variable, Category):
         is_named = np.isin(at, [headline.start, headline.end] if headline else [])
         shown = np.lexsort([-counts, weights == 0, ~is_named])[:MOST_LEVELS]
         shown = shown[np.argsort(middle[shown])]
         at, middle, low, high, counts = (each[shown] for each in (at, middle, low, high, counts))
-    return Effect(variable, importance, at, middle, low, high, counts, headline, is_confounded)
+    return Effect(variable, importance, at, middle, low, high, counts, headline)
 
 
-def _comparable(whitened: Floats, counts: Floats) -> Floats:
+def _comparable(support: Support, rows: Floats, counts: Floats) -> Floats:
     """`counts`, but 0 for values that other columns fix, such as a town with its own station.
     In the average, one such value would make every band endless."""
     commonest = np.argsort(-counts, kind="stable")[:5]
-    near = (np.linalg.norm(whitened - whitened[j], axis=1) <= ENDLESS for j in commonest)
+    near = (~support.is_endless(rows - rows[j]) for j in commonest)
     return np.asarray(max((counts * each for each in near), key=np.sum))
 
 
@@ -126,49 +110,44 @@ def _grid(variable: Quantity | Category, values: Floats, m: int) -> tuple[Floats
     return at, np.bincount(nearest, minlength=len(at)).astype(float) * m / len(values)
 
 
-def _ends(
-    variable: Quantity | Category, at: Floats, counts: Floats, effect: Floats
-) -> tuple[Literal["slope", "peak", "levels"], float, float, float] | None:
-    """Two values that sum up the effect, and the share of the way between that is spoken of."""
-    if len(at) < 2:
-        return None
-    if isinstance(variable, Category):
-        common = np.flatnonzero(counts >= min(np.sort(counts)[-2], max(counts.sum() / 100, 5)))
-        return "levels", at[common[effect[common].argmin()]], at[common[effect[common].argmax()]], 1
-    first, last = np.searchsorted(np.cumsum(counts) / counts.sum(), [0.1, 0.9])
-    first, last = (first, last) if first < last else (0, len(at) - 1)
-    usual = effect[first : last + 1]
-    if np.ptp(usual) > 1.5 * abs(usual[-1] - usual[0]):
-        return "peak", at[first + usual.argmin()], at[first + usual.argmax()], 1
-    width = at[last] - at[first]
-    step = 10.0 ** np.floor(np.log10(width / 2))
-    if (at % 1 == 0).all():
-        step = width if len(at) == 2 else max(step, 1)
-    return "slope", at[first], at[last], step / width
+def _extreme_levels(counts: Floats, effect: Floats) -> tuple[float, float]:
+    """The cheapest and the dearest of the common ones."""
+    common = np.flatnonzero(counts >= min(np.sort(counts)[-2], max(counts.sum() * COMMON, 5)))
+    return float(common[effect[common].argmin()]), float(common[effect[common].argmax()])
 
 
-def overlapping(trial: Trial) -> list[str]:
+def _usual_step(variable: Quantity, values: Floats, typical: float) -> tuple[float, float]:
+    """From the typical value to the median of those above it, so that both are real ones. If none
+    is above, from the median of those below."""
+    known = values[~np.isnan(values)]
+    is_above = known > typical + 1e-5 * abs(typical)  # which is rounded
+    others = known[is_above] if is_above.any() else known[known < known.max()]
+    other = float(np.quantile(others if len(others) else [variable.low], 0.5, method="nearest"))
+    return min(typical, other), max(typical, other)
+
+
+def overlapping(fit: Fit) -> list[str]:
     """Columns whose effect others could mostly stand in for, or whose sign those have turned."""
-    data, groups, found = trial.problem.data, trial.design.encoder.groups, set[int]()
-    whitening = trial.basis.support(trial.problem).whitening
-    for at in (at for at in groups.values() if not trial.problem.ridge):
-        theta = trial.model.coefficients[at] / (np.abs(trial.model.coefficients[at]).max() or 1)
+    data, groups, found = fit.problem.data, fit.design.encoder.groups, set[int]()
+    whitening = fit.support.whitening
+    for at in (at for at in groups.values() if not fit.problem.ridge):
+        theta = fit.model.coefficients[at] / (np.abs(fit.model.coefficients[at]).max() or 1)
         alone = np.square(data.factor[1:, 1 + at] @ theta).sum()
         own = np.square(np.linalg.lstsq(whitening[at], theta)[0]).sum()
         if own < OVERLAP * alone:
             found.add(int(at[0]))
     single = {int(at[0]) for at in groups.values() if len(at) == 1}
-    for reversal in effects.reversals(trial.model, data):
+    for reversal in effects.reversals(fit.model, data):
         if reversal.column in single:
             found |= {reversal.column, reversal.partner}
     return [name for name, at in groups.items() if found & set(at.tolist())]
 
 
-def elasticity(trial: Trial) -> tuple[str, float] | None:
+def elasticity(fit: Fit) -> tuple[str, float] | None:
     """The weightiest column that enters by its logarithm alone, and its θ."""
     encoder, sizes = (
-        trial.design.encoder,
-        effects.per_deviation(trial.problem.exact, trial.problem.data),
+        fit.design.encoder,
+        effects.per_deviation(fit.problem.exact, fit.problem.data),
     )
     logged = {
         span.start: term.of.source.name
@@ -177,4 +156,4 @@ def elasticity(trial: Trial) -> tuple[str, float] | None:
         if len(encoder.groups[term.of.source.name]) == 1
     }
     j = max(logged, key=lambda j: abs(sizes[j]), default=None)
-    return None if j is None else (logged[j], float(trial.problem.exact.coefficients[j]))
+    return None if j is None else (logged[j], float(fit.problem.exact.coefficients[j]))

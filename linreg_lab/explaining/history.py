@@ -6,9 +6,10 @@ from linreg_core import DataError
 from linreg_lab.caches import Memo
 from linreg_lab.explaining.comparison import Comparison, as_model, compare
 from linreg_lab.model.design import Design
+from linreg_lab.model.fit import Basis
 from linreg_lab.model.settings import Settings
-from linreg_lab.model.validation import Assessment, assess
-from linreg_lab.training.trial import Basis, Trial
+from linreg_lab.model.validation import Validation
+from linreg_lab.training.trial import Trial
 
 MOST_MODELS = 8
 
@@ -16,7 +17,7 @@ MOST_MODELS = 8
 class History:
     def __init__(self) -> None:
         self.models: list[Settings] = []
-        self._assessments: Memo[Settings, Assessment | None] = Memo(MOST_MODELS + 2)
+        self._validations: Memo[Settings, Validation | None] = Memo(MOST_MODELS + 2)
 
     def add(self, trial: Trial) -> None:
         """The first stays, as the one to measure the rest against."""
@@ -25,25 +26,23 @@ class History:
         alike += [] if model in alike else [model]
         self.models = alike[:1] + alike[1:][1 - MOST_MODELS :]
 
-    def assessment(self, trial: Trial, model: Settings | None = None) -> Assessment | None:
-        """At the model's minimum, however far the trial's own descent got."""
+    def validation(self, trial: Trial, model: Settings | None = None) -> Validation | None:
         asked = model or as_model(trial.settings)
 
-        def measure() -> Assessment | None:
+        def measure() -> Validation | None:
             with suppress(DataError):
                 basis = trial.basis
                 if (asked.reading, asked.design) != (trial.settings.reading, trial.settings.design):
-                    basis = Basis(
-                        Design.build(trial.design.table.retyped(asked.reading), asked.design)
-                    )
-                return assess(Trial.of(basis, asked.changed(iterations=0)).at_minimum)
+                    table = trial.design.table.retyped(asked.reading)
+                    basis = Basis(Design.build(table, asked.design))
+                return basis.fit(asked.descent.scaling, asked.model.ridge).validation
             return None
 
-        return self._assessments.get(asked, measure)
+        return self._validations.get(asked, measure)
 
     def comparison(self, trial: Trial) -> Comparison | None:
-        assessed = [(m, found) for m in self.models if (found := self.assessment(trial, m))]
-        return compare(assessed, trial.settings) if assessed else None
+        validated = [(m, found) for m in self.models if (found := self.validation(trial, m))]
+        return compare(validated, trial.settings) if validated else None
 
 
 def _is_comparable(one: Settings, other: Settings) -> bool:

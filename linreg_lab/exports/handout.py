@@ -63,7 +63,9 @@ def lessons_handout(hides_answers: bool) -> bytes:
 
 def _variants(lesson: Lesson) -> list[Variant]:
     trial = Dataset.sample(lesson.settings).trial()
-    if lesson.view.section == "overfitting" and (curve := overfitting.against_ridge(trial)):
+    if lesson.view.section == "overfitting" and (
+        curve := overfitting.against_ridge(trial.basis, trial.problem.scaling.mode)
+    ):
         return [_still("", errors.error_scene(curve, _("Error against λ"), "λ", 0))]
     variants = _under_scalings(trial, ("none", "zscore"), False, lesson)
     if lesson.view.race == "methods":

@@ -9,7 +9,6 @@ from linreg_lab.exports.handout import handout
 from linreg_lab.formats import unmarked
 from linreg_lab.i18n import _
 from linreg_lab.model.starting import Start
-from linreg_lab.model.validation import assess
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import tables, verdicts
 
@@ -20,12 +19,12 @@ def report(trial: Trial, start: Start) -> bytes:
         markup.table(tables.settings(trial), _("Settings")),
         markup.table(tables.coefficients(trial), _("Coefficients")),
     ]
-    if assessment := assess(trial):
-        body.append(markup.table(tables.scores(assessment), _("Errors")))
+    if validation := trial.fit.validation:
+        body.append(markup.table(tables.scores(validation), _("Errors at the minimum")))
     if trial.run.status != "diverged":
         body.append(markup.paragraph(tables.formula(trial), "formula"))
     body += [
-        markup.bullets(list(map(unmarked, notes.all_notes(trial, start)))),
+        markup.bullets(list(map(unmarked, notes.all_notes(trial.fit, trial.settings, start)))),
         markup.paragraph(code.command(trial), "formula"),
     ]
     heading = f"<h2>{escape(_('The run as it was saved'))}</h2>"

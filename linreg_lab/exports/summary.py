@@ -10,6 +10,7 @@ from linreg_core import Model, inference
 from linreg_lab.checking import views as checking_views
 from linreg_lab.checking.check import Check
 from linreg_lab.explaining.views import errors as explaining_errors
+from linreg_lab.explaining.views import remarks
 from linreg_lab.exploring.views import notes
 from linreg_lab.formats import number, unmarked
 from linreg_lab.i18n import _
@@ -18,7 +19,6 @@ from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.starting import Start
 from linreg_lab.model.steps import Step
 from linreg_lab.model.to_price import PricedRows
-from linreg_lab.model.validation import Assessment, assess
 from linreg_lab.training.diagnosis import diagnose, with_momentum
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import tables, verdicts
@@ -67,7 +67,7 @@ class Summary:
             "standard_errors": None if errors is None else formula(Model(errors)),
             "notes": self._notes(),
         }
-        if self.is_saved and (exposure := notes.about_saving(trial)):
+        if self.is_saved and (exposure := remarks.about_saving(trial.fit)):
             data["notes"] = [*self._notes(), exposure]
         if self.improvement is not None:
             steps = self.improvement
@@ -78,7 +78,7 @@ class Summary:
             data["check"] = _check_as_data(self.check, trial)
         if self.priced:
             data["predictions"] = _predictions(self.priced)
-        if scored := self._scored():
+        if scored := trial.fit.validation:
             names = "training", "held_out", "baseline"
             data["scores"] = dict(zip(names, map(asdict, scored.scores), strict=True))
         return data
@@ -107,22 +107,19 @@ class Summary:
                 return _joined(parts, [])
         if trial.run.status != "diverged":
             parts.append(tables.formula(trial))
-        if scored := self._scored():
-            parts.append(_aligned(tables.scores(scored)))
+        if scored := trial.fit.validation:
+            heading = "" if trial.run.status == "converged" else _("Errors at the minimum") + "\n"
+            parts.append(heading + _aligned(tables.scores(scored)))
         if self.priced:
             parts.append(_prices(self.priced))
         return _joined(parts, self._notes())
 
-    def _scored(self) -> Assessment | None:
-        """Held-out errors take more work, so they come only with prices."""
-        return assess(self.trial) if self.priced else None
-
     def _notes(self) -> list[str]:
-        found = notes.all_notes(self.trial, self.start)
+        found = notes.all_notes(self.trial.fit, self.trial.settings, self.start)
         if self.improvement == []:
             found.append(_("Nothing that was tried clearly helps, so the model is unchanged."))
         if self.priced:
-            found += _price_notes(Appraiser.of(self.trial), self.priced)
+            found += _price_notes(self.trial.appraiser, self.priced)
         return list(map(unmarked, found))
 
 
@@ -158,16 +155,22 @@ def _predictions(priced: PricedRows) -> object:
 
 
 def _prices(priced: PricedRows) -> str:
+    found = estimates.results(priced)
     rows = [
         [str(line), *("" if pd.isna(value) else number(value) for value in figures), note]
-        for line, *figures, note in estimates.results(priced).itertuples(index=False)
+        for line, *figures, note in found.itertuples(index=False)
     ]
-    return _aligned(Grid(["line", "estimate", "low", "high", ""], rows), notes_last=True)
+    return _aligned(Grid([*found.columns[:-1], ""], rows), notes_last=True)
 
 
 def _price_notes(appraiser: Appraiser, priced: PricedRows) -> list[str]:
     found = [notes.about_encoding(priced.table), *notes.about_sheets(priced.table)]
-    return [*filter(None, found), *notes.about_priced(priced), *notes.about_prices(appraiser)]
+    return [
+        *filter(None, found),
+        *estimates.about_priced(priced),
+        *estimates.about_prices(appraiser),
+        *estimates.about_medians(appraiser),
+    ]
 
 
 def _joined(parts: list[str], said: list[str]) -> str:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from linreg_core import Model, effects
+from linreg_core import Model
 from linreg_core.arrays import Floats, Ints, Mask
 from linreg_core.reduction import LARGEST
 from linreg_core.support import UNSUPPORTED, Support
@@ -16,15 +16,12 @@ from linreg_lab.model import outliers
 from linreg_lab.model.design import in_money
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.filters import Filter, by_column, passing
-from linreg_lab.model.suspects import are_prices
 from linreg_lab.model.terms import Pieces
-from linreg_lab.model.validation import assess
 from linreg_lab.model.variables import Category, Houses, Quantity, Source
 from linreg_lab.reading.cells import is_currency_name
 from linreg_lab.reading.columns import Column
-from linreg_lab.training.trial import Trial
 
-ABSURD = 100  # times dearer than the dearest band of houses, or cheaper than the cheapest house
+ABSURD = 100  # times dearer than the range's last knot, or cheaper than the cheapest house
 
 Unpriced = Literal["no model", "no values", "negative", "cut short", "absurd", "currency"]
 Concern = (
@@ -49,6 +46,8 @@ class Estimates:
     high: Floats
     cautions: list[list[Caution]]  # each combination once, starting with none
     caution_of: Ints  # a position in `cautions`
+    unchecked: Floats  # the formula's value, however absurd
+    minimum: "Estimates | None" = None  # beside those of a run that was stopped short
 
     def has(self, concern: Concern) -> bool:
         return any(caution.concern == concern for each in self.cautions for caution in each)
@@ -72,30 +71,11 @@ class Appraiser:
     file_columns: dict[str, str]  # all of the training file's, each with its name in that file
     encoding: str | None
     decimal: str | None
+    minimum: "Appraiser | None" = None  # if this is a run that was stopped short of it
 
-    @classmethod
-    def of(cls, trial: Trial) -> "Appraiser":
-        design, assessment = trial.design, assess(trial)
-        return cls(
-            Source.of(design.target),
-            design.spec.log_target,
-            design.spec.log_target or are_prices(design.target.values[design.picture_rows]),
-            design.encoder,
-            None if trial.run.status == "diverged" else trial.model,
-            trial.run.status == "converged",
-            by_influence(trial),
-            trial.basis.support(trial.problem),
-            assessment.range if assessment else None,
-            design.spec.filters,
-            tuple(
-                Source.of(design.table[n])
-                for n in by_column(design.spec.filters)
-                if n != design.target.name
-            ),
-            dict(zip(design.table.names, design.table.file_names, strict=True)),
-            design.table.how.encoding,
-            design.table.options.decimal,
-        )
+    def stopped_at(self, model: Model | None) -> "Appraiser":
+        """For a θ short of the minimum, whose errors are not known."""
+        return replace(self, model=model, has_converged=False, range=None, minimum=self)
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -113,8 +93,11 @@ class Appraiser:
         variables, count = self.encoder.variables, len(next(iter(houses.values())))
         price, low, high = np.full((3, count), np.nan)
         if self.model is None:
-            return Estimates(price, low, high, [[], [Caution("no model", ())]], np.ones(count, int))
+            return Estimates(
+                price, low, high, [[], [Caution("no model", ())]], np.ones(count, int), price
+            )
 
+        minimum = self.minimum.estimate(houses, is_blank, columns) if self.minimum else None
         houses, slips = self.cleaned(houses)
         blamed = np.zeros((count, len(variables)), dtype=bool)
         with np.errstate(all="ignore"):
@@ -134,7 +117,8 @@ class Appraiser:
         flags, unpriced = Flags(), np.zeros(count, dtype=bool)
         for key, applies in refusals.items():  # one reason is enough
             flags[key], unpriced = applies & ~unpriced, unpriced | applies
-        price[unpriced], unsupported = np.nan, blamed.any(axis=1)
+        unchecked, price = price, np.where(unpriced, np.nan, price)
+        unsupported = blamed.any(axis=1)
         flags |= {("slip", name): rows for name, rows in slips.items()}
         flags |= {("unsupported", name): blamed[:, j] & ~blank for j, name in enumerate(variables)}
         flags |= {key: rows & ~unpriced for key, rows in filtered.items() if key[0] == "filtered"}
@@ -149,7 +133,7 @@ class Appraiser:
                 low[some], high[some] = widened(
                     *ends, self._doubt(self.model, unknown[some]), self.log_target
                 )
-        return Estimates(price, low, high, *self._combinations(flags, count))
+        return Estimates(price, low, high, *self._combinations(flags, count), unchecked, minimum)
 
     def _blocks(self, houses: Houses) -> Iterator[tuple[slice, Floats]]:
         for first in range(0, len(next(iter(houses.values()))), self.encoder.block_rows):
@@ -251,14 +235,3 @@ class Appraiser:
         return Caution(
             concern, tuple(names), (only.low, only.high) if isinstance(only, Quantity) else None
         )
-
-
-def by_influence(trial: Trial) -> tuple[str, ...]:
-    data, groups = trial.problem.data, trial.design.encoder.groups
-    sizes = effects.per_deviation(trial.problem.exact, data)
-    sizes /= np.abs(sizes).max() or 1.0
-    spread = {
-        name: sizes[at] @ data.correlation[np.ix_(at, at)] @ sizes[at]
-        for name, at in groups.items()
-    }
-    return tuple(sorted(spread, key=lambda name: -spread[name]))

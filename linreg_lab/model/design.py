@@ -10,10 +10,10 @@ import pandas as pd
 
 from linreg_core import DataError, Reduction
 from linreg_core.arrays import Floats, Ints, Mask
-from linreg_core.validation import first_copies
 from linreg_lab import waiting
 from linreg_lab.caches import once
 from linreg_lab.i18n import quoted
+from linreg_lab.model.copies import count_copies
 from linreg_lab.model.encoder import BLOCK_CELLS, Encoder
 from linreg_lab.model.filters import by_column, passing
 from linreg_lab.model.spec import ModelSpec
@@ -58,6 +58,15 @@ def kept_rows(table: Table, spec: ModelSpec) -> Mask:
     return kept
 
 
+def usable_rows(table: Table, spec: ModelSpec) -> Mask:
+    """Those that are kept, and have no gap that costs a row."""
+    usable = kept_rows(table, spec) & ~table[spec.target or ""].is_gap
+    for column in (table[name] for name in spec.inputs if not spec.fills(name)):
+        if column.kind != "category" and column.gaps:
+            usable &= ~column.is_gap
+    return usable
+
+
 def in_money(predictions: Floats, log_target: bool) -> Floats:
     """Undo the logarithm, if there is one, stopping short of overflow."""
     return np.exp(np.minimum(predictions, 600)) if log_target else predictions
@@ -74,16 +83,12 @@ class Design:
     @classmethod
     def build(cls, table: Table, spec: ModelSpec) -> "Design":
         target, columns = _chosen_columns(table, spec)
-        usable = ~target.is_gap & kept_rows(table, spec)
-        if not usable.any():
+        if not (~target.is_gap & kept_rows(table, spec)).any():
             raise DataError("The filters leave no rows to fit.")
-        for column in columns:
-            if column.kind != "category" and column.gaps:
-                if column.is_gap[~target.is_gap].all():
-                    raise DataError("“{name}” has no values in the rows to fit.", name=column.name)
-                if not spec.fills(column.name):
-                    usable &= ~column.is_gap
-        rows = np.flatnonzero(usable)
+        for column in (column for column in columns if column.kind != "category" and column.gaps):
+            if column.is_gap[~target.is_gap].all():
+                raise DataError("“{name}” has no values in the rows to fit.", name=column.name)
+        rows = np.flatnonzero(usable := usable_rows(table, spec))
         if not len(rows):
             raise DataError(
                 "Every row has a gap in {names}. Choose fewer features, or fill the gaps.",
@@ -121,9 +126,9 @@ class Design:
 
     def matrix(self, rows: Rows) -> tuple[Floats, Floats]:
         """X and y for some of the table's rows."""
-        return self.encoder.encode(self.houses(rows)), self._y(rows)
+        return self.encoder.encode(self.houses(rows)), self.targets(rows)
 
-    def _y(self, rows: Rows) -> Floats:
+    def targets(self, rows: Rows) -> Floats:
         y = self.target.values[rows]
         return np.log(y) if self.spec.log_target else y
 
@@ -158,7 +163,7 @@ class Design:
         examples[groups] = np.arange(self.m)
         is_shared = np.repeat([isinstance(t, Levels) for t in terms], [len(t.names) for t in terms])
         levels = shared.encode(shared.houses(self.table, self.rows[examples]))
-        X, y = own.encode(own.houses(self.table, self.rows)), self._y(self.rows)
+        X, y = own.encode(own.houses(self.table, self.rows)), self.targets(self.rows)
         return Reduction.from_groups(groups, levels, X, y, is_shared, names)
 
     @once
@@ -168,13 +173,8 @@ class Design:
         return np.random.default_rng(0).choice(self.rows, count, replace=False)
 
     @once
-    def originals(self) -> Ints:
-        """For each row used, the position of the first that is the same in every chosen column."""
-        return first_copies(column.values[self.rows] for column in self.columns)
-
-    @once
     def copies(self) -> int:
-        return int(np.count_nonzero(self.originals != np.arange(self.m)))
+        return count_copies(self.table, self.columns, self.rows)
 
     @once
     def targets_digest(self) -> str:

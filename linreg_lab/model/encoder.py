@@ -1,5 +1,6 @@
 """A model's terms together: learned from the training rows, then replayed on any houses."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from linreg_lab.model.parts import parts_of
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.terms import Term
 from linreg_lab.model.variables import BLANK, Category, Houses, Rows, Variable
+from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table, unique_names
 
 MOST_MODEL_COLUMNS = 1_000
@@ -77,6 +79,16 @@ class Encoder:
                     ) is not None:
                         positions[code] = position
                 houses[name] = positions[houses[name].astype(int)]
+        return houses
+
+    def houses_in(self, columns: Mapping[str, Column]) -> Houses:
+        """The rows of another table, whose levels may be others and spelled otherwise."""
+        houses = {name: columns[name].values for name in self.variables}
+        for name, variable in self.variables.items():
+            if isinstance(variable, Category):
+                houses[name] = variable.positions(columns[name]).astype(float)[
+                    houses[name].astype(int)
+                ]
         return houses
 
     def encode(self, houses: Houses) -> Floats:

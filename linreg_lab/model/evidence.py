@@ -21,12 +21,16 @@ LEAST_CERTAINTY = 1.5  # standard errors
 LEAST_EVIDENCE = 3  # in rows' worth of error
 
 
-def is_clear(before: Floats, after: Floats) -> bool:
+def is_clear(before: Floats, after: Floats, candidates: int = 1) -> bool:
     """In a small table the standard error misses many a real effect. The gain times the rows is
-    about the held-out log-likelihood ratio, which misses fewer, and which noise seldom passes."""
-    share, certainty = gain(before, after)
-    is_likely = share * len(before) > LEAST_EVIDENCE
-    return share > LEAST_GAIN and (certainty > LEAST_CERTAINTY or is_likely)
+    about the held-out log-likelihood ratio, which misses fewer, and which noise seldom passes.
+
+    The best of many useless `candidates` gains more by chance, so both bars rise with their number.
+    """
+    (share, certainty), chance = gain(before, after), math.log(candidates)
+    is_likely = share * len(before) > LEAST_EVIDENCE + 2 * chance
+    is_certain = certainty > math.sqrt(LEAST_CERTAINTY**2 + 2 * chance)
+    return share > LEAST_GAIN and (is_certain or is_likely)
 
 
 class Evidence(Generic[Key]):

@@ -7,14 +7,14 @@ from itertools import combinations
 import numpy as np
 
 from linreg_core import ladder
-from linreg_core.arrays import Floats
+from linreg_core.arrays import Floats, Ints
 from linreg_core.subsets import gain
 from linreg_lab import waiting
 from linreg_lab.model import looks
 from linreg_lab.model.design import Design
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.evidence import Evidence, help_alone, unit_range
-from linreg_lab.model.folds import FEWEST_ROWS, shared_folds, shared_sample
+from linreg_lab.model.folds import CHOOSING, FEWEST_ROWS, fold_positions, shared_sample
 from linreg_lab.model.logarithms import LOG
 from linreg_lab.model.parts import Part, parts_of
 from linreg_lab.model.spec import ModelSpec, Place, Shape
@@ -35,9 +35,11 @@ RIDGES = [*map(ladder.rung, range(-4, 5))]  # 0.01 to 100
 def improve(design: Design, addable: list[str]) -> list[Step]:
     """Making each step gives the improved model. No steps: nothing clearly helps."""
     sample = shared_sample(design, MOST_ROWS)
-    if sample.m - sample.copies < 2 * FEWEST_ROWS or not shared_folds(sample):
+    if sample.m - sample.copies < 2 * FEWEST_ROWS or not (
+        folds := fold_positions(design.table, design.target, sample.rows, CHOOSING)
+    ):
         return []
-    search = _Search(design, sample)
+    search = _Search(design, sample, folds)
     first = search.errors
     # A straight line in ln(price) can run away, so the logarithm gets a second chance once bent.
     stages = [search.logarithm, search.ridge, search.bends, search.logarithm, search.bends]
@@ -57,9 +59,9 @@ class _Search:
     on these same rows, which flatters them.
     """
 
-    def __init__(self, design: Design, sample: Design) -> None:
+    def __init__(self, design: Design, sample: Design, folds: list[Ints]) -> None:
         self.table, self.spec, self.steps = design.table, design.spec, list[Step]()
-        self.rows, self.folds = sample.rows, shared_folds(sample)
+        self.rows, self.folds = sample.rows, folds
         self.prices = design.target.values[sample.rows]
         self.can_log = bool(design.target.values[design.rows].min() > 0)
         self.pieces = Shape("pieces", int(np.clip(np.log2(sample.m) - 6, 2, 8)))

@@ -144,7 +144,7 @@ def _place(text: str) -> Place:
     return Place(east, north, whole(centres, 2, MOST_PLACES))
 
 
-def _text(value: object) -> str:
+def as_text(value: object) -> str:
     if isinstance(value, Filter):
         space = " " if value.value.startswith("=") else ""
         return _escaped(value.column, "<>=!") + value.sign + space + value.value
@@ -152,7 +152,7 @@ def _text(value: object) -> str:
         return f"{value.kind}:{value.n}" if value.n else value.kind
     if isinstance(value, tuple | Place):
         parts = astuple(value) if isinstance(value, Place) else value
-        return ",".join(_escaped(_text(part), ",") for part in parts)
+        return ",".join(_escaped(as_text(part), ",") for part in parts)
     return shortest(value) if isinstance(value, int | float) else str(value)
 
 
@@ -165,16 +165,23 @@ class Parameter:
     help: str
     collect: Callable[[list[Any]], Any] | None = None  # for one that may be repeated
 
+    def value_of(self, texts: list[str]) -> Any:
+        try:
+            parsed = list(map(self.parse, texts))
+        except DataError as error:
+            raise DataError("{name}: {reason}", name=self.name, reason=error) from error
+        return self.collect(parsed) if self.collect else parsed[-1]
+
     def texts(self, value: Any) -> list[str]:
         if self.field == "names":
             value = {old: _escaped(new, "=") for old, new in value.items()}
         if isinstance(value, Mapping):
-            return [f"{name}={_text(item)}" for name, item in value.items()]
+            return [f"{name}={as_text(item)}" for name, item in value.items()]
         if self.collect:
-            return list(map(_text, value)) or [""]
+            return list(map(as_text, value)) or [""]
         if self.field == "decimal":
             return ["point" if value == "." else "comma"]
-        return [_text(value)]
+        return [as_text(value)]
 
 
 _SHAPES = ", ".join(f"{k}:N" if term.forms[k].most else k for k, term in SHAPES.items())
@@ -238,6 +245,7 @@ VIEWING = (
     Parameter("map", "map", partial(_one_of, ("price", "error")), "BY", "show the map instead"),
 )
 # fmt: on
+READING_TO_PRICE = [each for each in READING if each.name not in ("unit", "gap", "rename")]
 
 Texts = dict[str, list[str]]
 
@@ -258,10 +266,10 @@ def from_texts(texts: Texts) -> tuple[Settings, View, list[DataError]]:
         found = {}
         for parameter in parameters:
             try:
-                if parsed := [parameter.parse(text) for text in texts.get(parameter.name, [])]:
-                    found[parameter.field] = (parameter.collect or (lambda all_: all_[-1]))(parsed)
+                if given := texts.get(parameter.name):
+                    found[parameter.field] = parameter.value_of(given)
             except DataError as error:
-                errors.append(DataError("{name}: {reason}", name=parameter.name, reason=error))
+                errors.append(error)
         return found
 
     return Settings().changed(**values((*READING, *FITTING))), View(**values(VIEWING)), errors

@@ -16,8 +16,7 @@ from linreg_lab.model.encoder import MOST_MODEL_COLUMNS, Encoder
 from linreg_lab.model.filters import SIGNS, Filter
 from linreg_lab.model.records import Damaged, Record, require
 from linreg_lab.model.terms import Term
-from linreg_lab.model.variables import Category, Source
-from linreg_lab.training.trial import Trial
+from linreg_lab.model.variables import Source
 
 FORMAT, VERSION = "linreg-lab model", 1
 
@@ -26,23 +25,8 @@ def is_saved_model(data: bytes) -> bool:
     return data[:20].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and FORMAT.encode() in data
 
 
-def exposing_columns(trial: Trial) -> list[str]:
-    """Those with a model column in which one row alone differs. `support` then holds that row."""
-    data, encoder = trial.problem.data, trial.design.encoder
-    spans = (data.maximum - data.minimum)[:-1]
-    is_lone = (spans > 0) & np.isclose(
-        data.deviation[:-1] * np.sqrt(data.m), spans * np.sqrt(1 - 1 / data.m), rtol=1e-6, atol=0
-    )
-    return [
-        name
-        for name, each in encoder.variables.items()
-        if is_lone[encoder.groups[name]].any() or (isinstance(each, Category) and 1 in each.counts)
-    ]
-
-
 def save(appraiser: Appraiser) -> bytes:
-    if appraiser.model is None:
-        raise DataError("Descent diverged, so there is no model.")
+    assert appraiser.model
     support, errors = appraiser.support, appraiser.range
     whole = {
         "format": FORMAT,

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints
-from linreg_core.validation import FOLDS, first_copies
+from linreg_core.validation import FOLDS
 from linreg_lab.model import logarithms
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS, Encoder
 from linreg_lab.model.evidence import Evidence, correlation, help_alone, is_clear, unit_range
-from linreg_lab.model.folds import fold_positions
+from linreg_lab.model.folds import CHOOSING, fold_positions
 from linreg_lab.model.parts import Part, parts_of
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.variables import MOST_COMMON_LEVELS
@@ -101,11 +101,9 @@ class _Judge:
                 room, self.names = room - needed, [*self.names, name]
                 for part, each in encoders.items():
                     blocks[part] = unit_range(each.encode(each.houses(table, rows)))
-        originals = first_copies(table[n].values[rows] for n in (spec.target or "", *spec.inputs))
-        if len(np.unique(originals)) < 2 * FOLDS:
-            originals = np.arange(len(rows))
-        folds = fold_positions(len(table), rows, originals)
-        self._evidence = Evidence(blocks, table[spec.target or ""].values[rows], folds)
+        target = table[spec.target or ""]
+        folds = fold_positions(table, target, rows, CHOOSING)
+        self._evidence = Evidence(blocks, target.values[rows], folds)
 
     def _parts(self, spec: ModelSpec, names: list[str]) -> list[Part]:
         shapes = {name: shape for name, shape in spec.shapes.items() if shape == logarithms.LOG}
@@ -138,7 +136,7 @@ class _Judge:
         alone = {name: self._errors(spec, [*base, name]) for name in candidates}
         for name in sorted(candidates, key=lambda name: alone[name].mean()):
             after = alone[name] if kept == base else self._errors(spec, [*kept, name])
-            if is_clear(errors, after):
+            if is_clear(errors, after, len(candidates)):
                 errors, kept = after, [*kept, name]
         for name in kept[len(base) : -1]:  # a town, say, once its streets have joined
             without = self._errors(spec, rest := [other for other in kept if other != name])

@@ -15,7 +15,7 @@ from linreg_lab.model.appraiser import Appraiser, Estimates
 from linreg_lab.model.design import Design, check_decided
 from linreg_lab.model.names import words
 from linreg_lab.model.outliers import FAR
-from linreg_lab.model.variables import Category, Houses, Quantity
+from linreg_lab.model.variables import Quantity, Source
 from linreg_lab.reading.body import BROKEN
 from linreg_lab.reading.cells import normalise
 from linreg_lab.reading.columns import Column, assumed
@@ -59,7 +59,7 @@ class FileToPrice:
     def priced(self, appraiser: Appraiser) -> PricedRows:
         table = self.table(appraiser)
         asked = table, self.options, appraiser.identity
-        return self._priced.get(asked, lambda: _price(appraiser, table, self.options))
+        return self._priced.get(asked, lambda: price_table(appraiser, table, self.options))
 
 
 def price_blank_rows(appraiser: Appraiser, design: Design) -> PricedRows:
@@ -71,7 +71,7 @@ def price_blank_rows(appraiser: Appraiser, design: Design) -> PricedRows:
     return PricedRows(design.table, rows, estimates, list(_own_columns(appraiser)))
 
 
-def _price(appraiser: Appraiser, table: Table, answers: ReadOptions) -> PricedRows:
+def price_table(appraiser: Appraiser, table: Table, answers: ReadOptions) -> PricedRows:
     """Each column is read with the type and unit that it had in training.
 
     `answers` settles cells that fit two readings.
@@ -82,6 +82,26 @@ def _price(appraiser: Appraiser, table: Table, answers: ReadOptions) -> PricedRo
         *(each.source for each in variables.values()),
         *(s for s in appraiser.filtered if s.name in theirs),
     ]
+    table = table.retyped(read_like(sources, answers, theirs))
+    quantities = {theirs[n]: v for n, v in variables.items() if isinstance(v, Quantity)}
+    table, assumptions = _with_likelier_marks(table, quantities)
+    columns = {name: table[theirs[name]] for name in variables}
+    check_decided(list(columns.values()))
+
+    houses = appraiser.encoder.houses_in(columns)
+    is_blank = np.all([column.is_gap for column in columns.values()], axis=0)
+    is_blank[[row for row, why in table.faults.items() if why in BROKEN]] = True
+    new_units = (
+        c for name, c in columns.items() if c.unit and theirs[name] not in table.options.units
+    )
+    filtered = {s.name: table[theirs[s.name]] for s in appraiser.filtered if s.name in theirs}
+    estimates = appraiser.estimate(houses, is_blank, filtered)
+    read = own_names, (*columns.values(),), (*new_units,), assumptions
+    return PricedRows(table, np.arange(len(table)), estimates, *read)
+
+
+def read_like(sources: list[Source], answers: ReadOptions, theirs: dict[str, str]) -> ReadOptions:
+    """How to read another table's columns, whose names are `theirs`, as these were read."""
     types, units = {}, {}
     for source in sources:
         usual = (source.convention if source.kind == "date" else None) or source.kind
@@ -90,23 +110,7 @@ def _price(appraiser: Appraiser, table: Table, answers: ReadOptions) -> PricedRo
         if source.kind == "number" and (unit := source.unit or area_in(source.name)):
             units[theirs[source.name]] = unit
     gaps = {theirs[source.name]: source.placeholders for source in sources}
-    table = table.retyped(replace(answers, types=types, units=units, gaps=gaps))
-    quantities = {theirs[n]: v for n, v in variables.items() if isinstance(v, Quantity)}
-    table, assumptions = _with_likelier_marks(table, quantities)
-    columns = {name: table[theirs[name]] for name in variables}
-    check_decided(list(columns.values()))
-
-    houses: Houses = {name: column.values for name, column in columns.items()}
-    for name, variable in variables.items():
-        if isinstance(variable, Category):
-            houses[name] = variable.positions(columns[name])[houses[name].astype(int)].astype(float)
-    is_blank = np.all([column.is_gap for column in columns.values()], axis=0)
-    is_blank[[row for row, why in table.faults.items() if why in BROKEN]] = True
-    new_units = (c for name, c in columns.items() if c.unit and theirs[name] not in units)
-    filtered = {s.name: table[theirs[s.name]] for s in appraiser.filtered if s.name in theirs}
-    estimates = appraiser.estimate(houses, is_blank, filtered)
-    read = own_names, (*columns.values(),), (*new_units,), assumptions
-    return PricedRows(table, np.arange(len(table)), estimates, *read)
+    return replace(answers, types=types, units=units, gaps=gaps)
 
 
 def _with_likelier_marks(table: Table, trained: dict[str, Quantity]) -> tuple[Table, list[Message]]:

@@ -1,24 +1,25 @@
-"""How a trial's model does on rows that it has not seen."""
+"""The validator: every held-out figure that is shown comes from these five folds."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from linreg_core import Problem, Run
+from linreg_core import DataError, Problem, Reduction, Scaling
 from linreg_core.arrays import Floats, Ints
-from linreg_core.descent import Stop, descend
+from linreg_core.inference import ridge_path
 from linreg_core.validation import FOLDS, ErrorRange, Scores
 from linreg_lab import waiting
 from linreg_lab.caches import Memo, once
-from linreg_lab.model.design import in_money
-from linreg_lab.model.folds import Fold, Folds
-from linreg_lab.training.trial import Basis, Trial, batches_of
+from linreg_lab.model.design import Design, in_money
+from linreg_lab.model.folds import FEWEST_ROWS, JUDGING, fold_positions, shared_sample
+
+MOST_ROWS = 50_000
+MOST_CELLS = 12_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Assessment:
+class Validation:
     """Estimates in money, for the rows of the folds."""
 
     rows: Ints  # of the table
@@ -26,14 +27,15 @@ class Assessment:
     fitted: Floats
     out_of_fold: Floats
     fold_of: Ints
-    fold_means: Floats  # the baseline: the mean of the other folds
 
     @once
     def scores(self) -> tuple[Scores, Scores, Scores]:
-        """On the training rows, held out, and guessing the mean."""
+        """On the training rows, held out, and guessing the mean of the other folds."""
+        sums, counts = np.bincount(self.fold_of, self.actual), np.bincount(self.fold_of)
+        means = ((sums.sum() - sums) / (counts.sum() - counts))[self.fold_of]
         training, held_out, baseline = (
             Scores.of(estimates, self.actual)
-            for estimates in (self.fitted, self.out_of_fold, self.fold_means)
+            for estimates in (self.fitted, self.out_of_fold, means)
         )
         return training, held_out, baseline
 
@@ -52,69 +54,107 @@ class Assessment:
         return float(1 / np.square(errors / errors.max()).sum()) if errors.max() else 0.0
 
 
-_assessments: WeakKeyDictionary[Basis, Memo[Problem | Run, Assessment]] = WeakKeyDictionary()
-_histories: WeakKeyDictionary[Run, Memo[bytes, list[Floats]]] = WeakKeyDictionary()
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """It learns its own medians, levels and knots, and is reduced once."""
+
+    positions: Ints  # of the held-out rows, among those of the folds
+    training: Design
+    problem: Problem
+    X: Floats  # the held-out rows, as this fold encodes them
+    y: Floats
+
+    @once
+    def held_out(self) -> Reduction:
+        return Reduction.from_data(self.X, self.y)
 
 
-def assess(trial: Trial) -> Assessment | None:
-    """None if descent diverged, or the rows are too few to hold any out."""
-    if trial.run.status == "diverged" or not (folds := trial.basis.folds):
-        return None
-    # Converged runs all end at the minimum, whatever α and however many steps that took.
-    asked = trial.problem if trial.run.status == "converged" else trial.run
-    return _assessments.setdefault(trial.basis, Memo(2)).get(asked, lambda: _assess(trial, folds))
+class Validator:
+    def __init__(self, design: Design, folds: list[Fold], whole: int) -> None:
+        self.design = design  # of a large table, a sample, so that no question depends on its size
+        self.folds = folds
+        self.actual = design.target.values[design.rows]
+        self._whole = whole
+        self._problems: Memo[tuple[str, bool, float], list[Problem]] = Memo(2)
 
+    @classmethod
+    def of(cls, design: Design, whole: int) -> "Validator | None":
+        """For a fit to `whole` rows. None if they are too few, or too alike, to hold any out."""
+        design = shared_sample(design, min(MOST_ROWS, MOST_CELLS // len(design.names)))
+        if design.m - design.copies < FEWEST_ROWS:
+            return None
+        folds = []
+        for positions in fold_positions(design.table, design.target, design.rows, JUDGING):
+            training = design.relearned(np.delete(design.rows, positions))
+            try:
+                problem = Problem.from_reduction(
+                    Reduction.from_data(*training.matrix(training.rows))
+                )
+            except DataError:  # without these rows, the target does not vary
+                return None
+            folds.append(
+                Fold(positions, training, problem, *training.matrix(design.rows[positions]))
+            )
+            waiting.report(len(folds) / FOLDS)
+        return cls(design, folds, whole) if folds else None
 
-def _assess(trial: Trial, folds: Folds) -> Assessment:
-    design, is_log = folds.design, trial.design.spec.log_target
-    actual = design.target.values[design.rows]
-    if trial.run.status == "converged":
-        thetas = [problem.exact.theta for problem in trial.basis.fold_problems(trial.problem)]
-    else:
-        thetas = [history[0] for history in _fold_histories(trial, folds, trial.run.steps[-1:])]
-    out_of_fold, fold_means = np.empty((2, design.m))
-    fold_of = np.empty(design.m, dtype=np.int64)
-    for index, (fold, theta) in enumerate(zip(folds.parts, thetas, strict=True)):
-        fold_of[fold.positions] = index
-        out_of_fold[fold.positions] = theta[0] + fold.X @ theta[1:]
-        fold_means[fold.positions] = (actual.sum() - actual[fold.positions].sum()) / fold.training.m
-    fitted = in_money(trial.model.predict(folds.X), is_log)
-    return Assessment(
-        design.rows, actual, fitted, in_money(out_of_fold, is_log), fold_of, fold_means
-    )
+    @once
+    def X(self) -> Floats:
+        """The rows as the whole model encodes them."""
+        return self.design.matrix(self.design.rows)[0]
 
+    def _share(self, data: Reduction) -> float:
+        """Of λ. It weighs against a sum over the rows, so fewer rows take less of it."""
+        return data.m / self._whole
 
-def held_out_costs(trial: Trial, steps: Ints) -> Floats | None:
-    """J on the held-out rows of all five folds at each of `steps`, in the run's units."""
-    if not (folds := trial.basis.folds):
-        return None
-    with np.errstate(all="ignore"):
-        histories = zip(folds.parts, _fold_histories(trial, folds, steps), strict=True)
-        total = np.sum([f.held_out.cost(thetas) * f.held_out.m for f, thetas in histories], axis=0)
-        costs: Floats = total / folds.design.m / trial.problem.scaling.target_scale**2
-    return np.minimum(np.nan_to_num(costs, nan=np.inf), 1e300)
+    def problems(self, like: Problem) -> list[Problem]:
+        """Each fold's, with a scaling of its own."""
+        asked = mode, scales_target, ridge = (
+            like.scaling.mode,
+            like.scaling.scales_target,
+            like.ridge,
+        )
+        return self._problems.get(
+            asked,
+            lambda: [
+                fold.problem.with_scaling(mode, scales_target).with_ridge(
+                    ridge * self._share(fold.problem.data)
+                )
+                for fold in self.folds
+            ],
+        )
 
+    def validate(self, problem: Problem) -> Validation:
+        """Its minimum."""
+        fold_of = np.empty(self.design.m, dtype=np.int64)
+        for index, fold in enumerate(self.folds):
+            fold_of[fold.positions] = index
+        held_out = self._held_out([each.exact.theta[None] for each in self.problems(problem)])[0]
+        fitted = self._in_money(problem.exact.theta[None], self.X)[0]
+        return Validation(self.design.rows, self.actual, fitted, held_out, fold_of)
 
-def _fold_histories(trial: Trial, folds: Folds, steps: Ints) -> list[Floats]:
-    """Each fold's θ in the file's units, when it takes the trial's steps."""
+    def errors(self, scaling: str, ridges: Floats, unused: Collection[str] = ()) -> Floats:
+        """Mean errors without some model columns: a row each for training and held out, by λ."""
 
-    def histories() -> Iterator[Floats]:
-        problems = trial.basis.fold_problems(trial.problem)
-        for done, (fold, problem) in enumerate(zip(folds.parts, problems, strict=True)):
-            waiting.report(done / FOLDS)
-            yield problem.scaling.unscale(_history(trial, fold, problem, steps))
+        def thetas(data: Reduction, names: list[str]) -> Floats:
+            used = np.flatnonzero([name not in unused for name in names])
+            return ridge_path(
+                data, Scaling.learn(data, scaling).scale, ridges * self._share(data), used
+            )
 
-    return _histories.setdefault(trial.run, Memo(2)).get(steps.tobytes(), lambda: [*histories()])
+        fitted = self._in_money(thetas(self.design.reduction, self.design.names), self.X)
+        held_out = self._held_out([thetas(f.problem.data, f.training.names) for f in self.folds])
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.asarray(
+                np.fmin(np.abs([fitted, held_out] - self.actual).mean(axis=-1), 1e300)
+            )
 
+    def _held_out(self, thetas: list[Floats]) -> Floats:
+        estimates = np.empty((len(thetas[0]), self.design.m))
+        for fold, own in zip(self.folds, thetas, strict=True):
+            estimates[:, fold.positions] = self._in_money(own, fold.X)
+        return estimates
 
-def _history(trial: Trial, fold: Fold, problem: Problem, steps: Ints) -> Floats:
-    method, alpha = trial.run.method, trial.run.alpha
-    given = dict(zip(trial.design.names, trial.start[1:], strict=True))
-    start = np.array([trial.start[0], *(given.get(name, 0.0) for name in fold.training.names)])
-    if (whole := trial.forecast) and (forecast := method.forecast(problem, start)):
-        if whole.is_stable(alpha) and not forecast.is_stable(alpha):
-            alpha *= forecast.limit / whole.limit  # as near to this fold's own limit
-        return forecast.states(alpha, steps)[0]
-    batches = batches_of(fold.training, problem, trial.run.batch_size)
-    run = descend(problem, method, alpha, Stop(int(steps[-1])), start, batches)
-    return run.thetas[np.minimum(run.steps.searchsorted(steps), len(run.steps) - 1)]
+    def _in_money(self, thetas: Floats, X: Floats) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return in_money(thetas[:, :1] + thetas[:, 1:] @ X.T, self.design.spec.log_target)

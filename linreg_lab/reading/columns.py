@@ -80,7 +80,7 @@ class Text:
     """A column's cells."""
 
     cells: pa.ChunkedArray
-    is_labels: bool = False  # even if they are all digits
+    known: Kind | None = None  # from a typed source, whose numbers have a decimal point
 
     @once
     def distinct(self) -> tuple[np.ndarray, Ints, Ints]:
@@ -100,12 +100,12 @@ class Text:
         m = len(self.cells)
         is_taken = np.zeros(m, dtype=bool)  # `take` would first copy the whole column
         is_taken[np.random.default_rng(0).choice(m, min(m, SAMPLE_ROWS), replace=False)] = True
-        return Text(self.cells.filter(is_taken))
+        return Text(self.cells.filter(is_taken), self.known)
 
     @once
     def kind(self) -> Kind:
-        if self.is_labels:
-            return "category"
+        if self.known:
+            return self.known
         for seen in (self.sample, self):
             cells, counts, _ = seen.distinct
             if not all(cell.casefold() != "none" and is_numeric_gap(cell) for cell in cells):
@@ -144,7 +144,7 @@ class Habits:
         unit = self.options.units.get(name)
         numbers = text.numbers if unit is None else Numbers.find(*text.distinct[:2], unit)
         numbers = numbers.in_workbook() if self.how.sheet else numbers
-        decimal = DECIMALS.get(told or "") or numbers.decimal
+        decimal = "." if text.known == "number" else DECIMALS.get(told or "") or numbers.decimal
         question = assumption = None
         if decimal is None and numbers.doubtful:
             cell, digits = numbers.doubtful
@@ -174,7 +174,7 @@ class Habits:
                 mark = DECIMALS.get(glance.convention or "")
                 _bare(glance.cells, mark)  # a long column is slow to fail
                 return replace(glance, values=_bare(text.cells, mark), cells=text.cells)
-        return self.read(glance.name, Text(text.cells), glance.kind)
+        return self.read(glance.name, Text(text.cells, text.known), glance.kind)
 
 
 def _bare(cells: pa.ChunkedArray, decimal: str | None) -> Floats:

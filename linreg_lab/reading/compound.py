@@ -56,7 +56,7 @@ def extract(name: str, text: Text, part: Part) -> Text:
     if part == "district":
         cells, _, codes = text.distinct
         districts = pa.array([_split_postcode(cell)[0] for cell in cells], pa.string())
-        return Text(pa.chunked_array([districts.take(codes)]), is_labels=True)
+        return Text(pa.chunked_array([districts.take(codes)]), "category")
     found = pc.extract_regex(text.cells, _POSITION)
     first, second = (pc.struct_field(found, field) for field in "ab")
     is_east_first = (

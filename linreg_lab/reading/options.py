@@ -48,4 +48,5 @@ class HowRead:
     sheets: tuple[str, ...] = ()
     skipped_sheets: tuple[str, ...] = ()  # too large to look at
     bare_formulas: int = 0  # cells with a formula and no stored value
+    is_frame: bool = False  # so that it has no layout to choose
     readings: Mapping[str, str] = field(default_factory=dict)  # if the encoding is a guess

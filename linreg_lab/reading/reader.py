@@ -11,10 +11,10 @@ from linreg_core.progress import Progress, unwatched
 from linreg_lab.i18n import Message
 from linreg_lab.reading.body import BROKEN, NO_VALUES, NOTE, read_body
 from linreg_lab.reading.columns import Text
-from linreg_lab.reading.compound import parts_in
+from linreg_lab.reading.frames import frame_table, is_parquet, parquet_frame
 from linreg_lab.reading.layout import EMPTY, find_layout
 from linreg_lab.reading.options import ReadOptions
-from linreg_lab.reading.source import as_text
+from linreg_lab.reading.source import as_text, check_size
 from linreg_lab.reading.table import LeftOut, Table, unique_names
 from linreg_lab.reading.totals import rows_of_totals
 
@@ -35,6 +35,10 @@ def read_table(
     A file to price, whose columns' names are `known`, keeps every row instead.
     """
     options = options or ReadOptions()
+    if is_parquet(data):
+        check_size(len(data))
+        table = frame_table(parquet_frame(data), name)
+        return (table if known else table.with_all_parts()).retyped(options)
     text, how = as_text(data, options, likely_encoding)
     if text.endswith(b"\n\n"):
         text = text.rstrip(b"\n")
@@ -60,7 +64,7 @@ def read_table(
     else:
         table = _without(table, faults)
         table = _without(table, dict.fromkeys(rows_of_totals(table), TOTALS))
-        table = table.with_parts((n, p) for n, text in table.texts.items() for p in parts_in(text))
+        table = table.with_all_parts()
     return table.retyped(options)
 
 

@@ -71,6 +71,12 @@ class Table:
         breaks = sum(text.cells[max(row, 0)].as_py().count("\n") for text in self.texts.values())
         return row if row >= 0 and line <= self.lines[row] + breaks else None
 
+    def with_all_parts(self) -> "Table":
+        texts = self.texts.items()
+        return self.with_parts(
+            (name, part) for name, text in texts for part in compound.parts_in(text)
+        )
+
     def with_parts(self, parts: Iterable[tuple[str, compound.Part]]) -> "Table":
         """With further columns, taken from those whose cells hold two things."""
         added = {

@@ -10,11 +10,12 @@ from linreg_lab.dataset import Dataset
 from linreg_lab.explaining.drivers import Effect
 from linreg_lab.explaining.history import History
 from linreg_lab.explaining.overfitting import ErrorCurve
+from linreg_lab.model.fit import Basis, Fit
 from linreg_lab.model.settings import DescentSpec, View
 from linreg_lab.model.steps import Step
 from linreg_lab.model.to_price import PricedRows
 from linreg_lab.training.dial import Option
-from linreg_lab.training.trial import Basis, Trial
+from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.scenes import Ghost
 
 
@@ -43,9 +44,9 @@ class Desk:
     methods: Memo[Trial, list[Trial]] = field(default_factory=Memo)
     scalings: Memo[Trial, tuple[list[Trial], Race]] = field(default_factory=Memo)
     blank_rows: Memo[tuple[object, ...], PricedRows] = field(default_factory=Memo)
-    drivers: Memo[Problem, tuple[list[Effect], list[str]]] = field(default_factory=Memo)
+    drivers: Memo[Fit, tuple[list[Effect], list[str]]] = field(default_factory=Memo)
     ridge_curve: Memo[tuple[Basis, str], ErrorCurve | None] = field(default_factory=Memo)
-    degree_curve: Memo[tuple[Problem, str], ErrorCurve | None] = field(default_factory=Memo)
+    degree_curve: Memo[tuple[Fit, str, str], ErrorCurve | None] = field(default_factory=Memo)
     _shown: tuple[Run, Ghost, Ghost | None] | None = None
 
     def remember(self, trial: Trial) -> None:

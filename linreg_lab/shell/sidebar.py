@@ -32,7 +32,7 @@ def show(workspace: Workspace) -> DeltaGenerator:
 
 def _file(workspace: Workspace) -> None:
     upload.uploader(
-        _("CSV, text, Excel or a saved model"),
+        _("CSV, Excel, Parquet or a saved model"),
         "upload",
         workspace.open,
         _("It is held in memory for your visit only."),

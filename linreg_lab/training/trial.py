@@ -1,22 +1,20 @@
-"""A trial: one model, descended one way. Trials of one model share a basis."""
+"""A trial: one fit's problem, descended one way."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from linreg_core import DataError, Model, Problem, Run, rates
 from linreg_core.arrays import Floats
-from linreg_core.descent import Stop, descend
+from linreg_core.descent import descend
 from linreg_core.forecast import Forecast
-from linreg_core.methods import Method, Momentum, Plain
 from linreg_core.minibatch import Batches
-from linreg_core.support import Support
-from linreg_core.sweep import best_momentum
 from linreg_lab import waiting
-from linreg_lab.caches import Memo, once
+from linreg_lab.caches import once
+from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
-from linreg_lab.model.folds import Folds
+from linreg_lab.model.fit import Basis, Fit
 from linreg_lab.model.settings import Changes, DescentSpec, Settings
 
 UNTIL_CONVERGED: Changes = {"iterations": None, "epsilon": None}
@@ -32,55 +30,6 @@ class CostUnits(NamedTuple):
     targets_digest: str
     is_log: bool
     scale: float
-
-
-class Basis:
-    """A design, and whatever has been computed from it."""
-
-    def __init__(self, design: Design) -> None:
-        self.design = design
-        self._unscaled = Problem.from_reduction(design.reduction, "none")
-        self._problems: Memo[tuple[str, bool, float], Problem] = Memo(8)
-        self._fold_problems: Memo[Problem, list[Problem]] = Memo()
-        self._supports: Memo[Problem | None, Support] = Memo()
-        self._momenta: Memo[tuple[Problem, bytes], tuple[Momentum, rates.Rate]] = Memo(2)
-        self._fastest: Memo[tuple[Problem, Method, bytes], rates.Rate] = Memo(8)
-
-    def problem(self, scaling: str, scale_target: bool, ridge: float) -> Problem:
-        return self._problems.get(
-            (scaling, scale_target, ridge),
-            lambda: self._unscaled.with_scaling(scaling, scale_target).with_ridge(ridge),
-        )
-
-    @once
-    def folds(self) -> Folds | None:
-        return Folds.of(self.design)
-
-    def fold_problems(self, like: Problem) -> list[Problem]:
-        """Each fold learns its own scaling."""
-        parts, scaling = self.folds.parts if self.folds else [], like.scaling
-        how = scaling.mode, scaling.scales_target
-        return self._fold_problems.get(
-            like, lambda: [f.problem.with_scaling(*how).with_ridge(like.ridge) for f in parts]
-        )
-
-    def fastest(self, problem: Problem, method: Method, forecast: Forecast) -> rates.Rate:
-        asked = problem, method, forecast.start.tobytes()
-        return self._fastest.get(asked, lambda: rates.fastest(forecast))
-
-    def best_momentum(self, problem: Problem, start: Floats) -> tuple[Momentum, rates.Rate]:
-        return self._momenta.get((problem, start.tobytes()), lambda: best_momentum(problem, start))
-
-    def support(self, problem: Problem) -> Support:
-        distinct = self.design.m - self.design.copies
-        return self._supports.get(
-            problem if problem.ridge else None, lambda: Support.learn(problem, distinct)
-        )
-
-    @once
-    def central_ranges(self) -> Floats:
-        """The two ends of each model column's central 95%."""
-        return np.quantile(self.design.matrix(self.design.picture_rows)[0], (0.025, 0.975), axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,13 +61,19 @@ class Trial:
         """At the method's own α, until it converges."""
         return self.varied(alpha=None, **UNTIL_CONVERGED).run
 
+    @property
+    def fit(self) -> Fit:
+        """What the run descends towards."""
+        return self.basis.fit(self.problem.scaling.mode, self.problem.ridge)
+
     @once
-    def at_minimum(self) -> "Trial":
-        """For questions about the model, to which it does not matter how far descent got."""
+    def appraiser(self) -> Appraiser:
+        """A run that was stopped short prices with its last θ, as homework needs."""
         if self.run.status == "converged":
-            return replace(self)
-        run = descend(self.problem, Plain(), None, Stop(0), self.problem.best_theta)
-        return replace(self, run=replace(run, status="converged"))
+            return self.fit.appraiser
+        return self.fit.appraiser.stopped_at(
+            None if self.run.status == "diverged" else self.reached
+        )
 
     @property
     def design(self) -> Design:

@@ -8,13 +8,13 @@ import streamlit as st
 
 from linreg_core import DataError
 from linreg_lab import markup
-from linreg_lab.exploring.views import notes
 from linreg_lab.exploring.widgets import file_controls
 from linreg_lab.exports import widgets as exports_widgets
 from linreg_lab.formats import number, rounded, short, span
 from linreg_lab.i18n import _, explain, sentences
 from linreg_lab.model.appraiser import Appraiser, Estimates
 from linreg_lab.model.design import Design, Undecided
+from linreg_lab.model.fit import Fit
 from linreg_lab.model.to_price import FileToPrice, PricedRows, price_blank_rows
 from linreg_lab.model.typical import House, as_houses, typical_house
 from linreg_lab.model.variables import Category, Source, Variable
@@ -24,7 +24,6 @@ from linreg_lab.shell import text, upload
 from linreg_lab.shell.binding import bound, later, wait_for
 from linreg_lab.shell.desk import Desk
 from linreg_lab.shell.workspace import Workspace
-from linreg_lab.training.trial import Trial
 from linreg_lab.valuing.views import estimates
 from linreg_lab.years import date_of, year_of
 
@@ -32,12 +31,12 @@ PREVIEW_ROWS = 1_000
 FIELDS_IN_VIEW = 8
 
 
-def house_form(desk: Desk, appraiser: Appraiser, trial: Trial | None) -> House:
+def house_form(desk: Desk, appraiser: Appraiser, fit: Fit | None) -> House:
     """A value for each feature. What the visitor typed is kept for as long as the file is."""
     variables, typed = appraiser.encoder.variables, desk.house
     house = {
         name: _value(variables[name], usual, typed)
-        for name, usual in typical_house(appraiser, trial).items()
+        for name, usual in (fit.typical_house if fit else typical_house(appraiser)).items()
     }
     order = list(house if len(house) > FIELDS_IN_VIEW else variables)
 
@@ -118,6 +117,10 @@ def estimate(workspace: Workspace, appraiser: Appraiser, house: House) -> bool:
             text.notice(_("90% range: {low} to {high}", low=low, high=high))
         if caution := estimates.cautions(found)[0]:
             text.notice(caution, "warning")
+        if found.minimum and not np.isnan(best := found.minimum.price[0]):
+            text.notice(_("At the minimum, the estimate is {price}.", price=number(best, 5)))
+        for note in estimates.about_medians(appraiser) if is_priced else ():
+            text.aside(note)
         _cure(workspace, found, "one")
     return is_priced
 
@@ -167,7 +170,7 @@ def _price_file(workspace: Workspace, appraiser: Appraiser, file: FileToPrice) -
 
 
 def _results(workspace: Workspace, priced: PricedRows) -> None:
-    for note in notes.about_priced(priced):
+    for note in estimates.about_priced(priced):
         text.notice(note, "warning")
     results = estimates.results(priced)
     summary = _(
@@ -192,6 +195,9 @@ def _results(workspace: Workspace, priced: PricedRows) -> None:
         shown,
         hide_index=True,
         placeholder="",
-        column_config={**dict.fromkeys(["estimate", "low", "high"], amount), "note": wide},
+        column_config={
+            **dict.fromkeys(["estimate", "low", "high", "minimum"], amount),
+            "note": wide,
+        },
         alt=summary,
     )

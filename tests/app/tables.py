@@ -3,7 +3,6 @@
 import numpy as np
 
 from linreg_lab.dataset import Dataset
-from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.settings import Settings
 from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
@@ -40,7 +39,7 @@ def trial(content=None, **changes):
 
 
 def price_file(trained, content):
-    return FileToPrice("new.csv", content.encode()).priced(Appraiser.of(trained))
+    return FileToPrice("new.csv", content.encode()).priced(trained.appraiser)
 
 
 def lstsq(X, y):

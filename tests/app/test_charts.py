@@ -10,13 +10,11 @@ from linreg_lab.comparing.views.valley import valley_scene
 from linreg_lab.explaining import drivers, overfitting
 from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.explaining.views import errors
-from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
-from linreg_lab.model.typical import typical_house
-from linreg_lab.model.validation import assess, held_out_costs
 from linreg_lab.scaling.views import ranges
 from linreg_lab.scaling.views import scenes as scaling_scenes
 from linreg_lab.training import plane
+from linreg_lab.training.held_out import held_out_costs
 from linreg_lab.training.views.scenes import Ghost, training_scene
 from linreg_lab.valuing.views import chart as valuing_chart
 from tests.app.tables import HEADER, LINES, ROWS, text, trial
@@ -33,11 +31,11 @@ def every_scene(run):
     yield scenes.search_scene(race.Search.of(run))
     yield scaling_scenes.contour_scene(plane.unscaled_and_scaled(run), (0, 1))
     yield scaling_scenes.modes_scene(race.of_scalings(run))
-    if assessment := assess(run):
-        yield errors.residuals_scene(run, assessment)
-        yield valuing_chart.contributions_scene(Appraiser.of(run), typical_house(Appraiser.of(run)))
-        yield errors.error_scene(overfitting.against_ridge(run), "errors", "λ", 0)
-    effects = drivers.drivers(run.at_minimum)
+    if validation := run.fit.validation:
+        yield errors.residuals_scene(run, validation)
+        yield valuing_chart.contributions_scene(run.fit.appraiser, run.fit.typical_house)
+        yield errors.error_scene(overfitting.against_ridge(run.basis, "zscore"), "errors", "λ", 0)
+    effects = drivers.drivers(run.fit)
     yield explaining_effects.drivers_scene(effects, effects[0], run.design.spec.log_target)
 
 
@@ -115,11 +113,11 @@ def test_more_rows_or_iterations_send_no_more_to_the_browser():
 def test_changing_alpha_or_scaling_makes_no_pass_over_the_rows(change, monkeypatch):
     before = trial()
     training_scene(before, show_held_out=True)
-    Appraiser.of(before)
+    assert before.appraiser.range
     monkeypatch.setattr(Design, "matrix", lambda *_: pytest.fail("the rows were read again"))
     after = before.varied(**change)
     assert held_out_costs(after, after.run.steps)[0] > 0
-    assert Appraiser.of(after).range
+    assert (after.appraiser.minimum or after.appraiser).range
 
 
 def test_held_out_j_in_batches_is_computed_once(monkeypatch):

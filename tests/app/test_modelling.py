@@ -10,12 +10,9 @@ from linreg_lab.explaining import drivers, overfitting
 from linreg_lab.explaining.history import History
 from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.model import terms
-from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
 from linreg_lab.model.saved import load
 from linreg_lab.model.spec import Shape
-from linreg_lab.model.typical import typical_house
-from linreg_lab.model.validation import assess
 from linreg_lab.model.variables import Quantity
 from linreg_lab.training.views import tables
 from linreg_lab.valuing.views import estimates
@@ -75,12 +72,12 @@ def test_pieces_are_flat_outside_and_each_fold_learns_its_own_knots():
     low, high, far = price_file(fitted, "area\n20\n259\n2000\n").estimates.price
     assert low < high == far
     expected = np.empty(600)
-    fold_of = assess(fitted).fold_of
+    fold_of = fitted.fit.validation.fold_of
     for fold in (np.flatnonzero(fold_of == k) for k in range(5)):
         ends = np.quantile(rest := np.delete(AREA, fold), [0.002, 0.998], method="nearest")
         theta = lstsq(rest.clip(*ends), np.delete(Y, fold))
         expected[fold] = theta[0] + theta[1] * AREA[fold].clip(*ends)
-    assert_allclose(assess(fitted).out_of_fold, expected)
+    assert_allclose(fitted.fit.validation.out_of_fold, expected)
 
 
 def test_improving_finds_the_truth_claims_no_more_and_each_step_can_be_taken_back():
@@ -89,7 +86,7 @@ def test_improving_finds_the_truth_claims_no_more_and_each_step_can_be_taken_bac
     assert {"bend", "location"} <= {step.kind for step in steps}
     error = np.abs(price_file(found.trial(), saved(new)).estimates.price - new["price"]).mean()
     assert error < 0.065 * new["price"].mean()  # the noise alone is 0.048
-    assert assess(found.trial()).scores[1].mae > 0.9 * error
+    assert found.trial().fit.validation.scores[1].mae > 0.9 * error
     spec = found.settings.model
     for step in steps:
         assert step.is_in(found.settings.model)
@@ -118,20 +115,23 @@ def test_named_features_are_reshaped_but_not_added_to(fit, save):
 def test_a_new_ridge_makes_no_pass_over_the_rows(monkeypatch):
     found = dataset(TOWN)
     found.improve()
-    before = Appraiser.of(found.trial())
+    before = found.trial().appraiser
     monkeypatch.setattr(Design, "matrix", lambda *_: pytest.fail("the rows were read again"))
     found.change(ridge=50.0)
-    assert Appraiser.of(found.trial()).range.above[0] != before.range.above[0]
+    assert found.trial().appraiser.range.above[0] != before.range.above[0]
 
 
 def test_the_curves_agree_with_the_models_that_they_stand_for():
     base = trial(features=("size_sqft", "age_years"))
-    ridges, degrees = overfitting.against_ridge(base), overfitting.against_degree(base, "size_sqft")
+    ridges, degrees = (
+        overfitting.against_ridge(base.basis, "zscore"),
+        overfitting.against_degree(base.fit, "zscore", "size_sqft"),
+    )
     for curve, j, changes in (
         (ridges, 11, {"ridge": 10.0}),
         (degrees, 2, {"shapes": {"size_sqft": Shape("powers", 3)}}),
     ):
-        training, held_out, _ = assess(base.varied(**changes)).scores
+        training, held_out, _ = base.varied(**changes).fit.validation.scores
         assert (curve.training[j], curve.held_out[j]) == pytest.approx((training.mae, held_out.mae))
     assert degrees.held_out[-1] > 10 * degrees.held_out[0] > degrees.training[-1]
 
@@ -148,34 +148,42 @@ def test_models_are_compared_on_the_rows_that_all_have_and_noise_is_a_tie():
     assert found.rows == 598
     assert [each.is_best or each.is_tie for each in found.standings] == [True, True, False]
     (own,) = (each for each in found.standings if not each.differences)
-    assert own.error == pytest.approx(np.abs(assess(base).out_of_fold - Y)[2:].mean())
+    assert own.error == pytest.approx(np.abs(base.fit.validation.out_of_fold - Y)[2:].mean())
 
 
 def test_a_plain_effect_is_its_coefficient_with_its_interval(fit, save):
     rows = np.column_stack([np.ones(24), ROWS[:, :3]])
-    theta, (squares,) = np.linalg.lstsq(rows, ROWS[:, 3])[:2]
-    margin = 1.96 * np.sqrt(squares / 20 * np.linalg.inv(rows.T @ rows)[1, 1])
-    size = drivers.drivers(trial())[0]
-    assert (size.headline.change, size.headline.high) == pytest.approx(
-        (1000 * theta[1], 1000 * (theta[1] + margin))
+    theta = np.linalg.lstsq(rows, ROWS[:, 3])[0]
+    inverse, size = np.linalg.inv(rows.T @ rows), drivers.drivers(trial().fit)[0]
+    left_out = (ROWS[:, 3] - rows @ theta) / (1 - np.diag(rows @ inverse @ rows.T))
+    margin = 2.085963 * np.linalg.norm(left_out * (rows @ inverse)[:, 1])  # HC3, and t on 20
+    start = np.median(ROWS[:, 0])
+    assert (size.headline.start, size.headline.end in ROWS[ROWS[:, 0] > start, 0]) == (start, True)
+    step, (change, _low, high) = size.headline.end - start, size.headline.money
+    assert (change, high) == pytest.approx((step * theta[1], step * (theta[1] + margin)), rel=1e-5)
+    assert f"adds about {float(f'{step * theta[1]:.2g}'):,.0f} (" in explaining_effects.sentence(
+        size
     )
-    assert explaining_effects.sentence(size, False).startswith(
-        "1,000 more in “size_sqft” adds about 140,000"
-    )
+
+
+def test_a_step_suits_a_column_that_is_mostly_zero():
+    renovated = np.where(AGE > 75, 1990 + AGE % 20, 0)
+    fitted = trial(saved(T | {"renovated": renovated}), features=("renovated",)).fit
+    (effect,) = drivers.drivers(fitted)
+    assert (effect.headline.start, effect.headline.end in renovated[AGE > 75]) == (0, True)
 
 
 def test_a_column_that_others_determine_is_not_said_to_have_no_effect():
     streets = [f"{kind} street {'ab'[age % 2]}" for kind, age in zip(T["kind"], AGE, strict=True)]
     found = trial(saved(T | {"street": streets}), features=("area", "kind", "street"))
     said = {
-        e.variable.source.name: explaining_effects.sentence(e, False)
-        for e in drivers.drivers(found)
+        e.variable.source.name: explaining_effects.sentence(e) for e in drivers.drivers(found.fit)
     }
     assert ("cannot be told apart" in said["kind"], "adds about" in said["area"]) == (True, True)
 
 
 def test_the_courses_bedrooms_overlap_with_size():
-    assert drivers.overlapping(trial(reference("course/ex1data2.txt").read_bytes())) == [
+    assert drivers.overlapping(trial(reference("course/ex1data2.txt").read_bytes()).fit) == [
         "column_1",
         "column_2",
     ]
@@ -188,12 +196,12 @@ def test_real_effects_are_sane_and_the_table_stays_short():
         degree=4,
         log_target=True,
     )
-    assert all(np.abs(effect.middle).max() < 3 for effect in drivers.drivers(king))
+    assert all(np.abs(effect.middle).max() < 3 for effect in drivers.drivers(king.fit))
     ames = trial(
         reference("houses/ames.csv").read_bytes(),
         features=("RoofMatl", "GrLivArea", "Neighborhood"),
     )
-    assert drivers.drivers(ames)[-1].variable.source.name == "RoofMatl"
+    assert drivers.drivers(ames.fit)[-1].variable.source.name == "RoofMatl"
     assert tables.formula(ames).endswith("× GrLivArea + f(Neighborhood) + f(RoofMatl)")
 
 
@@ -226,8 +234,8 @@ def test_a_typical_house_has_levels_that_go_together():
     towns = np.array(["big"] * 360 + ["small"] * 240)
     streets = [f"{'abcdefgh'[i % 8]} road" if i < 420 else "high street" for i in range(600)]
     fitted = trial(saved(T | {"town": towns, "street": streets}), features=("town", "street"))
-    appraiser = Appraiser.of(fitted)
-    house = typical_house(appraiser, fitted)
+    appraiser = fitted.appraiser
+    house = fitted.fit.typical_house
     town, street = (
         appraiser.encoder.variables[n].labels[int(house[n])] for n in ("town", "street")
     )
@@ -236,10 +244,10 @@ def test_a_typical_house_has_levels_that_go_together():
 
 def test_one_level_that_another_column_fixes_leaves_the_other_bands_finite():
     table = T | {"shed": np.where(IS_BARN, "yes", "no")}
-    effects = drivers.drivers(trial(saved(table), features=("area", "kind", "shed")))
+    effects = drivers.drivers(trial(saved(table), features=("area", "kind", "shed")).fit)
     (kind,) = (each for each in effects if each.variable.source.name == "kind")
     assert np.count_nonzero(kind.high - kind.low < Y.std()) == 2
-    assert "“house” adds about" in explaining_effects.sentence(kind, False)
+    assert "“house” adds about" in explaining_effects.sentence(kind)
 
 
 def test_a_runaway_model_is_no_tie():

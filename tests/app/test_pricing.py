@@ -5,11 +5,11 @@ from numpy.testing import assert_allclose
 from linreg_core import DataError
 from linreg_core.support import Support
 from linreg_core.validation import folds
-from linreg_lab.exploring.views import notes
-from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.explaining.views import remarks
 from linreg_lab.model.to_price import price_blank_rows
-from linreg_lab.model.typical import as_houses, contributions, typical_house
-from linreg_lab.model.validation import assess, held_out_costs
+from linreg_lab.model.typical import as_houses
+from linreg_lab.training.held_out import held_out_costs
+from linreg_lab.valuing.contributions import contributions
 from linreg_lab.valuing.views import estimates
 from tests.app.tables import HEADER, LINES, ROWS, lstsq, price_file, text, trial
 from tests.core import literal
@@ -24,7 +24,7 @@ def priced(content, trained=None):
 
 
 def about_prices(trained):
-    return notes.about_prices(Appraiser.of(trained))
+    return estimates.about_prices(trained.appraiser)
 
 
 def test_held_out_errors_equal_lstsq_on_each_fold_with_its_own_median():
@@ -37,11 +37,11 @@ def test_held_out_errors_equal_lstsq_on_each_fold_with_its_own_median():
         filled = np.where(np.isnan(holed), np.nanmedian(holed[rest, 0]), holed)
         theta = lstsq(filled[rest], y[rest])
         expected[fold] = theta[0] + filled[fold] @ theta[1:]
-    assessment = assess(trial(content, fill_gaps=True))
-    assert_allclose(assessment.out_of_fold, expected)
-    assert assessment.scores[1].mae == pytest.approx(abs(expected - y).mean())
+    validation = trial(content, fill_gaps=True).fit.validation
+    assert_allclose(validation.out_of_fold, expected)
+    assert validation.scores[1].mae == pytest.approx(abs(expected - y).mean())
     baseline = np.concatenate([y[fold] - np.delete(y, fold).mean() for fold in folds(24)])
-    assert assessment.scores[2].rmse == pytest.approx(np.sqrt(np.mean(baseline**2)))
+    assert validation.scores[2].rmse == pytest.approx(np.sqrt(np.mean(baseline**2)))
 
 
 def test_held_out_j_equals_a_literal_loop_with_each_folds_own_scaling():
@@ -53,14 +53,14 @@ def test_held_out_j_equals_a_literal_loop_with_each_folds_own_scaling():
         squares += ((thetas[:, :1] + thetas[:, 1:] @ scaled.T - y[fold]) ** 2).sum(axis=1)
     run = trial(alpha=0.1, iterations=10)
     assert_allclose(held_out_costs(run, np.arange(11)), squares / 48)
-    assert assess(run).scores[1].rmse == pytest.approx(np.sqrt(squares[-1] / 24))
+    assert run.fit.validation.scores == trial().fit.validation.scores
 
 
 def test_a_logarithmic_target_is_priced_and_scored_in_money():
     theta, trained = lstsq(X, np.log(y)), trial(log_target=True)
     expected = np.exp(theta[0] + X @ theta[1:])
     assert_allclose(priced(text(HEADER, *LINES), trained)["estimate"], expected, rtol=3e-4)
-    assert assess(trained).scores[0].mae == pytest.approx(abs(expected - y).mean(), rel=1e-3)
+    assert trained.fit.validation.scores[0].mae == pytest.approx(abs(expected - y).mean(), rel=1e-3)
 
 
 def test_a_price_of_zero_has_no_logarithm():
@@ -74,8 +74,8 @@ def test_contributions_add_up_to_the_estimate(log_target):
         trial(log_target=log_target),
         {"size_sqft": 3000.0, "bedrooms": 2.0, "age_years": 50.0},
     )
-    average, parts = contributions(Appraiser.of(trained), house)
-    (estimate,) = Appraiser.of(trained).estimate(as_houses(house)).price
+    average, parts = contributions(trained.appraiser, house)
+    (estimate,) = trained.appraiser.estimate(as_houses(house)).price
     assert average + sum(parts.values()) == pytest.approx(estimate)
     if not log_target:
         assert_allclose([*parts.values()], THETA[1:] * ([*house.values()] - X.mean(axis=0)))
@@ -118,7 +118,7 @@ def test_an_unseen_level_counts_as_the_average_one():
         trained,
     )
     assert found["estimate"][1] == pytest.approx(everyone["estimate"].mean())
-    assert "level of “garage” is missing or new" in found["note"][1]
+    assert "level of “garage” is blank, or rare or absent" in found["note"][1]
 
 
 def test_breaking_an_exact_dependence_is_called_out_and_the_typical_house_does_not():
@@ -126,12 +126,7 @@ def test_breaking_an_exact_dependence_is_called_out_and_the_typical_house_does_n
     trained = trial((FORMS / "collinear.csv").read_bytes(), features=features)
     found = priced(text(",".join(features), "1500,1000,500", "1500,1000,400"), trained)
     assert ["Unreliable" in note for note in found["note"]] == [False, True]
-    assert (
-        Appraiser.of(trained)
-        .estimate(as_houses(typical_house(Appraiser.of(trained), trained)))
-        .caution_of[0]
-        == 0
-    )
+    assert trained.appraiser.estimate(as_houses(trained.fit.typical_house)).caution_of[0] == 0
 
 
 def test_a_second_file_is_read_in_the_training_files_units():
@@ -168,7 +163,7 @@ def test_no_odd_row_vanishes_and_no_real_one_is_refused(content, priced_rows):
 def test_a_single_column_is_not_split_at_its_thousands():
     found = price_file(trial(features=("size_sqft",)), "size_sqft\n1,650\n2,100\n")
     assert found.columns[0].values.tolist() == [1650, 2100]
-    assert "1,650 is read as 1650" in notes.about_priced(found)[0]
+    assert "1,650 is read as 1650" in estimates.about_priced(found)[0]
 
 
 @pytest.mark.parametrize(("cell", "rooms"), [("2.500", 2.5), ('"2,500"', 2.5), ("3.000", 3)])
@@ -190,7 +185,7 @@ def test_a_unit_in_a_columns_name_is_converted_to():
 
 def test_a_unit_that_training_lacked_is_pointed_out():
     found = price_file(trial(features=("age_years",)), "age_years\n15 months\n")
-    assert "is in months here" in notes.about_priced(found)[0]
+    assert "is in months here" in estimates.about_priced(found)[0]
 
 
 @pytest.mark.parametrize("exponent", ["e-300", "e290"])
@@ -206,7 +201,7 @@ def test_a_missing_column_is_named():
 
 def test_rows_with_a_blank_target_are_priced():
     trained = trial(text(HEADER, "1500,3,10,", *LINES))
-    found = estimates.results(price_blank_rows(Appraiser.of(trained), trained.design))
+    found = estimates.results(price_blank_rows(trained.appraiser, trained.design))
     assert found["line"].tolist() == [2]
     assert found["estimate"][0] == pytest.approx(THETA @ [1, 1500, 3, 10], rel=1e-3)
 
@@ -274,9 +269,9 @@ def test_an_unsupported_estimate_names_its_columns_once_and_has_no_range(copies)
 
 def test_copies_are_held_out_together_and_counted():
     thrice = trial(text(HEADER, *LINES * 3))
-    first, *copies = assess(thrice).fold_of.reshape(3, 24).tolist()
+    first, *copies = thrice.fit.validation.fold_of.reshape(3, 24).tolist()
     assert copies == [first, first]
-    assert notes.about_copies(thrice.design)[0].startswith("48 rows are copies")
+    assert remarks.about_copies(thrice.design)[0].startswith("48 rows are copies")
 
 
 def test_a_converged_run_prices_with_the_minimum_and_keeps_its_last_step():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from linreg_lab.exploring.views import notes
+from linreg_lab.explaining.views import remarks
 from linreg_lab.model.filters import Filter
 from linreg_lab.model.spec import Shape
 from linreg_lab.valuing.views import estimates
@@ -24,7 +24,7 @@ def test_prices_that_multiply_get_logarithms_and_theta_reads_as_per_cent(seed):
     X = np.column_stack([np.log(table["area"]), *(table["district"] == d for d in "BCD")])
     slope = lstsq(X, np.log(table["price"]))[1]
     assert fitted.model.coefficients[0] == pytest.approx(slope)
-    assert f"1% more “area”, {slope:.2g}% more “price”" in notes.about_logarithms(fitted)
+    assert f"1% more “area”, {slope:.2g}% more “price”" in remarks.about_logarithms(fitted.fit)
 
 
 def test_one_click_turns_logarithms_off_and_one_on():

@@ -1,5 +1,7 @@
 """Each way that a run can go has its sentence, and its cure cures it."""
 
+from dataclasses import replace
+
 import pytest
 
 from linreg_core.methods import Method
@@ -7,8 +9,9 @@ from linreg_lab.dataset import Dataset
 from linreg_lab.formats import limit, number
 from linreg_lab.lessons.views import LESSONS
 from linreg_lab.model.settings import DescentSpec
-from linreg_lab.model.validation import held_out_costs
 from linreg_lab.training.diagnosis import diagnose
+from linreg_lab.training.held_out import held_out_costs
+from linreg_lab.training.views import verdicts
 from linreg_lab.training.views.verdicts import cure_label, forecast_line, verdict
 from tests.app.tables import BASE, trial
 from tests.files import FORMS, reference
@@ -137,3 +140,16 @@ def test_momentum_on_small_batches_is_stable_at_its_own_alpha(size):
 def test_a_stop_by_epsilon_says_whether_j_rose(fit):
     assert "J rose" in fit(BASE, "--method=momentum", "--alpha=0.3", "--epsilon=0.001")["verdict"]
     assert "J fell" in fit(BASE, "--alpha=0.01", "--epsilon=1e8")["verdict"]
+
+
+def test_a_verdict_names_the_runs_own_method():
+    class Nesterov(Method):
+        name = "nesterov"
+
+        def step(self, alpha, gradient, memory):
+            return alpha * gradient, ()
+
+    plain = trial()
+    other = replace(plain, run=plain.problem.descend(0.1, 5, method=Nesterov()))
+    assert verdicts.forecast_line(other) == "Nesterov has no forecast and no exact limit."
+    assert verdicts.meanwhile(other) == "Running…"

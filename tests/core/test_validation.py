@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from linreg_core import Problem, effects
+from linreg_core.bands import student
 from linreg_core.validation import ErrorRange, Scores, folds
 from tests.core import literal
 
@@ -51,3 +52,8 @@ def test_a_bedroom_lowers_the_price_because_it_comes_with_size():
     problem = Problem.from_data(X, y)
     (reversal,) = effects.reversals(problem.exact, problem.data)
     assert (reversal.column, reversal.partner) == (1, 0)
+
+
+@pytest.mark.parametrize(("freedom", "point"), [(1, 12.706), (3, 3.182), (4, 2.776), (30, 2.042)])
+def test_students_t_matches_the_table(freedom, point):
+    assert student(freedom) == pytest.approx(point, abs=1e-3)

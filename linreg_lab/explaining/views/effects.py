@@ -5,7 +5,7 @@ import numpy as np
 from linreg_lab.explaining.drivers import Effect
 from linreg_lab.formats import amount, are_years, rounded, short
 from linreg_lab.i18n import _, quoted, sentences
-from linreg_lab.model.variables import Category, Quantity
+from linreg_lab.model.variables import Category, Variable
 from linreg_lab.player.scene import ACCENT, Chart, Json, Scene, axis, for_plotly, padded
 from linreg_lab.valuing.views.chart import MOST_BARS, bars
 from linreg_lab.years import date_of
@@ -15,50 +15,45 @@ def _size(value: float, is_share: bool) -> str:
     return f"{rounded(100 * value, 2)}%" if is_share else rounded(value, 2)
 
 
-def sentence(effect: Effect, is_share: bool) -> str:
+def sentence(effect: Effect) -> str:
     variable, found, name = effect.variable, effect.headline, effect.variable.source.name
-    if effect.is_confounded:
+    if found is None:
+        return _("Beside the other columns, “{name}” has no clear effect.", name=name)
+    if found.is_confounded:
         return _(
             "Other columns determine “{name}”, so its own effect cannot be told apart.", name=name
         )
-    if found is None or found.low < 0 < found.high or not found.change:
-        return _("Beside the other columns, “{name}” has no clear effect.", name=name)
-    low, high = sorted([abs(found.low), abs(found.high)])
-    sizes = {
-        "name": name,
-        **{
-            k: _size(v, is_share)
-            for k, v in {"size": abs(found.change), "low": low, "high": high}.items()
-        },
-    }
-    if isinstance(variable, Category):
-        start, end = (variable.labels[int(at)] for at in (found.start, found.end))
+    start, end = (_value(variable, at) for at in (found.start, found.end))
+    (change, *ends), words = found.money, {"name": name, "start": start, "end": end}
+    if ends[0] < 0 < ends[1] or not change:
         return _(
-            "In “{name}”, “{end}” adds about {size} ({low} to {high}) over “{start}”.",
-            start=start,
-            end=end,
-            **sizes,
+            "At the typical house, “{name}” going from {start} to {end} has no clear effect.",
+            **words,
         )
-    if found.kind == "peak":
-        start, end = (_value(variable, at) for at in (found.start, found.end))
+    low, high = (rounded(each, 2) for each in sorted(map(abs, ends)))
+    band = (
+        _("too few rows for a band")
+        if np.isnan(ends[0])
+        else _("{low} to {high}", low=low, high=high)
+    )
+    words |= {"size": rounded(abs(change), 2), "band": band}
+    if change > 0:
         return _(
-            "A “{name}” near {end} adds about {size} ({low} to {high}) over one near {start}.",
-            start=start,
-            end=end,
-            **sizes,
+            "At the typical house, “{name}” going from {start} to {end} adds about {size} "
+            "({band}).",
+            **words,
         )
-    step = f"{rounded(found.end - found.start, 3)} {variable.source.unit}".strip()
-    if variable.source.kind == "date":
-        step = _("{n} years", n=step)
-    if found.change > 0:
-        return _("{step} more in “{name}” adds about {size} ({low} to {high}).", step=step, **sizes)
     return _(
-        "{step} more in “{name}” takes off about {size} ({low} to {high}).", step=step, **sizes
+        "At the typical house, “{name}” going from {start} to {end} takes off about {size} "
+        "({band}).",
+        **words,
     )
 
 
-def _value(variable: Quantity, value: float) -> str:
-    return date_of(value).isoformat() if variable.source.kind == "date" else amount(value, 4)
+def _value(variable: Variable, value: float) -> str:
+    if isinstance(variable, Category):
+        return quoted([variable.labels[int(value)]])
+    return date_of(value).isoformat() if variable.source.kind == "date" else amount(value)
 
 
 def caveat(overlapping: list[str]) -> str:
@@ -154,4 +149,4 @@ def _effect_chart(effect: Effect, is_share: bool) -> Chart:
         ),
     }
     title = _("The effect of “{name}”", name=name)
-    return Chart("effect", title, sentence(effect, is_share), layout, data, 340)
+    return Chart("effect", title, sentence(effect), layout, data, 340)

@@ -9,21 +9,21 @@ from linreg_lab.explaining.quality import Quality
 from linreg_lab.formats import line, number, rounded, shortest
 from linreg_lab.i18n import _, quoted, sentences
 from linreg_lab.model.steps import Step
-from linreg_lab.model.validation import Assessment
+from linreg_lab.model.validation import Validation
 from linreg_lab.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, guide, padded
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.scenes import MOST_POINTS, sampled_title
 
 
-def verdict(trial: Trial, assessment: Assessment, quality: Quality) -> str:
-    training, held_out, guessing = assessment.scores
+def verdict(trial: Trial, validation: Validation, quality: Quality) -> str:
+    training, held_out, guessing = validation.scores
     said = _(
         "On houses that it has not seen, this model is off by {error} on average; guessing "
         "would be off by {guess}.",
         error=rounded(held_out.mae, 3),
         guess=rounded(guessing.mae, 3),
     )
-    worst = line(trial.design.table.lines[assessment.rows[assessment.worst(1)[0]]])
+    worst = line(trial.design.table.lines[validation.rows[validation.worst(1)[0]]])
     why = {
         "sound": "",
         "useless": _("These columns say next to nothing about the target."),
@@ -34,7 +34,7 @@ def verdict(trial: Trial, assessment: Assessment, quality: Quality) -> str:
         "one line": _(
             "Line {line} alone makes {share:.0%} of the squared error.",
             line=worst,
-            share=assessment.worst_share,
+            share=validation.worst_share,
         ),
     }
     return sentences(said, why[quality])
@@ -87,12 +87,12 @@ def standing(found: Standing, trial: Trial) -> list[str]:
     return [" · ".join(said) or _("this model"), rounded(found.error, 4), rank]
 
 
-def residuals_scene(trial: Trial, assessment: Assessment) -> Scene:
-    some = np.random.default_rng(0).permutation(len(assessment.rows))[:MOST_POINTS]
-    shown = np.union1d(some, assessment.worst(8))
+def residuals_scene(trial: Trial, validation: Validation) -> Scene:
+    some = np.random.default_rng(0).permutation(len(validation.rows))[:MOST_POINTS]
+    shown = np.union1d(some, validation.worst(8))
     predicted, lines = (
-        assessment.out_of_fold[shown],
-        trial.design.table.lines[assessment.rows[shown]],
+        validation.out_of_fold[shown],
+        trial.design.table.lines[validation.rows[shown]],
     )
     across = padded(predicted.min(), predicted.max())
     hover = _("Line") + " %{customdata:d}<br>%{x:,.6~g}, %{y:+,.6~g}"
@@ -106,7 +106,7 @@ def residuals_scene(trial: Trial, assessment: Assessment) -> Scene:
         },
         [
             guide(across, [0, 0]),
-            dots(predicted, assessment.actual[shown] - predicted, ACCENT, hover, customdata=lines),
+            dots(predicted, validation.actual[shown] - predicted, ACCENT, hover, customdata=lines),
         ],
         height=320,
     )

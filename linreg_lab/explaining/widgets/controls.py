@@ -6,17 +6,15 @@ from typing import Literal
 import streamlit as st
 
 from linreg_lab.explaining.quality import judge
-from linreg_lab.explaining.views import errors
-from linreg_lab.exploring.views import notes
+from linreg_lab.explaining.views import errors, remarks
 from linreg_lab.exports import widgets as exports_widgets
 from linreg_lab.formats import short, shortest
 from linreg_lab.i18n import _
 from linreg_lab.model import parameters, saved
-from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.spec import MOST_DEGREE, Shape
 from linreg_lab.model.steps import Step
 from linreg_lab.model.terms import SHAPES
-from linreg_lab.model.validation import Assessment
+from linreg_lab.model.validation import Validation
 from linreg_lab.shell import stage, text
 from linreg_lab.shell.binding import bound, later, later_with_progress, setting
 from linreg_lab.shell.workspace import Workspace
@@ -25,13 +23,13 @@ from linreg_lab.training.views import verdicts
 from linreg_lab.training.views.scenes import cost_scene
 
 
-def verdict_row(workspace: Workspace, trial: Trial, assessment: Assessment | None) -> None:
-    quality = judge(assessment) if assessment else None
+def verdict_row(workspace: Workspace, trial: Trial, validation: Validation | None) -> None:
+    quality = judge(validation) if validation else None
     said = _("There are too few rows, or too few different prices, to hold any out.")
-    if assessment and quality:
-        said = errors.verdict(trial, assessment, quality)
+    if validation and quality:
+        said = errors.verdict(trial, validation, quality)
     with text.notice_with_buttons(said, "good" if quality == "sound" else "warning", "quality"):
-        if assessment:
+        if validation:
             st.button(
                 _("Improve"),
                 key="improve",
@@ -41,16 +39,15 @@ def verdict_row(workspace: Workspace, trial: Trial, assessment: Assessment | Non
                 ),
                 on_click=later_with_progress(workspace.improve, _("Searching for a better model…")),
             )
-        if trial.run.status != "diverged":
-            exports_widgets.download(
-                _("Save model"), "model.json", lambda: saved.save(Appraiser.of(trial))
-            )
-    if exposure := notes.about_saving(trial):
+        exports_widgets.download(
+            _("Save model"), "model.json", lambda: saved.save(trial.fit.appraiser)
+        )
+    if exposure := remarks.about_saving(trial.fit):
         text.notice(exposure, "warning")
 
 
 def logarithms(workspace: Workspace, trial: Trial) -> None:
-    if said := notes.about_logarithms(trial):
+    if said := remarks.about_logarithms(trial.fit):
         with text.notice_with_buttons(said, "info", "logarithms"):
             st.button(_("Turn logarithms off"), on_click=later(workspace.take_logarithms, False))
 
@@ -63,7 +60,7 @@ def improvement(workspace: Workspace, trial: Trial) -> None:
         return
     listed, run = st.columns(2, gap="medium")
     with listed, st.container(gap=None):
-        st.caption(_("What each step took off the held-out error"))
+        st.caption(_("What each step took off the error during the search"))
         for position, step in enumerate(steps):
             _step(workspace, step, position)
     with run, st.container(gap="xsmall"):

@@ -6,13 +6,11 @@ import streamlit as st
 
 from linreg_lab.explaining import drivers, overfitting
 from linreg_lab.explaining.views import effects as explaining_effects
-from linreg_lab.explaining.views import errors
-from linreg_lab.exploring.views import notes
+from linreg_lab.explaining.views import errors, remarks
 from linreg_lab.formats import shortest
 from linreg_lab.i18n import _
-from linreg_lab.model.appraiser import by_influence
 from linreg_lab.model.spec import Shape
-from linreg_lab.model.validation import Assessment
+from linreg_lab.model.validation import Validation
 from linreg_lab.shell import stage, text
 from linreg_lab.shell.binding import bound, later, wait_for
 from linreg_lab.shell.workspace import Workspace
@@ -20,7 +18,7 @@ from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import tables as training_tables
 
 
-def show(workspace: Workspace, trial: Trial, assessment: Assessment | None) -> None:
+def show(workspace: Workspace, trial: Trial, validation: Validation | None) -> None:
     titles = {
         "drivers": _("What drives the price"),
         "errors": _("Errors"),
@@ -28,7 +26,7 @@ def show(workspace: Workspace, trial: Trial, assessment: Assessment | None) -> N
         "models": _("Models compared"),
     }
     section = workspace.desk.view.section or "drivers"
-    if assessment:
+    if validation:
         chosen = bound("section", section, lambda new: workspace.show(section=new))
         st.segmented_control(
             _("Show"),
@@ -39,10 +37,10 @@ def show(workspace: Workspace, trial: Trial, assessment: Assessment | None) -> N
             size="large",
             **chosen,
         )
-    if section == "drivers" or not assessment:
+    if section == "drivers" or not validation:
         _drivers(workspace, trial)
     elif section == "errors":
-        _errors(trial, assessment)
+        _errors(trial, validation)
     elif section == "overfitting":
         _overfitting(workspace, trial)
     else:
@@ -57,10 +55,10 @@ def _column(workspace: Workspace, names: list[str]) -> str:
 
 
 def _drivers(workspace: Workspace, trial: Trial) -> None:
-    fitted = trial.at_minimum
+    fitted = trial.fit
     effects, overlapping = wait_for(
         lambda: workspace.desk.drivers.get(
-            fitted.problem, lambda: (drivers.drivers(fitted), drivers.overlapping(fitted))
+            fitted, lambda: (drivers.drivers(fitted), drivers.overlapping(fitted))
         )
     )
     by_name, is_share = (
@@ -70,19 +68,19 @@ def _drivers(workspace: Workspace, trial: Trial) -> None:
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", key="sentence"):
             chosen = by_name[_column(workspace, list(by_name))]
-            text.notice(explaining_effects.sentence(chosen, is_share))
+            text.notice(explaining_effects.sentence(chosen))
         stage.play(explaining_effects.drivers_scene(effects, chosen, is_share), "drivers")
         text.aside(explaining_effects.caveat(overlapping))
 
 
-def _errors(trial: Trial, assessment: Assessment) -> None:
+def _errors(trial: Trial, validation: Validation) -> None:
     picture, tables = st.columns(2, gap="medium")
     with picture:
-        stage.play(errors.residuals_scene(trial, assessment), "residuals")
-        text.table(training_tables.scores(assessment), _("Errors"))
+        stage.play(errors.residuals_scene(trial, validation), "residuals")
+        text.table(training_tables.scores(validation), _("Errors"))
     with tables:
-        text.table(training_tables.worst_rows(trial, assessment), _("The largest held-out errors"))
-        text.bullets(notes.about_errors(trial.design, assessment))
+        text.table(training_tables.worst_rows(trial, validation), _("The largest held-out errors"))
+        text.bullets(remarks.about_errors(trial.design, validation))
 
 
 def _overfitting(workspace: Workspace, trial: Trial) -> None:
@@ -91,7 +89,7 @@ def _overfitting(workspace: Workspace, trial: Trial) -> None:
     with ridges:
         asked = trial.basis, trial.problem.scaling.mode
         if curve := wait_for(
-            lambda: desk.ridge_curve.get(asked, partial(overfitting.against_ridge, trial))
+            lambda: desk.ridge_curve.get(asked, partial(overfitting.against_ridge, *asked))
         ):
             stage.play(errors.error_scene(curve, _("Error against λ"), "λ", model.ridge), "ridges")
             if curve.best != model.ridge:
@@ -102,7 +100,7 @@ def _overfitting(workspace: Workspace, trial: Trial) -> None:
     if not (
         quantities := [
             n
-            for n in by_influence(trial)
+            for n in trial.fit.by_influence
             if n in (model.features or ()) and table.kind(n) != "category"
         ]
     ):
@@ -114,8 +112,8 @@ def _overfitting(workspace: Workspace, trial: Trial) -> None:
         with picture:
             job = partial(
                 desk.degree_curve.get,
-                (trial.problem, name),
-                partial(overfitting.against_degree, trial, name),
+                of_degree := (trial.fit, trial.problem.scaling.mode, name),
+                partial(overfitting.against_degree, *of_degree),
             )
             if not (curve := wait_for(job)):
                 return

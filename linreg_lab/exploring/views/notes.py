@@ -3,26 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-import numpy as np
-
-from linreg_core.validation import FEWEST_FOR_RANGE
 from linreg_lab import formats
-from linreg_lab.explaining.drivers import elasticity
+from linreg_lab.explaining.views.remarks import about_copies, about_logarithms, about_model
 from linreg_lab.exploring.cleaning import steps
 from linreg_lab.exploring.views import steps as exploring_steps
-from linreg_lab.i18n import _, ngettext, quoted, sentences
-from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.i18n import _, ngettext, quoted
 from linreg_lab.model.design import Design
 from linreg_lab.model.filters import by_column
-from linreg_lab.model.logarithms import LOG
-from linreg_lab.model.saved import exposing_columns
+from linreg_lab.model.fit import Fit
+from linreg_lab.model.settings import Settings
 from linreg_lab.model.starting import Start
-from linreg_lab.model.to_price import PricedRows
-from linreg_lab.model.validation import Assessment
 from linreg_lab.model.variables import OTHER, Category
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
-from linreg_lab.training.trial import Trial
 
 
 def size_line(design: Design) -> str:
@@ -196,141 +189,20 @@ def about_features(design: Design) -> list[str]:
     return [said for names, said in notes if names]
 
 
-def about_copies(design: Design) -> list[str]:
-    if not design.copies:
-        return []
-    return [
-        ngettext(
-            "{n:,} row is a copy of another in every column used. Copies are held out together.",
-            "{n:,} rows are copies of others in every column used. Copies are held out together.",
-            design.copies,
-        )
-    ]
-
-
-def about_model(trial: Trial) -> list[str]:
-    """Why the coefficients are not unique, if they are not."""
-    terms, m = trial.design.names, trial.design.m
-    dependences = trial.problem.fit.dependences
-    if trial.problem.ridge:
-        return []
-    if m <= len(terms):
-        return [
-            _(
-                "With {m:,} rows and {n:,} parameters, many θ fit equally well. The exact fit "
-                "shown is the shortest, and says little about other houses.",
-                m=m,
-                n=len(terms) + 1,
-            )
-        ]
-    groups = trial.design.encoder.groups
-    involved = [j for found in dependences if found.sources for j in (found.column, *found.sources)]
-    notes = []
-    if overlapping := [name for name, at in groups.items() if np.isin(at, involved).any()]:
-        notes.append(
-            _(
-                "{names} overlap exactly, so their coefficients are not unique, though the "
-                "predictions are.",
-                names=quoted(overlapping, 12),
-            )
-        )
-    if constant := [terms[found.column] for found in dependences if not found.sources]:
-        notes.append(_("The same in every row, and so of no use: {names}.", names=quoted(constant)))
-    return notes
-
-
-def about_logarithms(trial: Trial) -> str:
-    """What is fitted, and how to read the weightiest θ that is per cent for per cent."""
-    design = trial.design
-    if not design.spec.log_target:
-        return ""
-    logged = [name for name in design.spec.features or () if design.spec.shapes.get(name) == LOG]
-    said = _(
-        "The model fits the logarithm of {names}, so its effects multiply and no estimate falls "
-        "below zero. J is measured on that scale.",
-        names=quoted([design.target.name, *logged], 4),
-    )
-    if not (found := elasticity(trial)):
-        return said
-    values = {"name": found[0], "size": formats.rounded(abs(found[1]), 2)}
-    reading = (
-        _(
-            "In the file's units, θ reads as: 1% more “{name}”, {size}% more “{target}”.",
-            target=design.target.name,
-            **values,
-        )
-        if found[1] > 0
-        else _(
-            "In the file's units, θ reads as: 1% more “{name}”, {size}% less “{target}”.",
-            target=design.target.name,
-            **values,
-        )
-    )
-    return sentences(said, reading)
-
-
-def about_saving(trial: Trial) -> str:
-    if not (names := exposing_columns(trial)):
-        return ""
-    return _(
-        "One house alone differs from the rest in {names}, so a saved model gives its row away. "
-        "Before you share one, pool rare levels or remove that feature.",
-        names=quoted(names),
-    )
-
-
-def about_errors(design: Design, assessment: Assessment) -> list[str]:
-    notes = [_("Held-out errors are those to expect on a new house."), *about_copies(design)]
-    if len(assessment.rows) < design.m:
-        notes.append(_("They are measured on a sample of {n:,} rows.", n=len(assessment.rows)))
-    return notes
-
-
-def about_prices(appraiser: Appraiser) -> list[str]:
-    """What holds for every estimate that this model gives."""
-    if appraiser.model is None:
-        return [_("Descent diverged, so there is no model to price with.")]
-    notes = []
-    if not appraiser.has_converged:
-        notes.append(_("Descent has not converged, so these are not the best model's estimates."))
-    if appraiser.range is None:
-        notes.append(
-            _(
-                "There are too few rows for a range: it takes {n} with varied prices.",
-                n=FEWEST_FOR_RANGE,
-            )
-        )
-    return notes
-
-
-def about_priced(priced: PricedRows) -> list[str]:
-    notes = [*map(str, priced.assumptions), *about_units(priced.columns)]
-    notes += [str(column.assumption) for column in priced.columns if column.assumption]
-    notes += [
-        _(
-            "“{name}” is in {unit} here. It is priced as if the training file's were too.",
-            name=column.name,
-            unit=column.unit,
-        )
-        for column in priced.new_units
-    ]
-    return notes + about_formulas(priced.table) if priced.columns else []
-
-
-def all_notes(trial: Trial, start: Start) -> list[str]:
+def all_notes(fit: Fit, settings: Settings, start: Start) -> list[str]:
     return [
         *filter(None, [guess(start)]),
-        *filter(None, [about_encoding(trial.design.table)]),
-        *assumptions(trial.design),
-        *about_reading(trial.design.table),
+        *filter(None, [about_encoding(fit.design.table)]),
+        *assumptions(fit.design),
+        *about_reading(fit.design.table),
         *(
             exploring_steps.as_note(step)
-            for step in steps(trial.design.table, trial.settings, start.suspects)
+            for step in steps(fit.design.table, settings, start.suspects)
         ),
-        *about_columns(trial.design, start),
-        *filter(None, [about_logarithms(trial)]),
-        *about_copies(trial.design),
-        *about_model(trial),
+        *about_columns(fit.design, start),
+        *filter(None, [about_logarithms(fit)]),
+        *about_copies(fit.design),
+        *about_model(fit),
     ]
 
 

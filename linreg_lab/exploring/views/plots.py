@@ -6,7 +6,7 @@ from linreg_core.arrays import Floats, Ints
 from linreg_lab.exploring import survey
 from linreg_lab.formats import are_years, short
 from linreg_lab.i18n import _
-from linreg_lab.model.validation import Assessment
+from linreg_lab.model.validation import Validation
 from linreg_lab.model.variables import BLANK
 from linreg_lab.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, for_plotly
 from linreg_lab.reading.columns import Column
@@ -116,7 +116,7 @@ def _levels(column: Column, target: Column) -> list[Chart]:
 
 
 def map_scene(
-    table: Table, position: tuple[str, str], target: Column, errors: Assessment | None
+    table: Table, position: tuple[str, str], target: Column, errors: Validation | None
 ) -> Scene:
     """Coloured by price, or by held-out error if that is given."""
     east, north = (table[name] for name in position)

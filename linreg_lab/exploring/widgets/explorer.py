@@ -12,7 +12,6 @@ from linreg_lab.formats import amount, shortest
 from linreg_lab.i18n import _
 from linreg_lab.model import looks
 from linreg_lab.model.filters import Filter
-from linreg_lab.model.validation import assess
 from linreg_lab.model.variables import BLANK
 from linreg_lab.reading.columns import Column
 from linreg_lab.shell import stage, text
@@ -51,7 +50,7 @@ def show(workspace: Workspace, found: list[Look], trial: Trial | None) -> None:
             if position and trial:
                 _map_switch(workspace)
         if position and trial and view.map:
-            errors = wait_for(partial(assess, trial)) if view.map == "error" else None
+            errors = wait_for(lambda: trial.fit.validation) if view.map == "error" else None
             scene = plots.map_scene(table, position, trial.design.target, errors)
             stage.play(scene, "column")
             return

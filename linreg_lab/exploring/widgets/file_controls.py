@@ -110,6 +110,8 @@ def layout(
             lambda new: apply(replace(afresh, **{field: new})),
         )
 
+    if how.is_frame:
+        return
     automatic = _("automatic")
     with st.container(horizontal=True):
         if how.sheets:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from linreg_core.methods import Averaging
+from linreg_core.methods import Averaging, Method
 from linreg_lab.formats import needed, shortest
 from linreg_lab.i18n import Message, _
 from linreg_lab.model.settings import DescentSpec
@@ -46,6 +46,10 @@ WORDINGS = {
         ),
     ),
 }
+
+
+def method_name(method: Method) -> str:
+    return str(WORDINGS[method.name].name) if method.name in WORDINGS else type(method).__name__
 
 
 def method_label(how: DescentSpec) -> str:

@@ -10,7 +10,6 @@ from linreg_lab.formats import number, short, shortest
 from linreg_lab.i18n import _
 from linreg_lab.lessons.views import Lesson
 from linreg_lab.model.design import Design
-from linreg_lab.model.validation import held_out_costs
 from linreg_lab.model.variables import Quantity
 from linreg_lab.player.scene import (
     CONTRAST,
@@ -25,6 +24,7 @@ from linreg_lab.player.scene import (
     guide,
     padded,
 )
+from linreg_lab.training.held_out import held_out_costs
 from linreg_lab.training.trial import CostUnits, Trial
 from linreg_lab.training.views import curves
 from linreg_lab.training.views.methods import WORDINGS

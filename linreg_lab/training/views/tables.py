@@ -9,7 +9,8 @@ from linreg_lab.formats import count, line, number, rounded, shortest, subscript
 from linreg_lab.i18n import _, ngettext
 from linreg_lab.labels import SCALINGS
 from linreg_lab.markup import Grid
-from linreg_lab.model.validation import Assessment
+from linreg_lab.model.fit import Fit
+from linreg_lab.model.validation import Validation
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.methods import method_label
 
@@ -48,7 +49,7 @@ def settings(trial: Trial) -> Grid:
     return Grid(["", ""], rows, labels=2)
 
 
-def _shown_terms(trial: Trial) -> tuple[list[int], list[tuple[str, int]]]:
+def _shown_terms(trial: Trial | Fit) -> tuple[list[int], list[tuple[str, int]]]:
     """The model columns that are written out; and for each larger group, its name and size."""
     encoder = trial.design.encoder
     if len(encoder.names) <= MOST_WRITTEN:
@@ -110,13 +111,13 @@ def coefficients(trial: Trial) -> Grid:
     return Grid(header, [row + [""] * (len(header) - len(row)) for row in table])
 
 
-def without_dust_in_units(model: Model, trial: Trial) -> Floats:
+def without_dust_in_units(model: Model, trial: Trial | Fit) -> Floats:
     data = trial.problem.data
     effect = np.abs(model.theta) * np.append(1, np.hypot(data.mean, data.deviation)[:-1])
     return np.where(effect < 1e-13 * effect.max(), 0.0, model.theta)
 
 
-def formula(trial: Trial) -> str:
+def formula(trial: Trial | Fit) -> str:
     """With many model columns, f(…) stands for each group of them."""
     design, theta, (written, folded) = (
         trial.design,
@@ -130,24 +131,24 @@ def formula(trial: Trial) -> str:
     return text + "".join(f" + f({name})" for name, _n in folded)
 
 
-def scores(assessment: Assessment) -> Grid:
+def scores(validation: Validation) -> Grid:
     names = _("Training rows"), _("Held out (5 folds)"), _("Guessing the mean")
     rows = [
         [name, number(found.rmse, 5), number(found.mae, 5), number(round(found.r_squared, 3), 3)]
-        for name, found in zip(names, assessment.scores, strict=True)
+        for name, found in zip(names, validation.scores, strict=True)
     ]
     return Grid(["", "RMSE", "MAE", "R²"], rows)
 
 
-def worst_rows(trial: Trial, assessment: Assessment, most: int = 8) -> Grid:
+def worst_rows(trial: Trial, validation: Validation, most: int = 8) -> Grid:
     design = trial.design
     rows = [
         [
-            line(design.table.lines[assessment.rows[i]]),
-            number(assessment.actual[i], 5),
-            number(assessment.out_of_fold[i], 5),
-            number(assessment.actual[i] - assessment.out_of_fold[i], 5),
+            line(design.table.lines[validation.rows[i]]),
+            number(validation.actual[i], 5),
+            number(validation.out_of_fold[i], 5),
+            number(validation.actual[i] - validation.out_of_fold[i], 5),
         ]
-        for i in assessment.worst(most)
+        for i in validation.worst(most)
     ]
     return Grid([_("Line"), _("Actual"), _("Predicted"), _("Residual")], rows)

@@ -7,6 +7,7 @@ from linreg_lab.i18n import Message, _, ngettext, sentences
 from linreg_lab.model.settings import Changes
 from linreg_lab.training.diagnosis import Finding, converged_at, finding
 from linreg_lab.training.trial import Trial
+from linreg_lab.training.views.methods import method_name
 
 _FINDINGS: dict[Finding, Message] = {
     "at once": Message("Converged at once: the starting θ is already the best fit."),
@@ -70,7 +71,9 @@ def meanwhile(trial: Trial) -> str:
     """What stands in the verdict's place while the run plays."""
     run, forecast = trial.run, trial.forecast
     if not forecast:
-        return _("Running…") if run.batch_size else _("Running… Adam's α is in the units of θ.")
+        if run.batch_size or not run.method.alpha_is_a_distance:
+            return _("Running…")
+        return _("Running… {method}'s α is in the units of θ.", method=method_name(run.method))
     if not forecast.is_stable(run.alpha):
         return _("Running… The forecast is that it will diverge.")
     return _("Running… Forecast: {outlook}.", outlook=takes(run.iterations_to_converge))
@@ -146,10 +149,9 @@ def forecast_line(trial: Trial) -> str:
     """What the spectrum says of the run, before any step is taken."""
     run, forecast = trial.run, trial.forecast
     if not forecast and not run.batch_size:
-        return _(
-            "Adam has no forecast and no exact limit. Each step moves θ by about α, "
-            "so large prices need a large α."
-        )
+        said = _("{method} has no forecast and no exact limit.", method=method_name(run.method))
+        distance = _("Each step moves θ by about α, so large prices need a large α.")
+        return sentences(said, distance if run.method.alpha_is_a_distance else "")
     if not forecast:
         return _(
             "Mini-batches have no forecast and no exact limit on α: those belong to batch descent."

@@ -6,7 +6,7 @@ from linreg_core.arrays import Floats
 from linreg_lab.formats import number, short, signed
 from linreg_lab.i18n import _
 from linreg_lab.model.appraiser import Appraiser
-from linreg_lab.model.typical import House, contributions
+from linreg_lab.model.typical import House
 from linreg_lab.player.scene import (
     ACCENT,
     CONTRAST,
@@ -14,6 +14,7 @@ from linreg_lab.player.scene import (
     Scene,
     for_plotly,
 )
+from linreg_lab.valuing.contributions import contributions
 
 MOST_BARS = 12
 

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from linreg_core.validation import FEWEST_FOR_RANGE
+from linreg_lab.exploring.views import notes
 from linreg_lab.formats import amount
 from linreg_lab.i18n import Message, _, quoted, sentences
-from linreg_lab.model.appraiser import Caution, Concern, Estimates
+from linreg_lab.model.appraiser import Appraiser, Caution, Concern, Estimates
 from linreg_lab.model.to_price import PricedRows
 from linreg_lab.model.variables import OTHER
 from linreg_lab.reading.body import BROKEN
@@ -33,8 +35,12 @@ _CONCERNS: dict[Concern, Message] = {
     "extreme": Message("Few houses are so extreme in {names}, so the estimate stops following it."),
     "filtered": Message("The model was fitted without such houses: see the filter on {names}."),
     "filled": Message("No usable value for {names}, so the median stands in."),
-    "unseen": Message("The level of {names} is missing or new, so it counts as average."),
-    "pooled": Message("This level of {names} is rare or new, so it is priced as {other}."),
+    "unseen": Message(
+        "The level of {names} is blank, or rare or absent in training, so it counts as average."
+    ),
+    "pooled": Message(
+        "The level of {names} is rare or absent in training, so it is priced as {other}."
+    ),
 }
 
 
@@ -58,18 +64,20 @@ def cautions(estimates: Estimates) -> np.ndarray:
 
 
 def results(priced: PricedRows) -> pd.DataFrame:
-    """Line, estimate, low, high and note, for every row in the file's order."""
-    estimates, notes = priced.estimates, cautions(priced.estimates)
+    """For every row, in the file's order. A run that was stopped short has the minimum's too."""
+    estimates, texts = priced.estimates, cautions(priced.estimates)
     for row, why in priced.table.faults.items():
         if why in BROKEN:
-            notes[row] = _("Not priced: {reason}.", reason=why)
+            texts[row] = _("Not priced: {reason}.", reason=why)
+    minimum = {"minimum": estimates.minimum.price} if estimates.minimum else {}
     return pd.DataFrame(
         {
             "line": priced.table.lines[priced.rows],
             "estimate": estimates.price,
             "low": estimates.low,
             "high": estimates.high,
-            "note": pd.Series(notes, dtype=object),
+            **minimum,
+            "note": pd.Series(texts, dtype=object),
         }
     )
 
@@ -96,3 +104,40 @@ def with_inputs(
     joined = pd.concat([found, *cells], axis=1)
     joined.columns = pd.Index(unique_names([*found.columns, *priced.names]))
     return joined
+
+
+def about_prices(appraiser: Appraiser) -> list[str]:
+    """What holds for every estimate that this model gives."""
+    if appraiser.model is None:
+        return [_("Descent diverged, so there is no model to price with.")]
+    said = []
+    if not appraiser.has_converged:
+        said.append(_("Descent has not converged, so these are not the best model's estimates."))
+    if (appraiser.minimum or appraiser).range is None:
+        said.append(
+            _(
+                "There are too few rows for a range: it takes {n} with varied prices.",
+                n=FEWEST_FOR_RANGE,
+            )
+        )
+    return said
+
+
+def about_medians(appraiser: Appraiser) -> list[str]:
+    if not appraiser.log_target:
+        return []
+    return [_("Estimates are medians: about half of such houses cost more. Their mean is higher.")]
+
+
+def about_priced(priced: PricedRows) -> list[str]:
+    said = [*map(str, priced.assumptions), *notes.about_units(priced.columns)]
+    said += [str(column.assumption) for column in priced.columns if column.assumption]
+    said += [
+        _(
+            "“{name}” is in {unit} here. It is priced as if the training file's were too.",
+            name=column.name,
+            unit=column.unit,
+        )
+        for column in priced.new_units
+    ]
+    return said + notes.about_formulas(priced.table) if priced.columns else []

@@ -1,0 +1,61 @@
+"""95% bands for the difference between two estimates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_core.arrays import Floats
+from linreg_core.problem import Problem
+from linreg_core.support import Support
+
+_ALONE = 1e-6  # from a leverage of 1
+_NORMAL = 1.959964
+_FEW = {1: 12.706205, 2: 4.302653, 3: 3.182446}  # where the series is too rough
+
+
+def student(freedom: int) -> float:
+    """The 97.5% point of Student's t, by the Cornish–Fisher series."""
+    z = _NORMAL
+    series = [
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (z**3 + z) / 4,
+        z,
+    ]
+    return _FEW.get(freedom) or float(np.polyval(series, 1 / freedom))
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    """Without a penalty, from HC3 standard errors, which hold however the noise varies between
+    houses. With one, from σ²(XᵀX + λI)⁻¹, which allows for the shrinking."""
+
+    support: Support
+    deviation: float  # of one row about the fit
+    noise: Floats  # the covariance of the whitened θ
+    reach: float  # in standard errors
+
+    @classmethod
+    def learn(cls, problem: Problem, support: Support, X: Floats, y: Floats) -> "Bands | None":
+        """X and y may be a sample of the problem's rows. None if no row is to spare."""
+        m = round(1 / support.base)  # not counting copies
+        if (spare := m - len(problem.errors.b)) <= 0:
+            return None
+        deviation = problem.rmse_at(problem.best_theta) * float(np.sqrt(m / spare))
+        if problem.ridge:
+            return cls(support, deviation, deviation**2 * np.eye(X.shape[1]), student(spare))
+        white = (X - support.mean) @ support.whitening
+        leverage = support.base + np.einsum("ij,ij->i", white, white)
+        left_out = (y - problem.exact.predict(X)) / np.maximum(1 - leverage, _ALONE)
+        # A row that nothing else can predict has no error to go by, so it gets the usual one.
+        white *= np.where(1 - leverage > _ALONE, left_out, deviation)[:, None]
+        return cls(support, deviation, white.T @ white * (m / len(y)), student(spare))
+
+    def margin(self, differences: Floats) -> Floats:
+        """For a difference between two houses' model columns, or for each row of them."""
+        white = differences @ self.support.whitening
+        variance = np.maximum(((white @ self.noise) * white).sum(axis=-1), 0)
+        unseen = self.deviation * np.linalg.norm(white, axis=-1)  # where no row has a say
+        errors = np.where(self.support.is_endless(differences), unseen, np.sqrt(variance))
+        return np.asarray(self.reach * errors)

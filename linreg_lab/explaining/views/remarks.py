@@ -1,0 +1,101 @@
+"""What a user should know of a fitted model, in sentences."""
+
+import numpy as np
+
+from linreg_lab import formats
+from linreg_lab.explaining.drivers import elasticity
+from linreg_lab.i18n import _, ngettext, quoted, sentences
+from linreg_lab.model.design import Design
+from linreg_lab.model.fit import Fit
+from linreg_lab.model.logarithms import LOG
+from linreg_lab.model.validation import Validation
+
+
+def about_copies(design: Design) -> list[str]:
+    if not design.copies:
+        return []
+    return [
+        ngettext(
+            "{n:,} row is a copy of another. Copies are held out together.",
+            "{n:,} rows are copies of others. Copies are held out together.",
+            design.copies,
+        )
+    ]
+
+
+def about_model(fit: Fit) -> list[str]:
+    """Why the coefficients are not unique, if they are not."""
+    terms, m = fit.design.names, fit.problem.data.m
+    dependences = fit.problem.fit.dependences
+    if fit.problem.ridge:
+        return []
+    if m <= len(terms):
+        return [
+            _(
+                "With {m:,} rows and {n:,} parameters, many θ fit equally well. The exact fit "
+                "shown is the shortest, and says little about other houses.",
+                m=m,
+                n=len(terms) + 1,
+            )
+        ]
+    groups = fit.design.encoder.groups
+    involved = [j for found in dependences if found.sources for j in (found.column, *found.sources)]
+    notes = []
+    if overlapping := [name for name, at in groups.items() if np.isin(at, involved).any()]:
+        notes.append(
+            _(
+                "{names} overlap exactly, so their coefficients are not unique, though the "
+                "predictions are.",
+                names=quoted(overlapping, 12),
+            )
+        )
+    if constant := [terms[found.column] for found in dependences if not found.sources]:
+        notes.append(_("The same in every row, and so of no use: {names}.", names=quoted(constant)))
+    return notes
+
+
+def about_logarithms(fit: Fit) -> str:
+    """What is fitted, and how to read the weightiest θ that is per cent for per cent."""
+    design = fit.design
+    if not design.spec.log_target:
+        return ""
+    logged = [name for name in design.spec.features or () if design.spec.shapes.get(name) == LOG]
+    said = _(
+        "The model fits the logarithm of {names}, so its effects multiply and no estimate falls "
+        "below zero. J is measured on that scale.",
+        names=quoted([design.target.name, *logged], 4),
+    )
+    if not (found := elasticity(fit)):
+        return said
+    values = {"name": found[0], "size": formats.rounded(abs(found[1]), 2)}
+    reading = (
+        _(
+            "In the file's units, θ reads as: 1% more “{name}”, {size}% more “{target}”.",
+            target=design.target.name,
+            **values,
+        )
+        if found[1] > 0
+        else _(
+            "In the file's units, θ reads as: 1% more “{name}”, {size}% less “{target}”.",
+            target=design.target.name,
+            **values,
+        )
+    )
+    return sentences(said, reading)
+
+
+def about_saving(fit: Fit) -> str:
+    if not (names := fit.exposing_columns):
+        return ""
+    return _(
+        "One house alone differs from the rest in {names}, so a saved model gives its row away. "
+        "Before you share one, pool rare levels or remove that feature.",
+        names=quoted(names),
+    )
+
+
+def about_errors(design: Design, validation: Validation) -> list[str]:
+    notes = [_("Held-out errors are those to expect on a new house."), *about_copies(design)]
+    if len(validation.rows) < design.m:
+        notes.append(_("They are measured on a sample of {n:,} rows.", n=len(validation.rows)))
+    return notes

@@ -1,0 +1,65 @@
+"""Rows that repeat one another. In different folds, each would give the other away."""
+
+import numpy as np
+
+from linreg_core.arrays import Floats, Ints
+from linreg_core.validation import first_copies
+from linreg_lab.reading.columns import Column, Text
+from linreg_lab.reading.table import Table
+
+MOST_COLUMNS = 60  # that near-copies are compared on
+PIVOTS = 3  # the most varied columns, of which near-copies share at least one
+MOST_DIFFERENT = 1 / 3  # of the columns that are not different in every row anyway
+
+
+def _codes(text: Text, rows: Ints) -> Floats:
+    """Equal for equal cells. `rows` are in order."""
+    is_taken = np.zeros(len(text.cells), dtype=bool)
+    is_taken[rows] = True
+    cells = text.cells.filter(is_taken).dictionary_encode().combine_chunks()
+    return np.asarray(cells.indices, dtype=float)
+
+
+def _repeated(originals: Ints) -> Ints:
+    return np.flatnonzero(np.bincount(originals)[originals] > 1)
+
+
+def count_copies(table: Table, chosen: list[Column], rows: Ints) -> int:
+    """Of whole rows. The `chosen` columns are at hand as numbers, so they narrow the search."""
+    originals = first_copies(column.values[rows] for column in chosen)
+    for name in table.texts.keys() - {column.name for column in chosen}:
+        if not len(again := _repeated(originals)):
+            break
+        rows = rows[again]
+        originals = first_copies([originals[again].astype(float), _codes(table.texts[name], rows)])
+    return int(np.count_nonzero(originals != np.arange(len(rows))))
+
+
+def near_copies(table: Table, target: Column, rows: Ints) -> Ints:
+    """For each row, the position of the first with its price and most of its other cells, as an
+    advert has that was listed again. A false match costs nothing but a shared fold."""
+    groups, prices = np.arange(len(rows)), first_copies([target.values[rows]])
+    if not len(again := _repeated(prices)):
+        return groups
+    others = [text for name, text in table.texts.items() if name != target.name][:MOST_COLUMNS]
+    codes = [_codes(text, rows[again]) for text in others]
+    codes = sorted(
+        (each for each in codes if each.max() + 1 < len(again)), key=np.max, reverse=True
+    )
+    if not codes:
+        return groups
+    cells, whole, pairs = np.array(codes), first_copies(codes), []
+    for pivot in cells[:PIVOTS]:
+        order = np.lexsort([whole, pivot, prices[again]])
+        one, other = order[:-1], order[1:]
+        is_alike = (prices[again][one] == prices[again][other]) & (pivot[one] == pivot[other])
+        one, other = one[is_alike], other[is_alike]
+        differences = np.count_nonzero(cells[:, one] != cells[:, other], axis=0)
+        pairs.append(again[np.array([one, other])[:, differences <= MOST_DIFFERENT * len(cells)]])
+    one, other = np.hstack(pairs)
+    while (groups[one] != groups[other]).any():
+        ends = groups[one], groups[other]
+        np.minimum.at(groups, np.maximum(*ends), np.minimum(*ends))
+        while (groups != (roots := groups[groups])).any():
+            groups = roots
+    return groups

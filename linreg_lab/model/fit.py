@@ -1,0 +1,170 @@
+"""The fitted model: a table, a spec and their minimum. It knows nothing of α."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linreg_core import DataError, Model, Momentum, Problem, Reduction, effects, rates
+from linreg_core.arrays import Floats
+from linreg_core.bands import Bands
+from linreg_core.forecast import Forecast
+from linreg_core.methods import Method
+from linreg_core.support import Support
+from linreg_core.sweep import best_momentum
+from linreg_core.validation import Scores
+from linreg_lab.caches import Memo, once
+from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.design import Design, in_money
+from linreg_lab.model.filters import by_column
+from linreg_lab.model.suspects import are_prices
+from linreg_lab.model.typical import House, typical_house
+from linreg_lab.model.validation import Validation, Validator
+from linreg_lab.model.variables import Category, Source
+
+
+class Change(NamedTuple):
+    """In money, with its 95% band. The ends are NaN where there is none."""
+
+    change: float
+    low: float
+    high: float
+
+
+class Basis:
+    """What the fits and runs of one design share, whatever their scaling and λ."""
+
+    def __init__(self, design: Design, data: Reduction | None = None) -> None:
+        """With `data`, the design's rows are only a sample of those that were reduced."""
+        self.design, self.data = design, data or design.reduction
+        self._unscaled = Problem.from_reduction(self.data, "none")
+        self._problems: Memo[tuple[str, bool, float], Problem] = Memo(8)
+        self._fits: Memo[tuple[str, float], Fit] = Memo(2)
+        self._momenta: Memo[tuple[Problem, bytes], tuple[Momentum, rates.Rate]] = Memo(2)
+        self._fastest: Memo[tuple[Problem, Method, bytes], rates.Rate] = Memo(8)
+
+    def problem(self, scaling: str, scale_target: bool, ridge: float) -> Problem:
+        return self._problems.get(
+            (scaling, scale_target, ridge),
+            lambda: self._unscaled.with_scaling(scaling, scale_target).with_ridge(ridge),
+        )
+
+    def fit(self, scaling: str, ridge: float) -> "Fit":
+        """The scaling moves the minimum only under ridge, or where many θ tie."""
+        key = scaling if ridge or self._unscaled.fit.dependences else "", ridge
+        return self._fits.get(key, lambda: Fit(self, self.problem(scaling, False, ridge)))
+
+    @once
+    def validator(self) -> Validator | None:
+        return Validator.of(self.design, self.data.m)
+
+    def fastest(self, problem: Problem, method: Method, forecast: Forecast) -> rates.Rate:
+        asked = problem, method, forecast.start.tobytes()
+        return self._fastest.get(asked, lambda: rates.fastest(forecast))
+
+    def best_momentum(self, problem: Problem, start: Floats) -> tuple[Momentum, rates.Rate]:
+        return self._momenta.get((problem, start.tobytes()), lambda: best_momentum(problem, start))
+
+    @once
+    def central_ranges(self) -> Floats:
+        """The two ends of each model column's central 95%."""
+        return np.quantile(self.design.matrix(self.design.picture_rows)[0], (0.025, 0.975), axis=0)
+
+
+class Fit:
+    def __init__(self, basis: Basis, problem: Problem) -> None:
+        self.basis, self.design, self.problem = basis, basis.design, problem
+
+    @once
+    def model(self) -> Model:
+        """The minimum, in the file's units."""
+        return self.problem.exact
+
+    @once
+    def validation(self) -> Validation | None:
+        return self.basis.validator.validate(self.problem) if self.basis.validator else None
+
+    def validate(self) -> Scores:
+        """The errors to expect on new houses."""
+        if not self.validation:
+            raise DataError("There are too few rows, or too few different prices, to hold any out.")
+        return self.validation.scores[1]
+
+    @once
+    def support(self) -> Support:
+        share = 1 - self.design.copies / self.design.m
+        return Support.learn(self.problem, round(share * self.problem.data.m))
+
+    @once
+    def bands(self) -> Bands | None:
+        """None if no row is to spare."""
+        validator = self.basis.validator
+        design = validator.design if validator else self.design
+        X = validator.X if validator else design.matrix(design.rows)[0]
+        return Bands.learn(self.problem, self.support, X, design.targets(design.rows))
+
+    @once
+    def by_influence(self) -> tuple[str, ...]:
+        """The columns, those that spread the estimates most first."""
+        data = self.problem.data
+        sizes = effects.per_deviation(self.model, data)
+        sizes /= np.abs(sizes).max() or 1.0
+        spread = {
+            name: sizes[at] @ data.correlation[np.ix_(at, at)] @ sizes[at]
+            for name, at in self.design.encoder.groups.items()
+        }
+        return tuple(sorted(spread, key=lambda name: -spread[name]))
+
+    @once
+    def appraiser(self) -> Appraiser:
+        design, table, spec = self.design, self.design.table, self.design.spec
+        filtered = (name for name in by_column(spec.filters) if name != design.target.name)
+        return Appraiser(
+            target=Source.of(design.target),
+            log_target=spec.log_target,
+            is_never_negative=are_prices(design.target.values[design.picture_rows]),
+            encoder=design.encoder,
+            model=self.model,
+            has_converged=True,
+            by_influence=self.by_influence,
+            support=self.support,
+            range=self.validation.range if self.validation else None,
+            filters=spec.filters,
+            filtered=tuple(Source.of(table[name]) for name in filtered),
+            file_columns=dict(zip(table.names, table.file_names, strict=True)),
+            encoding=table.how.encoding,
+            decimal=table.options.decimal,
+        )
+
+    @once
+    def typical_house(self) -> House:
+        return typical_house(self.appraiser, self.design)
+
+    def contrast(self, name: str, start: float, end: float) -> tuple[Floats, float]:
+        """How the typical house's model columns change with one value; and its estimate before."""
+        houses = {other: np.full(2, value) for other, value in self.typical_house.items()}
+        X = self.design.encoder.encode(houses | {name: np.array([start, end])})
+        return X[1] - X[0], float(in_money(self.model.predict(X), self.design.spec.log_target)[0])
+
+    def change(self, name: str, start: float, end: float) -> Change:
+        """Of the typical house's estimate. A category's values are positions among its labels."""
+        difference, before = self.contrast(name, start, end)
+        has_band = self.bands and not self.support.is_endless(difference)
+        margin = self.bands.margin(difference) if self.bands and has_band else np.nan
+        ends = difference @ self.model.coefficients + np.array([0, -margin, margin])
+        if self.design.spec.log_target:
+            ends = before * (in_money(ends, True) - 1)
+        return Change(*ends.tolist())
+
+    @property
+    def exposing_columns(self) -> list[str]:
+        """Those with a model column in which one row alone differs. `support` holds that row."""
+        data, encoder = self.problem.data, self.design.encoder
+        spans = (data.maximum - data.minimum)[:-1]
+        if_lone = spans * np.sqrt(data.m - 1) / data.m  # the standard deviation
+        is_lone = (spans > 0) & np.isclose(data.deviation[:-1], if_lone, rtol=1e-6, atol=0)
+        return [
+            name
+            for name, each in encoder.variables.items()
+            if is_lone[encoder.groups[name]].any()
+            or (isinstance(each, Category) and 1 in each.counts)
+        ]

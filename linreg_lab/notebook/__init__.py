@@ -1,0 +1,1 @@
+"""The Python interface: DataFrames in and out. It speaks English only."""

@@ -1,0 +1,207 @@
+"""`fit` and `load`, and what they return."""
+
+import copy
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from linreg_core import DataError, Run
+from linreg_lab import files, markup
+from linreg_lab.comparing import race
+from linreg_lab.dataset import Dataset
+from linreg_lab.explaining.views.remarks import about_saving
+from linreg_lab.exploring.views.notes import all_notes
+from linreg_lab.formats import rounded, unmarked
+from linreg_lab.model import fit as fitted
+from linreg_lab.model import parameters
+from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.settings import Settings
+from linreg_lab.model.to_price import FileToPrice, PricedRows, price_table
+from linreg_lab.model.variables import Category, level_finder
+from linreg_lab.notebook import partitions
+from linreg_lab.notebook.settings import DESCENT, MODEL, answerable, changes
+from linreg_lab.reading.frames import frame_table
+from linreg_lab.reading.table import no_such_column
+from linreg_lab.training.trial import Trial
+from linreg_lab.training.views.tables import formula
+from linreg_lab.valuing.views import estimates
+from linreg_lab.years import span_of
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+__all__ = ["DataError", "Fit", "SavedModel", "fit", "load"]
+
+Houses = pd.DataFrame | files.Name
+
+
+def fit(
+    data: Any, target: str | None = None, features: Iterable[str] | None = None, **settings: Any
+) -> "Fit":
+    """Fit a pandas or Dask DataFrame, or the file at a path.
+
+    What is not named is chosen as on the page. `settings` are a link's, with underscores.
+    """
+    given = {"target": target, "feature": features, **settings}
+    chosen, parts = Settings().changed(**changes(given, MODEL)), None
+    if partitions.is_dask(data):
+        parts = partitions.Partitions(data)
+        dataset = Dataset("DataFrame", parts.sample(), chosen)
+    elif isinstance(data, pd.DataFrame):
+        dataset = Dataset("DataFrame", frame_table(data, "DataFrame"), chosen)
+    else:
+        dataset = Dataset(_path(data).name, files.contents(data), chosen)
+    for name in dataset.missing_columns:
+        raise no_such_column(name, dataset.parsed.names)
+    with answerable():
+        return Fit(dataset, parts, may_add_columns=chosen.model.features is None)
+
+
+def load(path: files.Name) -> "SavedModel":
+    """A model that `Fit.save`, the page or the command wrote."""
+    return SavedModel(files.read_model(path))
+
+
+def _path(data: Any) -> Path:
+    try:
+        return Path(data)
+    except TypeError:
+        raise TypeError(f"Give a DataFrame or a path, not a {type(data).__name__}.") from None
+
+
+class Pricing:
+    """What a fit and a saved model both do."""
+
+    appraiser: Appraiser
+
+    def predict(self, houses: Houses, **reading: Any) -> pd.DataFrame:
+        """`estimate`, `low`, `high` and `note`, with the houses' index. Columns match by name."""
+        priced = self._priced(houses, **reading)
+        for note in estimates.about_priced(priced):
+            warnings.warn(note, stacklevel=2)
+        found = estimates.results(priced).set_index("line")
+        return found.set_axis(houses.index) if isinstance(houses, pd.DataFrame) else found
+
+    def _priced(self, houses: Houses, **reading: Any) -> PricedRows:
+        options = Settings().changed(**changes(reading, parameters.READING_TO_PRICE)).reading
+        with answerable():
+            if isinstance(houses, pd.DataFrame):
+                return price_table(self.appraiser, frame_table(houses, "DataFrame"), options)
+            file = FileToPrice(_path(houses).name, files.contents(houses), options)
+            return file.priced(self.appraiser)
+
+
+class SavedModel(Pricing):
+    def __init__(self, appraiser: Appraiser) -> None:
+        self.appraiser = appraiser
+        self.target, self.features = appraiser.target.name, list(appraiser.encoder.variables)
+
+    def __repr__(self) -> str:
+        return f"A saved model of {self.target} from {', '.join(self.features)}"
+
+
+class Fit(fitted.Fit, Pricing):
+    """The fit that the pages and the command use, with DataFrames, figures and a summary."""
+
+    def __init__(
+        self, dataset: Dataset, parts: partitions.Partitions | None, may_add_columns: bool
+    ) -> None:
+        own, how = dataset.fit(), dataset.settings
+        if parts:
+            basis = fitted.Basis(own.design, parts.reduce(own.design))
+            own = basis.fit(how.descent.scaling, how.model.ridge)
+        super().__init__(own.basis, own.problem)
+        self._dataset, self._parts, self._may_add_columns = dataset, parts, may_add_columns
+        self.target, self.features = self.design.target.name, list(self.design.encoder.variables)
+        self.rows_used = self.problem.data.m
+
+    @property
+    def coefficients(self) -> "pd.Series[float]":
+        """The intercept and a θ for each model column, in the data's units."""
+        index = ["intercept", *self.design.names]
+        return pd.Series(self.model.theta, index, name=self.design.target_name)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out or assumed."""
+        found = all_notes(self, self._dataset.settings, self._dataset.start)
+        if self.rows_used != self.design.m:
+            found.insert(
+                0, f"These notes and the errors are of a sample of {self.design.m:,} rows."
+            )
+        return [*map(unmarked, found), *estimates.about_medians(self.appraiser)]
+
+    def improve(self) -> "Fit":
+        """A better model, if the search finds one. This one stays as it is."""
+        (dataset := copy.copy(self._dataset)).improve(self._may_add_columns)
+        return Fit(dataset, self._parts, self._may_add_columns)
+
+    def effect(self, column: str, start: Any, end: Any) -> fitted.Change:
+        """`(change, low, high)` in money, as the typical house goes from one value to another."""
+        if not (variable := self.design.encoder.variables.get(column)):
+            raise DataError(f"“{column}” is not one of the features: {', '.join(self.features)}.")
+
+        def position(value: Any) -> float:
+            if not isinstance(variable, Category):
+                is_date = variable.source.kind == "date"
+                return span_of(str(value)[:10])[0] if is_date else float(value)
+            if (found := level_finder(variable.labels)(str(value))) is None:
+                raise DataError(f"The model has no price for “{value}” in “{column}”.")
+            return found
+
+        return self.change(column, position(start), position(end))
+
+    def save(self, path: files.Name) -> None:
+        if exposure := about_saving(self):
+            warnings.warn(exposure, stacklevel=2)
+        files.write_model(path, self.appraiser)
+
+    def descend(
+        self, alpha: float | None = None, iterations: int | None = None, **settings: Any
+    ) -> Run:
+        """Gradient descent towards this minimum; by default from zeros, until converged."""
+        return self._trial(alpha=alpha, iterations=iterations, **settings).run
+
+    def plot_cost(
+        self, alpha: float | None = None, iterations: int | None = None, **settings: Any
+    ) -> "Figure":
+        """J against the iteration, for the run that `descend` gives."""
+        return self._figure([self.descend(alpha, iterations, **settings)])
+
+    def plot_race(self, rates: Iterable[float] | None = None, **settings: Any) -> "Figure":
+        """Several learning rates side by side; by default seven around the best."""
+        alphas = race.ladder_for(self._trial(**settings)) if rates is None else list(rates)
+        if not alphas:
+            raise DataError("Give at least one rate.")
+        return self._figure([self.descend(alpha, **settings) for alpha in alphas])
+
+    def _figure(self, runs: list[Run]) -> "Figure":
+        from linreg_lab.notebook.figures import cost_figure
+
+        return cost_figure(runs, self.design.target_name)
+
+    def _trial(self, **given: Any) -> Trial:
+        settings = self._dataset.settings.changed(**changes(given, DESCENT))
+        if settings.descent.batch_size and self.rows_used != self.design.m:
+            raise DataError("Mini-batches need the rows at hand, so not a Dask DataFrame.")
+        return Trial.of(self.basis, settings)
+
+    def _summary(self) -> list[str]:
+        lines = [f"A fit of {self.target} to {self.rows_used:,} rows", formula(self)]
+        if self.validation:
+            _training, error, guess = (rounded(each.mae, 3) for each in self.validation.scores)
+            lines.append(f"Mean error on held-out houses: {error}; by guessing the mean: {guess}")
+        return lines
+
+    def __repr__(self) -> str:
+        return "\n".join([*self._summary(), *(f"- {note}" for note in self.notes)])
+
+    def _repr_html_(self) -> str:
+        """MathJax is told to keep off, since names may hold a $."""
+        body = "".join(markup.paragraph(line, "") for line in self._summary())
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore">{body}{markup.bullets(self.notes)}</div>'
+        )

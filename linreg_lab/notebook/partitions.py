@@ -1,0 +1,100 @@
+"""A Dask DataFrame: terms are learned on a sample, and each partition is reduced where it lives."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from linreg_core import Reduction
+from linreg_lab.model.design import Design, usable_rows
+from linreg_lab.model.encoder import Encoder
+from linreg_lab.model.spec import ModelSpec
+from linreg_lab.model.to_price import read_like
+from linreg_lab.model.variables import Source
+from linreg_lab.reading.compound import whole_and_part
+from linreg_lab.reading.frames import frame_table
+from linreg_lab.reading.options import ReadOptions
+from linreg_lab.reading.table import Table
+
+SAMPLE_ROWS = 200_000
+MERGED_AT_ONCE = 8
+
+
+def is_dask(data: object) -> bool:
+    return hasattr(data, "to_delayed") and hasattr(data, "columns")
+
+
+class Partitions:
+    def __init__(self, frame: Any) -> None:
+        import dask
+
+        self._dask: Any = dask
+        self._parts = frame.to_delayed()
+        lengths = self._dask.compute(*map(self._dask.delayed(len), self._parts))
+        self._first_lines = (2 + np.cumsum([0, *lengths])).tolist()
+        self.rows = sum(lengths)
+
+    def sample(self) -> Table:
+        """Its rows keep the lines that they have in the whole."""
+        share, take = SAMPLE_ROWS / max(self.rows, 1), self._dask.delayed(_sample)
+        parts = zip(self._parts, self._first_lines, strict=False)
+        frame = pd.concat(self._dask.compute(*(take(*each, share) for each in parts)))
+        return replace(frame_table(frame, "DataFrame"), lines=frame.index.to_numpy())
+
+    def reduce(self, design: Design) -> Reduction:
+        table, delayed = design.table, self._dask.delayed
+        sources = [Source.of(table[name]) for name in design.spec.columns]
+        reading = read_like(sources, table.options, {name: name for name in table.names})
+        names = [*design.names, design.target_name]
+        job = _Job(table.file_names, reading, design.spec, design.encoder, names)
+        parts = [
+            delayed(job.reduce)(*each) for each in zip(self._parts, self._first_lines, strict=False)
+        ]
+        while len(parts) > 1:
+            starts = range(0, len(parts), MERGED_AT_ONCE)
+            parts = [delayed(_merged)(parts[i : i + MERGED_AT_ONCE]) for i in starts]
+        data: Reduction = parts[0].compute()
+        return data
+
+
+def _sample(frame: pd.DataFrame, first_line: int, share: float) -> pd.DataFrame:
+    rows = np.flatnonzero(np.random.default_rng(first_line).random(len(frame)) < share)
+    return frame.iloc[rows].set_axis(first_line + rows)
+
+
+def _merged(parts: list[Reduction | None]) -> Reduction | None:
+    total = None
+    for part in filter(None, parts):
+        total = total.merge(part) if total else part
+    return total
+
+
+@dataclass(frozen=True)
+class _Job:
+    """All that a worker needs. It holds no rows."""
+
+    file_names: list[str]
+    reading: ReadOptions
+    spec: ModelSpec
+    encoder: Encoder
+    names: list[str]
+
+    def reduce(self, frame: pd.DataFrame, first_line: int) -> Reduction | None:
+        if frame.empty:
+            return None
+        table = replace(frame_table(frame, ""), lines=first_line + np.arange(len(frame)))
+        parts = (whole_and_part(name, self.file_names) for name in self.file_names)
+        table = table.with_parts(filter(None, parts)).retyped(self.reading)
+        is_usable, y = usable_rows(table, self.spec), table[self.spec.target or ""].values
+        if not len(rows := np.flatnonzero(is_usable & ((y > 0) | (not self.spec.log_target)))):
+            return None
+        houses = self.encoder.houses_in({name: table[name] for name in self.encoder.variables})
+        blocks = (
+            (
+                self.encoder.encode({name: values[some] for name, values in houses.items()}),
+                np.log(y[some]) if self.spec.log_target else y[some],
+            )
+            for some in np.array_split(rows, 1 + len(rows) // self.encoder.block_rows)
+        )
+        return Reduction.from_blocks(blocks, self.names)

@@ -1,0 +1,60 @@
+"""A DataFrame or a Parquet file as a table. Its layout and its numbers need no guessing."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from linreg_core import DataError
+from linreg_lab.reading.columns import Text
+from linreg_lab.reading.options import MOST_COLUMNS, MOST_UNPACKED_BYTES, HowRead
+from linreg_lab.reading.table import Table, unique_names
+
+PARQUET = b"PAR1"
+MOST_CELLS = 50_000_000  # of a Parquet file, in which a run of equal cells takes no room
+
+
+def is_parquet(data: bytes) -> bool:
+    return data.startswith(PARQUET) and b"\0" in data  # PAR1 could also be a column's name
+
+
+def frame_table(frame: pd.DataFrame, name: str) -> Table:
+    """Its rows are numbered as the lines of a CSV with a header would be."""
+    if frame.empty:
+        raise DataError("The file has no rows of data.")
+    if len(frame.columns) > MOST_COLUMNS:
+        raise DataError("The file has more than {limit:,} columns.", limit=MOST_COLUMNS)
+    names = unique_names([" ".join(str(label).split()) for label in frame.columns])
+    texts = dict(zip(names, (_text(column) for _label, column in frame.items()), strict=True))
+    how = HowRead(separator="comma", header=1, is_frame=True)
+    return Table(name, texts, names, np.arange(2, len(frame) + 2), how, {}, (), {})
+
+
+def _text(column: "pd.Series") -> Text:
+    is_number = column.dtype.kind in "iuf"
+    is_category = isinstance(column.dtype, pd.CategoricalDtype)
+    labels = column.astype(object) if is_category else column  # or a gap would turn 10 into 10.0
+    cells = pa.array(column if is_number else labels.astype("str"), from_pandas=True)
+    cells = pa.chunked_array(getattr(cells, "chunks", [cells])).cast(pa.string()).fill_null("")
+    return Text(cells, "number" if is_number else "category" if is_category else None)
+
+
+def parquet_frame(data: bytes) -> pd.DataFrame:
+    from pyarrow import parquet
+
+    try:
+        about = (file := parquet.ParquetFile(io.BytesIO(data))).metadata
+        size = sum(about.row_group(j).total_byte_size for j in range(about.num_row_groups))
+        if about.num_rows * about.num_columns <= MOST_CELLS and size <= MOST_UNPACKED_BYTES:
+            frame: pd.DataFrame = file.read().to_pandas()
+            return frame
+    except MemoryError:
+        raise
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise DataError("This Parquet file is damaged or cut short.") from error
+    raise DataError(
+        "A Parquet file may have {cells:,} cells, and unpack to {size} MB.",
+        cells=MOST_CELLS,
+        size=MOST_UNPACKED_BYTES // 2**20,
+    )

@@ -1,0 +1,47 @@
+"""J on held-out rows, as each of the validator's folds takes a run's steps."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from linreg_core import Problem, Run
+from linreg_core.arrays import Floats, Ints
+from linreg_core.descent import Stop, descend
+from linreg_core.validation import FOLDS
+from linreg_lab import waiting
+from linreg_lab.caches import Memo
+from linreg_lab.model.validation import Fold
+from linreg_lab.training.trial import Trial, batches_of
+
+_costs: WeakKeyDictionary[Run, Memo[bytes, Floats]] = WeakKeyDictionary()
+
+
+def held_out_costs(trial: Trial, steps: Ints) -> Floats | None:
+    """At each of `steps`, in the run's units."""
+    if not (validator := trial.basis.validator):
+        return None
+
+    def measure() -> Floats:
+        total, problems = np.zeros(len(steps)), validator.problems(trial.problem)
+        with np.errstate(all="ignore"):
+            for done, (fold, problem) in enumerate(zip(validator.folds, problems, strict=True)):
+                waiting.report(done / FOLDS)
+                thetas = problem.scaling.unscale(_history(trial, fold, problem, steps))
+                total += fold.held_out.cost(thetas) * fold.held_out.m
+            costs = total / validator.design.m / trial.problem.scaling.target_scale**2
+        return np.asarray(np.minimum(np.nan_to_num(costs, nan=np.inf), 1e300))
+
+    return _costs.setdefault(trial.run, Memo(2)).get(steps.tobytes(), measure)
+
+
+def _history(trial: Trial, fold: Fold, problem: Problem, steps: Ints) -> Floats:
+    method, alpha = trial.run.method, trial.run.alpha
+    given = dict(zip(trial.design.names, trial.start[1:], strict=True))
+    start = np.array([trial.start[0], *(given.get(name, 0.0) for name in fold.training.names)])
+    if (whole := trial.forecast) and (forecast := method.forecast(problem, start)):
+        if whole.is_stable(alpha) and not forecast.is_stable(alpha):
+            alpha *= forecast.limit / whole.limit  # as near to this fold's own limit
+        return forecast.states(alpha, steps)[0]
+    batches = batches_of(fold.training, problem, trial.run.batch_size)
+    run = descend(problem, method, alpha, Stop(int(steps[-1])), start, batches)
+    return run.thetas[np.minimum(run.steps.searchsorted(steps), len(run.steps) - 1)]

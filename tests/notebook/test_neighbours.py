@@ -1,0 +1,64 @@
+"""With scikit-learn and with Dask."""
+
+import dask.dataframe
+import numpy as np
+import pandas as pd
+import pytest
+from dask.distributed import Client
+from numpy.testing import assert_allclose
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import linreg_lab as lab
+from linreg_lab.notebook import partitions
+from linreg_lab.sklearn import Regressor
+from tests.app.tables import ROWS, lstsq
+from tests.app.towns import market
+
+MARKET = pd.DataFrame(market(3_000))
+HOUSES, PRICES = MARKET.drop(columns="price"), MARKET["price"]
+
+
+def test_a_pipeline_scores_as_least_squares_does():
+    X, y = ROWS[:, :3], ROWS[:, 3]
+    ours = cross_val_score(make_pipeline(StandardScaler(), Regressor()), X, y)
+    assert_allclose(ours, cross_val_score(LinearRegression(), X, y))
+
+
+def test_a_grid_search_takes_categories_and_finds_that_no_penalty_is_best():
+    search = GridSearchCV(Regressor(), {"ridge": [0.0, 1e4]}, cv=2).fit(HOUSES, PRICES)
+    assert search.best_params_ == {"ridge": 0.0}
+    assert_allclose(
+        search.predict(HOUSES.iloc[:, ::-1]), lab.fit(MARKET).predict(HOUSES)["estimate"]
+    )
+
+
+def test_a_house_with_no_price_gets_the_cheapest_seen():
+    fitted = Regressor(features=["area", "district"]).fit(HOUSES, PRICES)
+    assert fitted.predict(pd.DataFrame({"area": [15], "district": ["A"]})) == [PRICES.min()]
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None):
+        yield
+
+
+def test_partitions_give_the_answer_in_memory(cluster):
+    frame = MARKET.copy()
+    frame.loc[::50, "area"], frame.loc[2_000, "price"] = np.nan, 1e12
+    frame.loc[2_500:, "district"] = frame["district"].str.lower()
+    ours, theirs = lab.fit(dask.dataframe.from_pandas(frame, 11)), lab.fit(frame)
+    assert ours.rows_used == theirs.rows_used == 2_999
+    pd.testing.assert_series_equal(ours.coefficients, theirs.coefficients)
+    pd.testing.assert_frame_equal(ours.predict(HOUSES), theirs.predict(HOUSES))
+
+
+def test_rows_beyond_the_sample_are_fitted_too(cluster, monkeypatch):
+    monkeypatch.setattr(partitions, "SAMPLE_ROWS", 300)
+    fit = lab.fit(dask.dataframe.from_pandas(MARKET, 4), features=["area"], keep="area>50")
+    kept = MARKET.query("area > 50")
+    assert (fit.rows_used, fit.design.m < 400) == (len(kept), True)
+    assert_allclose(fit.coefficients, lstsq(kept["area"], kept["price"]))
