@@ -22,10 +22,13 @@ def blocks(language):
     return [block for page in PAGES for block in fenced.findall(page.read_text("utf-8"))]
 
 
-def test_python_sessions(monkeypatch):
+@pytest.mark.parametrize(
+    ("page", "fewest"), [("docs/api.md", 11), ("docs/notebooks.md", 11), ("README.md", 5)]
+)
+def test_python_sessions(page, fewest, monkeypatch):
     monkeypatch.chdir(ROOT)
-    failed, attempted = doctest.testfile("docs/api.md", module_relative=False, encoding="utf-8")
-    assert (failed, attempted > 10) == (0, True)
+    failed, attempted = doctest.testfile(page, module_relative=False, encoding="utf-8")
+    assert (failed, attempted >= fewest) == (0, True)
 
 
 @pytest.mark.parametrize("script", blocks("python"), ids=lambda script: script.split()[1])
@@ -66,4 +69,6 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                heading.lower().replace(" ", "-").replace("%", "") for heading in headings
+            ]

@@ -24,7 +24,8 @@ from linreg_lab.reading.numbers import Numbers
 from linreg_lab.reading.table import Table
 
 PICTURE_ROWS = 20_000
-FEWEST_GROUPED = 50_000
+# Grouping rows by their levels pays from so many rows and 0/1 columns, up to so many other columns.
+FEWEST_GROUPED, FEWEST_SHARED, MOST_OWN = 50_000, 10, 40
 
 
 class Undecided(DataError):
@@ -154,7 +155,7 @@ class Design:
             Encoder(tuple(t for t in terms if isinstance(t, Levels) is side))
             for side in (True, False)
         )
-        if len(shared.names) < 10 or not 0 < len(own.names) <= 40:
+        if len(shared.names) < FEWEST_SHARED or not 0 < len(own.names) <= MOST_OWN:
             return None
         groups = _groups(shared.houses(self.table, self.rows), self.m)
         examples = np.empty(groups.max() + 1, dtype=np.int64)

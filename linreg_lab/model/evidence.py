@@ -16,6 +16,8 @@ from linreg_lab.reading.columns import Column
 
 Key = TypeVar("Key", bound=Hashable)
 
+FEWEST_RANKED = 20  # rows, below which a correlation rules nothing out
+LEAST_WEIGHT = 0.05  # for a column to be named among those that determine another
 LEAST_GAIN = 0.003  # of the error
 LEAST_CERTAINTY = 1.5  # standard errors
 LEAST_EVIDENCE = 3  # in rows' worth of error
@@ -64,7 +66,7 @@ class Evidence(Generic[Key]):
 def is_associated(column: Column, target: Column, rows: Ints) -> bool:
     """Whether their ranks correlate beyond chance. With few rows nothing is ruled out."""
     rows = rows[~column.is_gap[rows]]
-    if len(rows) < 20:
+    if len(rows) < FEWEST_RANKED:
         return True
     ranks = [np.sort(v).searchsorted(v) for v in (column.values[rows], target.values[rows])]
     return correlation(*ranks) > 3 / math.sqrt(len(rows))
@@ -99,7 +101,7 @@ def determined(
         weights = inverse @ r[kept, j]
         unexplained = 1 - weights @ r[kept, j]
         if unexplained * (len(rows) - 1) / (len(rows) - 1 - len(kept)) < 1 - nearly:
-            sources[j] = sorted(np.compress(np.abs(weights) > 0.05, kept).tolist())
+            sources[j] = sorted(np.compress(np.abs(weights) > LEAST_WEIGHT, kept).tolist())
         elif r[j, j]:
             edge = np.append(weights, -1)
             inverse, kept = np.pad(inverse, (0, 1)) + np.outer(edge, edge) / unexplained, [*kept, j]

@@ -17,6 +17,7 @@ from linreg_lab.model.evidence import Evidence, help_alone, unit_range
 from linreg_lab.model.folds import CHOOSING, FEWEST_ROWS, fold_positions, shared_sample
 from linreg_lab.model.logarithms import LOG
 from linreg_lab.model.parts import Part, parts_of
+from linreg_lab.model.selection import FEW_LEVELS
 from linreg_lab.model.spec import ModelSpec, Place, Shape
 from linreg_lab.model.starting import FEWEST_TO_POOL
 from linreg_lab.model.steps import Kind, Step, tidied
@@ -28,6 +29,8 @@ FACTORS = 7  # of which products are tried
 FEWEST_PER_LEVEL = 3
 MOST_COLUMNS = 900  # folds may have a few more
 LEAST_GAIN = 0.01  # of the whole search
+LEAST_STEP = 0.001  # of one step
+TIE = 0.002  # between two values of λ
 UNLESS_WORSE = -2.0  # standard errors
 RIDGES = [*map(ladder.rung, range(-4, 5))]  # 0.01 to 100
 
@@ -100,7 +103,7 @@ class _Search:
         if len(self.rows) >= FEWEST_TO_POOL and self._prepare([pooled]):
             self._try("levels", (), [pooled], tunes_ridge=True)
         self._prepare([self._having(names)])
-        small = [name for name in names if len(self.table[name].levels) <= 30]
+        small = [name for name in names if len(self.table[name].levels) <= FEW_LEVELS]
         for name in (name for name in names if name not in small):
             self._try("columns", (name,), [self._having([name])], certainty=0, tunes_ridge=True)
         if small and not self._try(
@@ -119,7 +122,7 @@ class _Search:
             self._try("product", tuple(shaped), [spec], certainty=1)
 
     def slopes(self) -> None:
-        few = (n for n in self.spec.features or () if 0 < len(self.table[n].levels) <= 30)
+        few = (n for n in self.spec.features or () if 0 < len(self.table[n].levels) <= FEW_LEVELS)
         shaped = [name for name in self.quantities if name in self.spec.shapes][:2]
         pairs = [(c, q) for c in self._by_help(few)[:3] for q in shaped]
         pairs = [pair for pair in pairs if pair not in self.spec.products]
@@ -151,7 +154,7 @@ class _Search:
         ]
         spec, errors = min(tried, key=lambda pair: pair[1].mean(), default=(self.spec, self.errors))
         share, found = gain(self.errors, errors)
-        if is_taken := found > certainty and (share > 0.001 or certainty < 0):
+        if is_taken := found > certainty and (share > LEAST_STEP or certainty < 0):
             self.steps.append(Step(kind, columns, self.spec, spec, share))
             self.spec, self.errors = spec, errors
         return is_taken
@@ -164,7 +167,7 @@ class _Search:
         for rungs in (RIDGES[start + 1 :], RIDGES[:start][::-1]):
             for ridge in rungs:
                 tried = self._errors(other := replace(spec, ridge=ridge))
-                if tried.mean() > errors.mean() * (1.002 if ridge > best.ridge else 0.998):
+                if tried.mean() > errors.mean() * (1 + TIE if ridge > best.ridge else 1 - TIE):
                     break
                 best, errors = other, tried
             if best.ridge != RIDGES[start]:

@@ -9,6 +9,15 @@ from linreg_lab.model import names
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
 
+FEWEST_COUNTED = 6  # fewer rows may count up by chance
+MOSTLY = 0.8
+LONG_COUNT = 100  # rows, from which a count need not start at 0 or 1
+SHORTEST_CODE, LAST_YEAR = 4, 2100  # digits; codes of four digits lie beyond the years
+ROUND = 0.7  # the share of multiples of ten that marks areas, not codes
+FEWEST_REFERENCES = 20  # different values
+# The share of cells that differ, beyond which a column is free text
+FREE_TEXT, FREE_TEXT_IN_SAMPLE = 0.6, 0.85
+
 
 def _known(column: Column) -> Floats:
     return column.values[~np.isnan(column.values)]
@@ -17,13 +26,13 @@ def _known(column: Column) -> Floats:
 def is_counter(column: Column, is_unnamed: bool) -> bool:
     """Row numbers, which may restart; or pandas' index, which may also be filtered or shuffled."""
     values = column.values[:5_000]
-    if column.kind != "number" or len(values) < 6 or (values % 1 != 0).any():
+    if column.kind != "number" or len(values) < FEWEST_COUNTED or (values % 1 != 0).any():
         return False
     is_distinct = len(np.unique(values)) == len(values)
     steps = np.mean(np.diff(values) == 1)
     if is_unnamed:
         return bool(is_distinct or steps > 0.5)
-    return bool(steps > 0.8 and (values.min() in (0, 1) or len(values) > 100))
+    return bool(steps > MOSTLY and (values.min() in (0, 1) or len(values) > LONG_COUNT))
 
 
 def is_code(glance: Column) -> bool:
@@ -34,10 +43,12 @@ def is_code(glance: Column) -> bool:
     if names.is_postcode(glance.name) or has_leading_zeros(glance):
         return True
     cells = [cell for cell in glance.cells[:200].to_pylist() if re.fullmatch(r"\d+", cell)]
-    is_one_length = len(set(map(len, cells))) == 1 and len(cells[0]) >= 4
+    is_one_length = len(set(map(len, cells))) == 1 and len(cells[0]) >= SHORTEST_CODE
     recurs = len(np.unique(known)) <= len(known) / 3
-    is_round = (known % 10 == 0).mean() > 0.7 and len(cells[0]) < 5 if cells else True
-    return bool(is_one_length and recurs and known.max() > 2100 and not is_round)
+    is_round = (
+        (known % 10 == 0).mean() > ROUND and len(cells[0]) <= SHORTEST_CODE if cells else True
+    )
+    return bool(is_one_length and recurs and known.max() > LAST_YEAR and not is_round)
 
 
 def has_leading_zeros(glance: Column) -> bool:
@@ -61,13 +72,15 @@ def has_lone_value(glance: Column, column: Column) -> bool:
 def is_reference(glance: Column) -> bool:
     """Many different whole numbers, as a house number or a listing's has."""
     known = _known(glance)
-    return not glance.unit and not (known % 1).any() and len(np.unique(known)) > 20
+    return not glance.unit and not (known % 1).any() and len(np.unique(known)) > FEWEST_REFERENCES
 
 
 def is_free_text(glance: Column, rows: int) -> bool:
     """Hardly any cell recurs. In a sample of a large table, the streets of a city hardly do."""
     filled = len(glance.values) - glance.gaps
-    return len(glance.levels) > max(filled * (0.6 if rows == len(glance.values) else 0.85), 12)
+    return len(glance.levels) > max(
+        filled * (FREE_TEXT if rows == len(glance.values) else FREE_TEXT_IN_SAMPLE), 12
+    )
 
 
 def position(table: Table) -> tuple[str, str] | None:

@@ -17,6 +17,7 @@ from linreg_lab.reading.table import Table
 
 MOST_CELLS = 10_000_000  # of the matrix on which columns are tried
 FEW_LEVELS = 30
+LEAST_HELP = 0.002  # that a column of more levels must give by itself, to be tried
 MOST_BENT = 6  # quantities whose logarithm is tried though they are not skewed
 MOST_UNPRICED = 0.002  # the share of houses that a straight line may put at zero or below
 DETERMINED = 0.985  # of a column's variance
@@ -32,7 +33,9 @@ def select(
     # The many levels of a column that says nothing by itself would cost the most to try.
     y = np.log(y) if may_log else y
     helps = {name: help_alone(table[name], y, rows) for name in tried}
-    tried = [name for name in tried if len(table[name].levels) <= FEW_LEVELS or helps[name] > 0.002]
+    tried = [
+        name for name in tried if len(table[name].levels) <= FEW_LEVELS or helps[name] > LEAST_HELP
+    ]
     tried.sort(key=lambda name: -helps[name])
     if not (names := [*sure, *tried]):
         return spec

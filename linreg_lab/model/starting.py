@@ -21,6 +21,7 @@ from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.table import Table
 
 SAMPLE_ROWS = 15_000
+LEAST_CODE = 10_000  # in homework, smaller numbers that recur are areas
 FEW_GAPS = 0.05
 MOST_ROWS_LOST = 0.25
 HOMEWORK_ROWS, HOMEWORK_COLUMNS = 1_000, 25
@@ -158,7 +159,7 @@ def _filtered(spec: ModelSpec, by: list[Filter]) -> ModelSpec:
 
 
 def _is_surely_code(column: Column) -> bool:
-    is_long = column.values.min() >= 10_000
+    is_long = column.values.min() >= LEAST_CODE
     return is_long or names.is_postcode(column.name) or looks.has_leading_zeros(column)
 
 

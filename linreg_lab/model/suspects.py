@@ -23,6 +23,9 @@ FEWEST_PER_LEVEL = 5
 # The least ratio by which a price must miss a slip. A house may lack a basement, but hardly its
 # main size, so a zero there needs less.
 SLIP, MISSING_SIZE = 4, 1.5
+HALFWAY = 0.5  # of the way to where a value would take the price: a price that goes so far follows
+SHARED = 0.3  # of a house's miss: if its neighbours share that much, it is the street's
+NEARLY_ALL, MANY_VALUES = 0.9, 50
 UNUSUAL = 3  # times beyond the central 80% of a column
 
 
@@ -52,7 +55,7 @@ def find_suspects(target: Column, columns: list[Column], lines: Ints, sample: In
             slips, is_wild = _blame(prices[rows], sizes, rows, np.isin(rows, fitted), columns)
         gaps |= {name: tuple(sorted([*gaps[name], *values])) for name, values in slips.items()}
         is_cheap = prices[rows] < median / NOMINAL
-        if is_cheap.any() and is_wild[is_cheap].mean() > 0.9:
+        if is_cheap.any() and is_wild[is_cheap].mean() > NEARLY_ALL:
             nominal = Filter.bound(target.name, ">", float(prices[prices < median / NOMINAL].max()))
             is_wild &= ~is_cheap
         distance = np.abs(np.log(np.maximum(prices[rows[is_wild]], 1e-300) / median))
@@ -74,7 +77,7 @@ def _placeholders(column: Column, sample: Ints, is_target: bool) -> tuple[float,
     rounds = set() if is_target else {10.0**power for power in range(3, 10)} & crowded
     if len(rest := seen[~np.isin(seen, [*codes, *rounds, 0.0])]) < FEWEST_ROWS / 2:
         return ()
-    if len(np.unique(rest)) >= 50:  # or they may be lots of 1,000 and 10,000
+    if len(np.unique(rest)) >= MANY_VALUES:  # or they may be lots of 1,000 and 10,000
         codes |= rounds
     if not is_target and np.mean(seen == 0) < 0.5 and (column.values == 0).any():
         codes.add(0.0)
@@ -211,10 +214,10 @@ def _slips(
     error, own, total = (np.bincount(which, each) / counts for each in (errors, own, total))
     least = np.log(np.where(is_main & (distinct <= 0), MISSING_SIZE, SLIP))
     is_missed = np.abs(error - total) > np.maximum(least, 4 * noise / np.sqrt(counts))
-    is_telling = (np.abs(own) > least) & (own / total > 0.5)
-    real = [size.median, *distinct[is_telling & (error / total >= 0.5) & (distinct > 0)]]
+    is_telling = (np.abs(own) > least) & (own / total > HALFWAY)
+    real = [size.median, *distinct[is_telling & (error / total >= HALFWAY) & (distinct > 0)]]
     is_beyond = (distinct < min(real)) | (distinct > max(real))  # any that a price bears out
-    is_slip = is_telling & is_missed & (error / total < 0.5) & is_beyond
+    is_slip = is_telling & is_missed & (error / total < HALFWAY) & is_beyond
     is_slip |= (distinct > FAR * size.highest) & (error < np.maximum(total / 2, 3 * noise))
     worst = np.argsort(-np.abs(own[is_slip]))[:MOST_LISTED]
     return list(distinct[is_slip][worst].tolist())
@@ -228,6 +231,6 @@ def _less_dear_streets(
         levels = column.values[rows]
         for row in np.flatnonzero(is_wild & (y > 0) & (np.abs(misses) < np.log(NOMINAL))):
             alike = misses[(levels == levels[row]) & (rows != rows[row])]
-            if len(alike) and np.median(alike) / misses[row] > 0.3:
+            if len(alike) and np.median(alike) / misses[row] > SHARED:
                 is_wild[row] = False
     return is_wild

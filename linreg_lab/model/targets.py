@@ -7,6 +7,7 @@ from linreg_core.arrays import Ints
 from linreg_lab.i18n import quoted
 from linreg_lab.model import names
 from linreg_lab.model.filters import Filter
+from linreg_lab.model.suspects import NEARLY_ALL
 from linreg_lab.reading.cells import is_currency_name, unit_key
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
@@ -78,6 +79,9 @@ def other_market(table: Table, others: list[str], cheap: Filter, rows: Ints) -> 
     ):
         level = int(mode(column.values[rows][is_cheap].tolist()))
         is_in = column.values[rows] == level
-        if column.levels[level] and (is_in & is_cheap).sum() > 0.9 * (is_in | is_cheap).sum() > 2:
+        if (
+            column.levels[level]
+            and (is_in & is_cheap).sum() > NEARLY_ALL * (is_in | is_cheap).sum() > 2
+        ):
             return [Filter(column.name, "!=", column.levels[level])]
     return []
