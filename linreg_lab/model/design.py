@@ -25,7 +25,7 @@ from linreg_lab.reading.table import Table
 
 PICTURE_ROWS = 20_000
 # Grouping rows by their levels pays from so many rows and 0/1 columns, up to so many other columns.
-FEWEST_GROUPED, FEWEST_SHARED, MOST_OWN = 50_000, 10, 40
+FEWEST_GROUPED, FEWEST_SHARED, MOST_OWN = 5_000, 10, 40
 
 
 class Undecided(DataError):
@@ -159,7 +159,7 @@ class Design:
             return None
         groups = _groups(shared.houses(self.table, self.rows), self.m)
         examples = np.empty(groups.max() + 1, dtype=np.int64)
-        if len(examples) * len(self.names) > 10 * BLOCK_CELLS:
+        if len(examples) > min(self.m / 2, 10 * BLOCK_CELLS / len(self.names)):
             return None
         examples[groups] = np.arange(self.m)
         is_shared = np.repeat([isinstance(t, Levels) for t in terms], [len(t.names) for t in terms])

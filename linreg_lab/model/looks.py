@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pyarrow.compute as pc
 
 from linreg_core.arrays import Floats
 from linreg_lab.model import names
@@ -53,10 +54,11 @@ def is_code(glance: Column) -> bool:
 
 def has_leading_zeros(glance: Column) -> bool:
     """Nobody writes a quantity as 0412, though a month may be 04 and an area may be padded."""
-    cells = [cell for cell in glance.cells[:500].to_pylist() if cell.isdecimal()]
-    padded = sum(bool(re.fullmatch(r"0\d{2,}", cell)) for cell in cells)
-    is_habit = len(set(map(len, cells))) == 1 or padded > 1 + len(cells) / 20
-    return glance.kind == "number" and padded > 0 and is_habit and not names.is_size(glance.name)
+    padded = pc.sum(pc.match_substring_regex(glance.cells, r"^0\d{2,}$")).as_py()
+    if not padded or glance.kind != "number" or names.is_size(glance.name):
+        return False
+    cells = [cell for cell in glance.cells.to_pylist() if cell.isdecimal()]
+    return bool(len(set(map(len, cells))) == 1 or padded > 1 + len(cells) / 20)
 
 
 def has_lone_value(glance: Column, column: Column) -> bool:

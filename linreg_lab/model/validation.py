@@ -87,9 +87,7 @@ class Validator:
         for positions in fold_positions(design.table, design.target, design.rows, JUDGING):
             training = design.relearned(np.delete(design.rows, positions))
             try:
-                problem = Problem.from_reduction(
-                    Reduction.from_data(*training.matrix(training.rows))
-                )
+                problem = Problem.from_reduction(training.reduction)
             except DataError:  # without these rows, the target does not vary
                 return None
             folds.append(
