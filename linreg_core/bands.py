@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_core.arrays import Floats
+from linreg_core.arrays import Floats, Ints
 from linreg_core.problem import Problem
 from linreg_core.support import Support
 
@@ -28,8 +28,8 @@ def student(freedom: int) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Bands:
-    """Without a penalty, from HC3 standard errors, which hold however the noise varies between
-    houses. With one, from σ²(XᵀX + λI)⁻¹, which allows for the shrinking."""
+    """From HC3 standard errors, which hold however the noise varies between houses. A penalty adds
+    σ²SΛS for its shrinking, where S = (XᵀX + Λ)⁻¹."""
 
     support: Support
     deviation: float  # of one row about the fit
@@ -37,20 +37,30 @@ class Bands:
     reach: float  # in standard errors
 
     @classmethod
-    def learn(cls, problem: Problem, support: Support, X: Floats, y: Floats) -> "Bands | None":
-        """X and y may be a sample of the problem's rows. None if no row is to spare."""
-        m = round(1 / support.base)  # not counting copies
-        if (spare := m - len(problem.errors.b)) <= 0:
+    def learn(
+        cls, problem: Problem, support: Support, X: Floats, y: Floats, groups: Ints
+    ) -> "Bands | None":
+        """X and y may be a sample of the problem's rows. Rows of one group, as copies are, count as
+        one. None if no row is to spare."""
+        m, distinct = problem.data.m, 1 / support.base / problem.data.m
+        which = np.unique(groups, return_inverse=True)[1]
+        count = round((which.max() + 1) * m / len(y))
+        if (spare := count - len(problem.errors.b)) <= 0:
             return None
-        deviation = problem.rmse_at(problem.best_theta) * float(np.sqrt(m / spare))
-        if problem.ridge:
-            return cls(support, deviation, deviation**2 * np.eye(X.shape[1]), student(spare))
+        deviation = problem.rmse_at(problem.best_theta) * float(np.sqrt(count / spare))
         white = (X - support.mean) @ support.whitening
-        leverage = support.base + np.einsum("ij,ij->i", white, white)
+        leverage = np.bincount(which, 1 / m + distinct * np.einsum("ij,ij->i", white, white))[which]
         left_out = (y - problem.exact.predict(X)) / np.maximum(1 - leverage, _ALONE)
         # A row that nothing else can predict has no error to go by, so it gets the usual one.
-        white *= np.where(1 - leverage > _ALONE, left_out, deviation)[:, None]
-        return cls(support, deviation, white.T @ white * (m / len(y)), student(spare))
+        white *= distinct * np.where(1 - leverage > _ALONE, left_out, deviation)[:, None]
+        first = np.unique(which, return_index=True)[1]
+        later = np.delete(np.arange(len(y)), first)
+        np.add.at(white, first[which[later]], white[later])
+        white[later] = 0
+        penalty = deviation * problem.scaling.scale[:, None] * support.whitening
+        noise = white.T @ white * (m / len(y))
+        noise += problem.ridge * penalty.T @ penalty if problem.ridge else 0
+        return cls(support, deviation, noise, student(spare))
 
     def margin(self, differences: Floats) -> Floats:
         """For a difference between two houses' model columns, or for each row of them."""

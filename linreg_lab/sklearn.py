@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from linreg_core.arrays import Floats
 from linreg_lab.notebook.fit import fit
+from linreg_lab.reading.frames import column_name
 from linreg_lab.reading.table import unique_names
 
 
@@ -26,7 +27,7 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         ridge: float = 0.0,
         scaling: str = "zscore",
         degree: int = 1,
-        log_target: bool = False,
+        log_target: bool | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
         self.improve, self.features, self.ridge, self.scaling = improve, features, ridge, scaling
@@ -34,15 +35,15 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         frame, name = self._frame(X, reset=True), str(getattr(y, "name", None) or "target")
-        target = unique_names([*frame.columns, name])[-1]
+        target = unique_names(list(map(column_name, [*frame.columns, name])))[-1]
         own = {n: getattr(self, n) for n in ("ridge", "scaling", "degree", "log_target")}
         frame = frame.assign(**{target: column_or_1d(y, dtype=float, warn=True)})
-        found = fit(frame, target, self.features, **own, **(self.settings or {}))
+        found = fit(frame, target, self.features, **{**own, **(self.settings or {})})
         self.fit_ = found.improve() if self.improve else found
         return self
 
     def predict(self, X: Any) -> Floats:
-        """A scorer takes no gaps, so a house with no price gets the nearest that training had."""
+        """A scorer takes no gaps, so a refused estimate is clipped to the training prices."""
         check_is_fitted(self)
         found, design = self.fit_._priced(self._frame(X, reset=False)).estimates, self.fit_.design
         seen = design.target.values[design.rows]

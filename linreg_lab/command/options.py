@@ -2,13 +2,13 @@
 
 import argparse
 import shlex
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from functools import partial
 from typing import Any, NoReturn
 
 from linreg_core import DataError
 from linreg_lab.model import parameters
-from linreg_lab.model.design import Undecided
+from linreg_lab.model.design import settled_by
 from linreg_lab.model.settings import Settings
 from linreg_lab.reading.options import DECIMALS
 
@@ -37,16 +37,10 @@ class Parser(argparse.ArgumentParser):
         return settings
 
 
-@contextmanager
-def answerable() -> Iterator[None]:
-    """A column that fits two readings is refused with the options that would settle it."""
-    try:
-        yield
-    except Undecided as error:
-        options = [
-            f"--decimal {kind.removeprefix('decimal-')} for {meaning}"
-            if kind in DECIMALS
-            else shlex.quote(f"--type={error.question.column}={kind}")
-            for kind, meaning in error.question.answers.items()
-        ]
-        raise DataError(f"{error} Add {' or '.join(options)}.") from error
+def _option(column: str, kind: str) -> str:
+    if kind in DECIMALS:
+        return f"--decimal {kind.removeprefix('decimal-')}"
+    return shlex.quote(f"--type={column}={kind}")
+
+
+answerable = partial(settled_by, _option)

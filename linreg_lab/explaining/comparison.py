@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from linreg_core.arrays import Floats
-from linreg_core.validation import FOLDS
+from linreg_lab.model.folds import FEWEST_ROWS
 from linreg_lab.model.settings import Changes, Settings
 from linreg_lab.model.validation import Validation
 
@@ -37,7 +37,7 @@ def as_model(settings: Settings) -> Settings:
 def compare(validated: list[tuple[Settings, Validation]], current: Settings) -> Comparison | None:
     """None if the models have too few rows in common."""
     rows = reduce(np.intersect1d, (found.rows for _settings, found in validated))
-    if len(rows) < 2 * FOLDS:
+    if len(rows) < FEWEST_ROWS:
         return None
     places = [found.rows.searchsorted(rows) for _settings, found in validated]
     errors = [

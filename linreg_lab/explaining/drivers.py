@@ -13,6 +13,7 @@ from linreg_core.support import Support
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.fit import Change, Fit
 from linreg_lab.model.terms import Curve
+from linreg_lab.model.typical import is_nameless
 from linreg_lab.model.variables import Category, Houses, Quantity
 
 GRID, COMPANY = 41, 24  # points of a curve; houses that each is averaged over
@@ -70,7 +71,8 @@ def _effect(fit: Fit, name: str, houses: Houses) -> Effect:
     headline = None
     if len(at) > 1:
         if isinstance(variable, Category):
-            pair = _extreme_levels(weights if np.count_nonzero(weights) > 1 else counts, middle)
+            choices = weights * ~is_nameless(variable), weights, counts
+            pair = _extreme_levels(next(c for c in choices if np.count_nonzero(c) > 1), middle)
         else:
             pair = _usual_step(variable, houses[name], fit.typical_house[name])
         is_confounded = bool(fit.support.is_endless(fit.contrast(name, *pair)[0]))

@@ -13,6 +13,7 @@ from linreg_lab.model.spec import MOST_DEGREE, Shape
 from linreg_lab.model.validation import Validator
 
 RIDGES = np.array([0, *map(ladder.rung, range(-8, 9))])  # up to 10,000
+TIE = 0.0005
 MOST_ROWS = 4_000  # for the degrees, which need folds of their own
 
 
@@ -27,7 +28,7 @@ class ErrorCurve:
     @property
     def best(self) -> float:
         """Of those that are all but equal, the first."""
-        return float(self.at[np.argmax(self.held_out <= self.held_out.min() * 1.0005)])
+        return float(self.at[np.argmax(self.held_out <= self.held_out.min() * (1 + TIE))])
 
 
 def against_ridge(basis: Basis, scaling: str) -> ErrorCurve | None:

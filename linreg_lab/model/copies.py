@@ -9,6 +9,7 @@ from linreg_lab.reading.table import Table
 
 MOST_COLUMNS = 60  # that near-copies are compared on
 PIVOTS = 3  # the most varied columns, of which near-copies share at least one
+FEWEST_VALUES = 20  # of a pivot; houses share a price and a number of rooms by chance
 MOST_DIFFERENT = 1 / 3  # of the columns that are not different in every row anyway
 
 
@@ -37,7 +38,7 @@ def count_copies(table: Table, chosen: list[Column], rows: Ints) -> int:
 
 def near_copies(table: Table, target: Column, rows: Ints) -> Ints:
     """For each row, the position of the first with its price and most of its other cells, as an
-    advert has that was listed again. A false match costs nothing but a shared fold."""
+    advert has that was listed again."""
     groups, prices = np.arange(len(rows)), first_copies([target.values[rows]])
     if not len(again := _repeated(prices)):
         return groups
@@ -54,8 +55,9 @@ def near_copies(table: Table, target: Column, rows: Ints) -> Ints:
         one, other = order[:-1], order[1:]
         is_alike = (prices[again][one] == prices[again][other]) & (pivot[one] == pivot[other])
         one, other = one[is_alike], other[is_alike]
+        allowed = max(1, MOST_DIFFERENT * len(cells)) if pivot.max() >= FEWEST_VALUES else 0
         differences = np.count_nonzero(cells[:, one] != cells[:, other], axis=0)
-        pairs.append(again[np.array([one, other])[:, differences <= MOST_DIFFERENT * len(cells)]])
+        pairs.append(again[np.array([one, other])[:, differences <= allowed]])
     one, other = np.hstack(pairs)
     while (groups[one] != groups[other]).any():
         ends = groups[one], groups[other]

@@ -2,7 +2,8 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,6 +22,7 @@ from linreg_lab.model.terms import Levels
 from linreg_lab.model.variables import Houses, Rows
 from linreg_lab.reading.columns import Column, Question
 from linreg_lab.reading.numbers import Numbers
+from linreg_lab.reading.options import DECIMALS
 from linreg_lab.reading.table import Table
 
 PICTURE_ROWS = 20_000
@@ -38,6 +40,19 @@ class Undecided(DataError):
             cell=question.cell,
         )
         self.question = question
+
+
+@contextmanager
+def settled_by(setting: Callable[[str, str], str]) -> Iterator[None]:
+    """Where no one can be asked, the refusal names the `setting` for a column and each answer."""
+    try:
+        yield
+    except Undecided as error:
+        hints = (
+            setting(error.question.column, kind) + (f" for {meaning}" if kind in DECIMALS else "")
+            for kind, meaning in error.question.answers.items()
+        )
+        raise DataError("{reason} Add {hint}.", reason=error, hint=" or ".join(hints)) from error
 
 
 class NoLogarithm(DataError):

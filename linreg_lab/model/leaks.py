@@ -16,7 +16,7 @@ TOTAL = Message("a total that contains the target")
 FROM_TARGET = Message("made from the target")
 REASONS = (OTHER_PRICE, TOTAL, FROM_TARGET)
 
-FEWEST_ROWS, FEWEST_FOR_TOTAL = 6, 30
+FEWEST_KNOWN, FEWEST_FOR_TOTAL = 6, 30
 MOST_ROWS, MOST_PAIRED, MOST_PRICES = 300, 40, 3
 # A column is computed from others if they give it back in this share of the rows, to its last digit
 # or to 1%. Any cell may be mistyped, so no test asks for all the rows.
@@ -54,7 +54,7 @@ def leaks(
         column
         for column in columns
         if column.kind == "number"
-        and (column.values[rows] > 0).sum() >= max(len(rows) / 5, FEWEST_ROWS)
+        and (column.values[rows] > 0).sum() >= max(len(rows) / 5, FEWEST_KNOWN)
     ]
     with np.errstate(all="ignore"):
         for column in (column for column in numbers if not _is_size(column)):
@@ -64,7 +64,7 @@ def leaks(
                 found[column.name] = why
         paired = [column for column in numbers if column.name not in found][:MOST_PAIRED]
         for price in (
-            [target, *prices[:MOST_PRICES]] if paired and len(rows) >= 2 * FEWEST_ROWS else ()
+            [target, *prices[:MOST_PRICES]] if paired and len(rows) >= 2 * FEWEST_KNOWN else ()
         ):
             others = prices[:MOST_PRICES] if price is target else []
             for rate, other in _rates(paired, others, price.values[rows], rows):
@@ -81,7 +81,7 @@ def _spread(values: Floats) -> Floats:
     """The interquartile range of each row's known values; NaN if they are too few."""
     ordered, known = np.sort(values), np.count_nonzero(~np.isnan(values), axis=-1, keepdims=True)
     low, high = (np.take_along_axis(ordered, known * k // 4, -1) for k in (1, 3))
-    return np.where(known >= FEWEST_ROWS, high - low, np.nan)[..., 0]
+    return np.where(known >= FEWEST_KNOWN, high - low, np.nan)[..., 0]
 
 
 def _follows(

@@ -13,6 +13,8 @@ from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import parse_qs, urlencode
 
+import numpy as np
+
 from linreg_core import MODES, DataError, Momentum
 from linreg_core.methods import METHODS
 from linreg_lab.entries import figure, float_or_nan, rate, whole
@@ -153,7 +155,7 @@ def as_text(value: object) -> str:
     if isinstance(value, tuple | Place):
         parts = astuple(value) if isinstance(value, Place) else value
         return ",".join(_escaped(as_text(part), ",") for part in parts)
-    return shortest(value) if isinstance(value, int | float) else str(value)
+    return shortest(float(value)) if isinstance(value, int | float | np.bool_) else str(value)
 
 
 @dataclass(frozen=True)

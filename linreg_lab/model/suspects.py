@@ -12,7 +12,7 @@ from linreg_lab.model.filters import Filter
 from linreg_lab.model.outliers import FAR, is_count, is_placeholder, looks_like_placeholder
 from linreg_lab.reading.columns import Column
 
-FEWEST_ROWS = 15
+FEWEST_TO_CLEAN = 15
 MOST_FITTED, MOST_COLUMNS = 4_000, 12  # of the robust fits
 MOST_EXTREMES = 1_000  # of a large table, the dearest and the cheapest are checked too
 MOST_LISTED = 200  # lines, or values of one column
@@ -38,14 +38,16 @@ class Suspects:
 
 def find_suspects(target: Column, columns: list[Column], lines: Ints, sample: Ints) -> Suspects:
     """`sample` has the rows to learn from."""
-    if len(sample) < FEWEST_ROWS:
+    if len(sample) < FEWEST_TO_CLEAN:
         return Suspects()
     numbers = [column for column in columns if column.kind == "number" and column.extent]
     gaps = {c.name: _placeholders(c, sample, c is target) for c in [target, *numbers]}
     prices = target.without(gaps[target.name]).values
     usual = prices[sample][~np.isnan(prices[sample])]
     nominal, wild = None, np.empty(0, dtype=np.int64)
-    fewest = FEWEST_ROWS if names.is_price(target.name) else max(FEWEST_ROWS, len(usual) / 2)
+    fewest = (
+        FEWEST_TO_CLEAN if names.is_price(target.name) else max(FEWEST_TO_CLEAN, len(usual) / 2)
+    )
     if are_prices(usual) and np.count_nonzero(usual > 0) >= fewest:
         median = float(np.median(usual[usual > 0]))
         fitted = sample[prices[sample] >= median / NOMINAL][:: 1 + len(sample) // MOST_FITTED]
@@ -75,7 +77,7 @@ def _placeholders(column: Column, sample: Ints, is_target: bool) -> tuple[float,
     codes = set(filter(looks_like_placeholder, ends))
     crowded = {end for end in ends if np.count_nonzero(seen == end) > 5 + len(seen) / 20}
     rounds = set() if is_target else {10.0**power for power in range(3, 10)} & crowded
-    if len(rest := seen[~np.isin(seen, [*codes, *rounds, 0.0])]) < FEWEST_ROWS / 2:
+    if len(rest := seen[~np.isin(seen, [*codes, *rounds, 0.0])]) < FEWEST_TO_CLEAN / 2:
         return ()
     if len(np.unique(rest)) >= MANY_VALUES:  # or they may be lots of 1,000 and 10,000
         codes |= rounds

@@ -15,13 +15,13 @@ def as_houses(house: House) -> Houses:
     return {name: np.array([value]) for name, value in house.items()}
 
 
-def _is_nameless(category: Category) -> Mask:
+def is_nameless(category: Category) -> Mask:
     return np.isin(category.labels, [OTHER, BLANK])
 
 
 def _commonest(category: Category) -> float:
     """A level with a name, if there is one."""
-    return float(np.argmax(np.where(_is_nameless(category), 0, category.counts)))
+    return float(np.argmax(np.where(is_nameless(category), 0, category.counts)))
 
 
 def typical_house(appraiser: Appraiser, design: Design | None = None) -> House:
@@ -46,7 +46,7 @@ def typical_house(appraiser: Appraiser, design: Design | None = None) -> House:
     if leverage < UNSUPPORTED / 4 and np.all(levels, axis=0).any():
         return typical
     distances = [
-        (houses[name] != typical[name]) + 3 * _is_nameless(each)[houses[name].astype(int)]
+        (houses[name] != typical[name]) + 3 * is_nameless(each)[houses[name].astype(int)]
         if isinstance(each, Category)
         else abs(houses[name] - typical[name]) / (houses[name].std() or 1)
         for name, each in variables.items()

@@ -149,8 +149,9 @@ def level_finder(labels: Sequence[str]) -> Callable[[str], int | None]:
 
 
 def _loosely(key: str) -> str:
-    """Another program may write yes as true, and drop the zero from the postcode 02134."""
-    return yes_or_no(key) or (key.lstrip("0") or "0" if key.isdecimal() else key)
+    """Another program may write yes as true or 1, and drop the zero from the postcode 02134."""
+    key = key.lstrip("0") or "0" if key.isdecimal() else key
+    return yes_or_no(key) or {"1": "yes", "0": "no"}.get(key, key)
 
 
 Variable = Quantity | Category

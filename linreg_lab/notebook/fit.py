@@ -2,16 +2,18 @@
 
 import copy
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from linreg_core import DataError, Run
 from linreg_lab import files, markup
 from linreg_lab.comparing import race
 from linreg_lab.dataset import Dataset
+from linreg_lab.entries import figure
 from linreg_lab.explaining.views.remarks import about_saving
 from linreg_lab.exploring.views.notes import all_notes
 from linreg_lab.formats import rounded, unmarked
@@ -23,7 +25,7 @@ from linreg_lab.model.to_price import FileToPrice, PricedRows, price_table
 from linreg_lab.model.variables import Category, level_finder
 from linreg_lab.notebook import partitions
 from linreg_lab.notebook.settings import DESCENT, MODEL, answerable, changes
-from linreg_lab.reading.frames import frame_table
+from linreg_lab.reading.frames import column_name, frame_table
 from linreg_lab.reading.table import no_such_column
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.tables import formula
@@ -45,7 +47,12 @@ def fit(
 
     What is not named is chosen as on the page. `settings` are a link's, with underscores.
     """
-    given = {"target": target, "feature": features, **settings}
+    if isinstance(target, pd.Series | np.ndarray):
+        raise TypeError("`target` is the name of a column of `data`.")
+    if features is not None:
+        names = [features] if isinstance(features, str) else features
+        settings["feature"] = list(map(column_name, names))
+    given = {**settings, "target": None if target is None else column_name(target)}
     chosen, parts = Settings().changed(**changes(given, MODEL)), None
     if partitions.is_dask(data):
         parts = partitions.Partitions(data)
@@ -57,6 +64,11 @@ def fit(
     for name in dataset.missing_columns:
         raise no_such_column(name, dataset.parsed.names)
     with answerable():
+        if (
+            settings.get("log_target") is not None
+            and dataset.settings.model.log_target != chosen.model.log_target
+        ):
+            dataset.change(log_target=False, shapes=chosen.model.shapes)
         return Fit(dataset, parts, may_add_columns=chosen.model.features is None)
 
 
@@ -69,7 +81,8 @@ def _path(data: Any) -> Path:
     try:
         return Path(data)
     except TypeError:
-        raise TypeError(f"Give a DataFrame or a path, not a {type(data).__name__}.") from None
+        kind = f"{type(data).__module__.partition('.')[0]}.{type(data).__name__}"
+        raise TypeError(f"Give a pandas DataFrame or a path, not a {kind}.") from None
 
 
 class Pricing:
@@ -79,6 +92,8 @@ class Pricing:
 
     def predict(self, houses: Houses, **reading: Any) -> pd.DataFrame:
         """`estimate`, `low`, `high` and `note`, with the houses' index. Columns match by name."""
+        if isinstance(houses, pd.DataFrame) and not len(houses):
+            return pd.DataFrame(index=houses.index, columns=["estimate", "low", "high", "note"])
         priced = self._priced(houses, **reading)
         for note in estimates.about_priced(priced):
             warnings.warn(note, stacklevel=2)
@@ -129,9 +144,7 @@ class Fit(fitted.Fit, Pricing):
         """What was left out or assumed."""
         found = all_notes(self, self._dataset.settings, self._dataset.start)
         if self.rows_used != self.design.m:
-            found.insert(
-                0, f"These notes and the errors are of a sample of {self.design.m:,} rows."
-            )
+            found.insert(0, f"These notes are of a sample of {self.design.m:,} rows.")
         return [*map(unmarked, found), *estimates.about_medians(self.appraiser)]
 
     def improve(self) -> "Fit":
@@ -141,13 +154,16 @@ class Fit(fitted.Fit, Pricing):
 
     def effect(self, column: str, start: Any, end: Any) -> fitted.Change:
         """`(change, low, high)` in money, as the typical house goes from one value to another."""
-        if not (variable := self.design.encoder.variables.get(column)):
+        if not (variable := self.design.encoder.variables.get(column := column_name(column))):
             raise DataError(f"“{column}” is not one of the features: {', '.join(self.features)}.")
 
         def position(value: Any) -> float:
             if not isinstance(variable, Category):
                 is_date = variable.source.kind == "date"
-                return span_of(str(value)[:10])[0] if is_date else float(value)
+                number = span_of(str(value)[:10])[0] if is_date else figure(str(value))
+                if number < 0 <= variable.low:
+                    raise DataError(f"“{column}” is never negative in training.")
+                return number
             if (found := level_finder(variable.labels)(str(value))) is None:
                 raise DataError(f"The model has no price for “{value}” in “{column}”.")
             return found
@@ -171,9 +187,13 @@ class Fit(fitted.Fit, Pricing):
         """J against the iteration, for the run that `descend` gives."""
         return self._figure([self.descend(alpha, iterations, **settings)])
 
-    def plot_race(self, rates: Iterable[float] | None = None, **settings: Any) -> "Figure":
+    def plot_race(self, rates: Sequence[float] | None = None, **settings: Any) -> "Figure":
         """Several learning rates side by side; by default seven around the best."""
-        alphas = race.ladder_for(self._trial(**settings)) if rates is None else list(rates)
+        alphas = (
+            race.ladder_for(self._trial(**settings))
+            if rates is None
+            else np.atleast_1d(rates).tolist()
+        )
         if not alphas:
             raise DataError("Give at least one rate.")
         return self._figure([self.descend(alpha, **settings) for alpha in alphas])
@@ -185,6 +205,8 @@ class Fit(fitted.Fit, Pricing):
 
     def _trial(self, **given: Any) -> Trial:
         settings = self._dataset.settings.changed(**changes(given, DESCENT))
+        if self.problem.ridge and settings.descent.scaling != self.problem.scaling.mode:
+            raise DataError("With ridge the minimum depends on the scaling, so give that to fit().")
         if settings.descent.batch_size and self.rows_used != self.design.m:
             raise DataError("Mini-batches need the rows at hand, so not a Dask DataFrame.")
         return Trial.of(self.basis, settings)

@@ -1,6 +1,7 @@
 """A Dask DataFrame: terms are learned on a sample, and each partition is reduced where it lives."""
 
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,8 @@ import pandas as pd
 from linreg_core import Reduction
 from linreg_lab.model.design import Design, usable_rows
 from linreg_lab.model.encoder import Encoder
+from linreg_lab.model.parts import parts_of
 from linreg_lab.model.spec import ModelSpec
-from linreg_lab.model.to_price import read_like
-from linreg_lab.model.variables import Source
 from linreg_lab.reading.compound import whole_and_part
 from linreg_lab.reading.frames import frame_table
 from linreg_lab.reading.options import ReadOptions
@@ -22,30 +22,31 @@ MERGED_AT_ONCE = 8
 
 
 def is_dask(data: object) -> bool:
-    return hasattr(data, "to_delayed") and hasattr(data, "columns")
+    return hasattr(data, "to_delayed") and hasattr(data, "iterrows")
 
 
 class Partitions:
     def __init__(self, frame: Any) -> None:
-        import dask
-
-        self._dask: Any = dask
+        dask = import_module("dask")
         self._parts = frame.to_delayed()
-        lengths = self._dask.compute(*map(self._dask.delayed(len), self._parts))
+        lengths = dask.compute(*map(dask.delayed(len), self._parts))
         self._first_lines = (2 + np.cumsum([0, *lengths])).tolist()
         self.rows = sum(lengths)
 
     def sample(self) -> Table:
         """Its rows keep the lines that they have in the whole."""
-        share, take = SAMPLE_ROWS / max(self.rows, 1), self._dask.delayed(_sample)
+        dask = import_module("dask")
+        share, take = SAMPLE_ROWS / max(self.rows, 1), dask.delayed(_sample)
         parts = zip(self._parts, self._first_lines, strict=False)
-        frame = pd.concat(self._dask.compute(*(take(*each, share) for each in parts)))
+        frame = pd.concat(dask.compute(*(take(*each, share) for each in parts)))
         return replace(frame_table(frame, "DataFrame"), lines=frame.index.to_numpy())
 
     def reduce(self, design: Design) -> Reduction:
-        table, delayed = design.table, self._dask.delayed
-        sources = [Source.of(table[name]) for name in design.spec.columns]
-        reading = read_like(sources, table.options, {name: name for name in table.names})
+        table, delayed = design.table, import_module("dask").delayed
+        columns = [table[name] for name in design.spec.columns]
+        types = {column.name: column.convention or column.kind for column in columns}
+        units = {column.name: column.unit for column in columns if column.kind == "number"}
+        reading = replace(table.options, types=types, units=units)  # as the sample was read
         names = [*design.names, design.target_name]
         job = _Job(table.file_names, reading, design.spec, design.encoder, names)
         parts = [
@@ -89,6 +90,8 @@ class _Job:
         is_usable, y = usable_rows(table, self.spec), table[self.spec.target or ""].values
         if not len(rows := np.flatnonzero(is_usable & ((y > 0) | (not self.spec.log_target)))):
             return None
+        for part in (part for part in parts_of(table, self.spec) if part.kind == "ratio"):
+            part.learn(table, rows)  # which refuses a zero denominator
         houses = self.encoder.houses_in({name: table[name] for name in self.encoder.variables})
         blocks = (
             (

@@ -1,12 +1,11 @@
 """Keyword arguments as settings. They go through a link's own parsers, and so its checks."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
-from linreg_core import DataError
 from linreg_lab.model import parameters
-from linreg_lab.model.design import Undecided
+from linreg_lab.model.design import settled_by
 from linreg_lab.model.parameters import Parameter
 from linreg_lab.model.settings import Changes, DescentSpec
 from linreg_lab.reading.options import DECIMALS
@@ -24,7 +23,11 @@ def changes(given: Mapping[str, Any], allowed: Iterable[Parameter]) -> Changes:
     for name, value in given.items():
         if name not in known:
             is_of_a_run = any(each.name == name.replace("_", "-") for each in DESCENT)
-            where = "Give it to descend()." if is_of_a_run else f"These are: {', '.join(known)}."
+            where = (
+                "Give it to descend()."
+                if is_of_a_run and allowed is MODEL
+                else f"These are: {', '.join(known)}."
+            )
             raise TypeError(f"“{name}” is no setting here. {where}")
         if value is not None:
             found[known[name].field] = known[name].value_of(_texts(known[name], value))
@@ -46,17 +49,12 @@ def _tupled(value: Any) -> Any:
     return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else value
 
 
-@contextmanager
-def answerable() -> Iterator[None]:
-    """A column that fits two readings is refused with the settings that would settle it."""
-    try:
-        yield
-    except Undecided as error:
-        options = [
-            f"decimal={kind.removeprefix('decimal-')!r} for {meaning}"
-            if kind in DECIMALS
-            else f"type={ {error.question.column: kind} }"
-            for kind, meaning in error.question.answers.items()
-        ]
-        hint = " or ".join(options)
-        raise DataError("{reason} Add {hint}.", reason=error, hint=hint) from error
+def _keyword(column: str, kind: str) -> str:
+    return (
+        f"decimal={kind.removeprefix('decimal-')!r}"
+        if kind in DECIMALS
+        else f"type={ {column: kind} }"
+    )
+
+
+answerable = partial(settled_by, _keyword)

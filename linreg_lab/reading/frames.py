@@ -25,17 +25,26 @@ def frame_table(frame: pd.DataFrame, name: str) -> Table:
         raise DataError("The file has no rows of data.")
     if len(frame.columns) > MOST_COLUMNS:
         raise DataError("The file has more than {limit:,} columns.", limit=MOST_COLUMNS)
-    names = unique_names([" ".join(str(label).split()) for label in frame.columns])
+    names = unique_names(list(map(column_name, frame.columns)))
     texts = dict(zip(names, (_text(column) for _label, column in frame.items()), strict=True))
     how = HowRead(separator="comma", header=1, is_frame=True)
     return Table(name, texts, names, np.arange(2, len(frame) + 2), how, {}, (), {})
 
 
+def column_name(label: object) -> str:
+    return " ".join(str(label).split())
+
+
 def _text(column: "pd.Series") -> Text:
-    is_number = column.dtype.kind in "iuf"
-    is_category = isinstance(column.dtype, pd.CategoricalDtype)
-    labels = column.astype(object) if is_category else column  # or a gap would turn 10 into 10.0
-    cells = pa.array(column if is_number else labels.astype("str"), from_pandas=True)
+    is_number, is_category = (
+        column.dtype.kind in "iuf",
+        isinstance(column.dtype, pd.CategoricalDtype),
+    )
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = pd.Series(column.to_numpy())
+    elif not is_number and (is_category or pd.api.types.is_object_dtype(column)):
+        column = column.astype(object).map(str, na_action="ignore")
+    cells = pa.array(column if is_number else column.astype("str"), from_pandas=True)
     cells = pa.chunked_array(getattr(cells, "chunks", [cells])).cast(pa.string()).fill_null("")
     return Text(cells, "number" if is_number else "category" if is_category else None)
 
@@ -48,7 +57,8 @@ def parquet_frame(data: bytes) -> pd.DataFrame:
         size = sum(about.row_group(j).total_byte_size for j in range(about.num_row_groups))
         if about.num_rows * about.num_columns <= MOST_CELLS and size <= MOST_UNPACKED_BYTES:
             frame: pd.DataFrame = file.read().to_pandas()
-            return frame
+            named = [name for name in frame.index.names if name and name not in frame]
+            return frame.reset_index(named)
     except MemoryError:
         raise
     except (pa.ArrowException, OSError, ValueError) as error:

@@ -118,7 +118,7 @@ def test_an_unseen_level_counts_as_the_average_one():
         trained,
     )
     assert found["estimate"][1] == pytest.approx(everyone["estimate"].mean())
-    assert "level of “garage” is blank, or rare or absent" in found["note"][1]
+    assert "level of “garage” is blank, or too rare" in found["note"][1]
 
 
 def test_breaking_an_exact_dependence_is_called_out_and_the_typical_house_does_not():

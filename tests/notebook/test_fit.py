@@ -148,3 +148,42 @@ def test_the_summary_keeps_names_as_text():
 def test_it_imports_no_streamlit():
     code = "import sys, linreg_lab; linreg_lab.fit; sys.exit('streamlit' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_log_target_false_keeps_the_starting_model_straight():
+    frame = pd.DataFrame(market())
+    names = [lab.fit(frame, log_target=told).coefficients.name for told in (None, np.False_, True)]
+    assert names == ["ln(price)", "price", "ln(price)"]
+
+
+@pytest.mark.parametrize("labels", [["area ", " price"], [4, 6], [("a", "area"), ("a", "price")]])
+def test_a_frames_own_labels_name_its_columns(labels):
+    fit = lab.fit(TOWN[["area", "price"]].set_axis(labels, axis=1), labels[1], labels[:1])
+    assert fit.effect(labels[0], 0, 1).change == pytest.approx(lstsq(X[:, 0], Y)[1])
+
+
+def test_odd_columns_do_no_harm_and_parquet_keeps_a_named_index(tmp_path):
+    frame = TOWN.assign(shape=b"\xff\x01", age=pd.arrays.SparseArray(TOWN["age"]))
+    TOWN.set_index("area").to_parquet(path := tmp_path / "houses.parquet")
+    for data in (frame, path):
+        assert_allclose(lab.fit(data, features=["area", "age"]).coefficients, lstsq(X, Y))
+
+
+@pytest.mark.parametrize("value", ["x", np.nan, -5])
+def test_an_effect_needs_real_values(value):
+    with pytest.raises(lab.DataError):
+        PLAIN.effect("area", value, 100)
+
+
+@pytest.mark.parametrize(("ridge", "listings"), [(0.001, 1), (0, 4)])
+def test_a_band_holds_under_ridge_and_for_adverts_that_are_listed_again(ridge, listings):
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(60):
+        size = rng.lognormal(7.5, 0.6, 100).round()
+        sales = pd.DataFrame(
+            {"size": size, "price": (6e4 + 100 * size) * rng.gamma(16, 1 / 16, 100)}
+        )
+        sales = pd.concat([sales] * listings).assign(views=rng.integers(0, 999, 100 * listings))
+        _, low, high = lab.fit(sales, features=["size"], ridge=ridge).effect("size", 1000, 2000)
+        covered.append(low <= 1e5 <= high)
+    assert np.mean(covered) > 0.85

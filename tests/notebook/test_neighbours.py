@@ -1,5 +1,7 @@
 """With scikit-learn and with Dask."""
 
+import pickle
+
 import dask.dataframe
 import numpy as np
 import pandas as pd
@@ -62,3 +64,11 @@ def test_rows_beyond_the_sample_are_fitted_too(cluster, monkeypatch):
     kept = MARKET.query("area > 50")
     assert (fit.rows_used, fit.design.m < 400) == (len(kept), True)
     assert_allclose(fit.coefficients, lstsq(kept["area"], kept["price"]))
+
+
+def test_each_partition_is_read_as_the_sample_was_and_the_fit_pickles(cluster):
+    cells = [f"{area:.0f}" for area in MARKET["area"][:-9]] + ["9 acres"] * 9
+    frame = MARKET.assign(total_sqft=cells)
+    fit = lab.fit(dask.dataframe.from_pandas(frame, 300), features=["total_sqft"])
+    expected = lstsq(MARKET["area"][:-9], PRICES[:-9])
+    assert_allclose(pickle.loads(pickle.dumps(fit)).coefficients, expected)

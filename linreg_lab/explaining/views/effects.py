@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_lab.explaining.drivers import Effect
-from linreg_lab.formats import amount, are_years, rounded, short
+from linreg_lab.formats import amount, are_years, number, rounded, short
 from linreg_lab.i18n import _, quoted, sentences
 from linreg_lab.model.variables import Category, Variable
 from linreg_lab.player.scene import ACCENT, Chart, Json, Scene, axis, for_plotly, padded
@@ -23,20 +23,21 @@ def sentence(effect: Effect) -> str:
         return _(
             "Other columns determine “{name}”, so its own effect cannot be told apart.", name=name
         )
-    start, end = (_value(variable, at) for at in (found.start, found.end))
+    start, end = (_value(variable, at, found.end) for at in (found.start, found.end))
     (change, *ends), words = found.money, {"name": name, "start": start, "end": end}
     if ends[0] < 0 < ends[1] or not change:
         return _(
             "At the typical house, “{name}” going from {start} to {end} has no clear effect.",
             **words,
         )
-    low, high = (rounded(each, 2) for each in sorted(map(abs, ends)))
+    digits = 3 if abs(ends[1] - ends[0]) < abs(change) / 5 else 2  # so that the ends differ
+    low, high = (rounded(each, digits) for each in sorted(map(abs, ends)))
     band = (
         _("too few rows for a band")
         if np.isnan(ends[0])
         else _("{low} to {high}", low=low, high=high)
     )
-    words |= {"size": rounded(abs(change), 2), "band": band}
+    words |= {"size": rounded(abs(change), digits), "band": band}
     if change > 0:
         return _(
             "At the typical house, “{name}” going from {start} to {end} adds about {size} "
@@ -50,15 +51,17 @@ def sentence(effect: Effect) -> str:
     )
 
 
-def _value(variable: Variable, value: float) -> str:
+def _value(variable: Variable, value: float, end: float) -> str:
     if isinstance(variable, Category):
         return quoted([variable.labels[int(value)]])
-    return date_of(value).isoformat() if variable.source.kind == "date" else amount(value)
+    if variable.source.kind == "date":
+        return date_of(value).isoformat()
+    return amount(value) if are_years(variable.low or end, variable.high) else number(value)
 
 
 def caveat(overlapping: list[str]) -> str:
     overlap = _(
-        "{names} overlap, so the credit between them is uncertain and a sign can surprise.",
+        "Other columns overlap with {names}, so the credit is uncertain and a sign can surprise.",
         names=quoted(overlapping, 8),
     )
     said = _("These are associations in this file, with 95% bands: they need not be causes.")

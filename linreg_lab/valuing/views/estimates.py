@@ -36,11 +36,9 @@ _CONCERNS: dict[Concern, Message] = {
     "filtered": Message("The model was fitted without such houses: see the filter on {names}."),
     "filled": Message("No usable value for {names}, so the median stands in."),
     "unseen": Message(
-        "The level of {names} is blank, or rare or absent in training, so it counts as average."
+        "This level of {names} is blank, or too rare in training, so it counts as average."
     ),
-    "pooled": Message(
-        "The level of {names} is rare or absent in training, so it is priced as {other}."
-    ),
+    "pooled": Message("This level of {names} is too rare in training, so it is priced as {other}."),
 }
 
 
