@@ -12,7 +12,8 @@ from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
 
 FEWEST_ROWS = 2 * FOLDS
-JUDGING, CHOOSING = 0, 1  # seeds: an error from the folds that chose a model would flatter it
+# Seeds. An error from the folds that chose a model would flatter it, to a user and to Improve.
+JUDGING, CHOOSING, IMPROVING = 0, 1, 2
 
 
 def shared_sample(design: Design, most: int) -> Design:

@@ -14,7 +14,7 @@ from linreg_lab.model import looks
 from linreg_lab.model.design import Design
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.evidence import Evidence, help_alone, unit_range
-from linreg_lab.model.folds import CHOOSING, FEWEST_ROWS, fold_positions, shared_sample
+from linreg_lab.model.folds import FEWEST_ROWS, IMPROVING, fold_positions, shared_sample
 from linreg_lab.model.logarithms import LOG
 from linreg_lab.model.parts import Part, parts_of
 from linreg_lab.model.selection import FEW_LEVELS
@@ -28,7 +28,7 @@ MOST_PLACES = 300
 FACTORS = 7  # of which products are tried
 FEWEST_PER_LEVEL = 3
 MOST_COLUMNS = 900  # folds may have a few more
-LEAST_GAIN = 0.01  # of the whole search
+LEAST_GAIN, LEAST_CERTAINTY = 0.005, 0.5  # of the whole search: a share, and standard errors
 LEAST_STEP = 0.001  # of one step
 TIE = 0.002  # between two values of λ
 UNLESS_WORSE = -2.0  # standard errors
@@ -39,7 +39,7 @@ def improve(design: Design, addable: list[str]) -> list[Step]:
     """Making each step gives the improved model. No steps: nothing clearly helps."""
     sample = shared_sample(design, MOST_ROWS)
     if sample.m - sample.copies < 2 * FEWEST_ROWS or not (
-        folds := fold_positions(design.table, design.target, sample.rows, CHOOSING)
+        folds := fold_positions(design.table, design.target, sample.rows, IMPROVING)
     ):
         return []
     search = _Search(design, sample, folds)
@@ -51,7 +51,7 @@ def improve(design: Design, addable: list[str]) -> list[Step]:
         waiting.report(done / len(stages))
         stage()
     share, certainty = gain(first, search.errors)
-    return tidied(search.steps) if share > LEAST_GAIN and certainty > 1 else []
+    return tidied(search.steps) if share > LEAST_GAIN and certainty > LEAST_CERTAINTY else []
 
 
 class _Search:

@@ -7,19 +7,20 @@ from linreg_lab.reading.cells import is_currency_name
 
 _PRICE = re.compile(
     r"\w*(prices?|preis|prijs|pris|hinta)|prix|precios?|preco|prezzo|preu|cena|ceny|cijena|"
-    r"fiyati?|harga|цена|цены|стоимость|ціна|τιμη|(ال)?سعر|قیمت|מחיר|ราคา"
+    r"fiyat[iı]?|koopsom|harga|цена|цены|стоимость|ціна|τιμη|(ال)?سعر|قیمت|מחיר|ราคา"
 )
 # Matched as written: without their accents, these are other words, such as the Swedish år.
 _PRICE_AS_WRITTEN = re.compile(r"\b(ár|giá|preț|preţ)\b|价|價|価|가격|매매가|거래금액|कीमत|मूल्य")
 _NOT_PRICE = re.compile(r"评价|評價|評価")
 _VALUE = re.compile(r"\w*(value|wert)|medv|medhouseval|valor|valeur|valore|rent|\w*miete|租金")
-_SOME_MONEY = re.compile(r"cost|amount|金额")
+_SOME_MONEY = re.compile(r"cost|amount|\w*amt|金额")
 _PER_UNIT = re.compile(
     r"\b(per|pro|por|par|za|за|sqft|sqm|psf|m2|qm)\b|/(?!套)|单价|單價|単価|均价|每|"
     r"\bunit ?price|meter(preis|pris)"
 )
 _UNIT_PRICE = re.compile(r"[$€£¥] ?/|\bpp(sf|sm|sqft)\b|^priceper", re.IGNORECASE)
 _DERIVED = re.compile(r"\b(log\d*|ln|rank|index|ratio|change|diff)\b|指数")
+_CHANGE = re.compile(r"reduction|drop|discount|cut")
 _MONEY = re.compile(r"tax(es)?|fees?|insurance|commission|deposit|loan|duty|z?estimated?")
 _TOTAL = re.compile(r"(grand |monthly )?(total[e]?|gesamt|sum)")
 _SIZE = re.compile(
@@ -91,7 +92,8 @@ def is_vague(name: str) -> bool:
 
 def plainness(name: str) -> tuple[int, ...] | None:
     """Lower is a plainer name for a price; None is no such name. Units in brackets cost nothing."""
-    if is_vague(name) and not any(map(_SOME_MONEY.fullmatch, words(name))):
+    is_change = any(map(_CHANGE.fullmatch, words(name)))
+    if is_change or (is_vague(name) and not any(map(_SOME_MONEY.fullmatch, words(name)))):
         return None
     bare = words(_BRACKETS.sub("", name))
     length = sum((len(word) + 1) // 2 if word >= "⺀" else 1 for word in bare)

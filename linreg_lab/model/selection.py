@@ -21,6 +21,7 @@ LEAST_HELP = 0.002  # that a column of more levels must give by itself, to be tr
 MOST_BENT = 6  # quantities whose logarithm is tried though they are not skewed
 MOST_UNPRICED = 0.002  # the share of houses that a straight line may put at zero or below
 DETERMINED = 0.985  # of a column's variance
+LEAST_OWN = 0.001  # of its variance, below which no held-out gain can be trusted
 
 
 def select(
@@ -52,9 +53,10 @@ def select(
 
     def chosen(form: ModelSpec) -> list[str]:
         names = [*sure, *judge.helpful(form, sure, tried)]
-        fixed = [name for name in sure if _is_fixed(table, form, name, names, rows)]
-        names = [name for name in names if name not in fixed]
-        return [*names, *judge.helpful(form, names, fixed)]
+        own = {name: _own_share(table, form, name, names, rows) for name in sure}
+        names = [name for name in names if own.get(name, 1) > 1 - DETERMINED]
+        doubtful = [name for name in sure if name not in names and own[name] > LEAST_OWN]
+        return [*names, *judge.helpful(form, names, doubtful)]
 
     if may_log:
         names = chosen(logged := logarithms.with_logarithms(spec, skewed))
@@ -65,24 +67,23 @@ def select(
     return replace(spec, features=tuple(chosen(spec)))
 
 
-def _is_fixed(table: Table, spec: ModelSpec, name: str, others: list[str], rows: Ints) -> bool:
-    """Whether a category all but fixes this quantity, as a block does its lifts. Its coefficient
-    would then rest on a few houses, and could be anything."""
-    rows = rows[~table[name].is_gap[rows]]
+def _own_share(table: Table, spec: ModelSpec, name: str, others: list[str], rows: Ints) -> float:
+    """The least share of a quantity's variance that one category leaves. A block leaves none of its
+    number of lifts, whose coefficient would then rest on a few houses, and could be anything."""
+    rows, shares = rows[~table[name].is_gap[rows]], [1.0]
     if (
         name in table.options.types
-        or len(rows) < 2
+        or not len(rows)
         or not np.ptp(values := table[name].values[rows])
     ):
-        return False
+        return 1.0
     values = np.arcsinh(values) if name in spec.shapes else values / np.abs(values).max()
-    categories = (table[other] for other in others if table.kind(other) == "category")
-    for category in categories:
+    for category in (table[other] for other in others if table.kind(other) == "category"):
         counts = np.bincount(levels := category.values[rows].astype(int))
         within = np.square(values - np.bincount(levels, values)[levels] / counts[levels]).sum()
-        if within < (1 - DETERMINED) * values.var() * (len(rows) - np.count_nonzero(counts)):
-            return True
-    return False
+        if freedom := len(rows) - np.count_nonzero(counts):
+            shares.append(within / freedom / values.var())
+    return min(shares)
 
 
 class _Judge:

@@ -115,9 +115,8 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
         if column.name in left
         and (is_homework or _is_plain(table.glance(column.name), column, target, rows))
     ]
-    is_crowded = len(rows) >= FEWEST_TO_POOL and any(
-        len(table[n].levels) > FEW_LEVELS for n in left
-    )
+    levels = sum(len(table[name].levels) for name in left)
+    is_crowded = len(rows) >= FEWEST_TO_POOL and levels > FEW_LEVELS
     fewest = max(spec.fewest_per_level, FEWEST_PER_LEVEL if is_crowded else 2)
     tried, pooling = [n for n in left if n not in sure], replace(spec, fewest_per_level=fewest)
     selected = select(

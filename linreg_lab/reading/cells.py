@@ -33,7 +33,6 @@ _CURRENCY = re.compile(
 )
 _SAME_UNIT = {
     "usd": "$",
-    "us$": "$",
     "eur": "€",
     "euro": "€",
     "euros": "€",

@@ -217,3 +217,21 @@ def test_two_spellings_of_a_currency_are_one_and_a_canton_is_none():
 def test_a_table_with_no_usable_feature_still_fits():
     table = {"id": np.arange(150), "town": ["Kent"] * 150, "price": houses()["price"]}
     assert trial(saved(table)).design.m == 150
+
+
+def test_ames_gets_no_nearly_dependent_columns():
+    assert trial(reference("houses/ames.csv").read_bytes()).problem.condition_number < 5_000
+
+
+def test_us_dollars_are_not_pesos():
+    table = houses()
+    table["price"] = [
+        f"$ {40 * p:.0f}" if i % 5 == 0 else f"US$ {p:.0f}" for i, p in enumerate(table["price"])
+    ]
+    assert trial(saved(table)).design.m == 120
+
+
+def test_a_price_reduction_is_not_the_target():
+    table = houses() | {"price_reduction": np.arange(150) % 9 * 500}
+    table["SALEAMT"] = table.pop("price")
+    assert dataset(saved(table)).settings.model.target == "SALEAMT"
