@@ -14,7 +14,7 @@ from linreg_core.arrays import Floats, Ints, Mask
 from linreg_lab import waiting
 from linreg_lab.caches import once
 from linreg_lab.i18n import quoted
-from linreg_lab.model.copies import count_copies
+from linreg_lab.model.copies import count_copies, near_copies
 from linreg_lab.model.encoder import BLOCK_CELLS, Encoder
 from linreg_lab.model.filters import by_column, passing
 from linreg_lab.model.spec import ModelSpec
@@ -74,13 +74,13 @@ def kept_rows(table: Table, spec: ModelSpec) -> Mask:
     return kept
 
 
-def usable_rows(table: Table, spec: ModelSpec) -> Mask:
-    """Those that are kept, and have no gap that costs a row."""
-    usable = kept_rows(table, spec) & ~table[spec.target or ""].is_gap
+def complete_rows(table: Table, spec: ModelSpec) -> Mask:
+    """Those with no gap that costs a row."""
+    complete = ~table[spec.target or ""].is_gap
     for column in (table[name] for name in spec.inputs if not spec.fills(name)):
         if column.kind != "category" and column.gaps:
-            usable &= ~column.is_gap
-    return usable
+            complete &= ~column.is_gap
+    return complete
 
 
 def in_money(predictions: Floats, log_target: bool) -> Floats:
@@ -99,12 +99,13 @@ class Design:
     @classmethod
     def build(cls, table: Table, spec: ModelSpec) -> "Design":
         target, columns = _chosen_columns(table, spec)
-        if not (~target.is_gap & kept_rows(table, spec)).any():
+        kept = kept_rows(table, spec)
+        if not (kept & ~target.is_gap).any():
             raise DataError("The filters leave no rows to fit.")
         for column in (column for column in columns if column.kind != "category" and column.gaps):
             if column.is_gap[~target.is_gap].all():
                 raise DataError("“{name}” has no values in the rows to fit.", name=column.name)
-        rows = np.flatnonzero(usable := usable_rows(table, spec))
+        rows = np.flatnonzero(usable := kept & complete_rows(table, spec))
         if not len(rows):
             raise DataError(
                 "Every row has a gap in {names}. Choose fewer features, or fill the gaps.",
@@ -191,6 +192,11 @@ class Design:
     @once
     def copies(self) -> int:
         return count_copies(self.table, self.columns, self.rows)
+
+    @once
+    def originals(self) -> Ints:
+        """For each row used, the position of the first that it is a near-copy of."""
+        return near_copies(self.table, self.target, self.rows)
 
     @once
     def targets_digest(self) -> str:

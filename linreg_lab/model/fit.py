@@ -14,7 +14,6 @@ from linreg_core.sweep import best_momentum
 from linreg_core.validation import Scores
 from linreg_lab.caches import Memo, once
 from linreg_lab.model.appraiser import Appraiser
-from linreg_lab.model.copies import near_copies
 from linreg_lab.model.design import Design, in_money
 from linreg_lab.model.filters import by_column
 from linreg_lab.model.suspects import are_prices
@@ -101,8 +100,8 @@ class Fit:
         validator = self.basis.validator
         design = validator.design if validator else self.design
         X = validator.X if validator else design.matrix(design.rows)[0]
-        groups = near_copies(design.table, design.target, design.rows)
-        return Bands.learn(self.problem, self.support, X, design.targets(design.rows), groups)
+        y = design.targets(design.rows)
+        return Bands.learn(self.problem, self.support, X, y, design.originals)
 
     @once
     def by_influence(self) -> tuple[str, ...]:

@@ -6,9 +6,7 @@ import numpy as np
 
 from linreg_core.arrays import Ints
 from linreg_core.validation import FOLDS, folds
-from linreg_lab.model.copies import near_copies
 from linreg_lab.model.design import Design
-from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
 
 FEWEST_ROWS = 2 * FOLDS
@@ -24,12 +22,11 @@ def shared_sample(design: Design, most: int) -> Design:
     return replace(design, rows=np.sort(design.rows[np.argpartition(priorities, most)[:most]]))
 
 
-def fold_positions(table: Table, target: Column, rows: Ints, seed: int) -> list[Ints]:
+def fold_positions(table: Table, rows: Ints, originals: Ints, seed: int) -> list[Ints]:
     """A row's fold is fixed by its place in the table, so that all models are judged alike.
 
     But a near-copy goes with its original.
     """
-    originals = near_copies(table, target, rows)
     if len(np.unique(originals)) < FEWEST_ROWS:  # as when the target has two values
         originals = np.arange(len(rows))
     fold_of = np.empty(len(table), dtype=np.int8)

@@ -39,7 +39,7 @@ def improve(design: Design, addable: list[str]) -> list[Step]:
     """Making each step gives the improved model. No steps: nothing clearly helps."""
     sample = shared_sample(design, MOST_ROWS)
     if sample.m - sample.copies < 2 * FEWEST_ROWS or not (
-        folds := fold_positions(design.table, design.target, sample.rows, IMPROVING)
+        folds := fold_positions(design.table, sample.rows, sample.originals, IMPROVING)
     ):
         return []
     search = _Search(design, sample, folds)

@@ -7,6 +7,7 @@ import numpy as np
 from linreg_core.arrays import Floats, Ints
 from linreg_core.validation import FOLDS
 from linreg_lab.model import logarithms
+from linreg_lab.model.copies import near_copies
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS, Encoder
 from linreg_lab.model.evidence import Evidence, correlation, help_alone, is_clear, unit_range
 from linreg_lab.model.folds import CHOOSING, fold_positions
@@ -106,7 +107,7 @@ class _Judge:
                 for part, each in encoders.items():
                     blocks[part] = unit_range(each.encode(each.houses(table, rows)))
         target = table[spec.target or ""]
-        folds = fold_positions(table, target, rows, CHOOSING)
+        folds = fold_positions(table, rows, near_copies(table, target, rows), CHOOSING)
         self._evidence = Evidence(blocks, target.values[rows], folds)
 
     def _parts(self, spec: ModelSpec, names: list[str]) -> list[Part]:

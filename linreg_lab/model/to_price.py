@@ -82,7 +82,7 @@ def price_table(appraiser: Appraiser, table: Table, answers: ReadOptions) -> Pri
         *(each.source for each in variables.values()),
         *(s for s in appraiser.filtered if s.name in theirs),
     ]
-    table = table.retyped(read_like(sources, answers, theirs))
+    table = table.retyped(_read_like(sources, answers, theirs))
     quantities = {theirs[n]: v for n, v in variables.items() if isinstance(v, Quantity)}
     table, assumptions = _with_likelier_marks(table, quantities)
     columns = {name: table[theirs[name]] for name in variables}
@@ -100,7 +100,7 @@ def price_table(appraiser: Appraiser, table: Table, answers: ReadOptions) -> Pri
     return PricedRows(table, np.arange(len(table)), estimates, *read)
 
 
-def read_like(sources: list[Source], answers: ReadOptions, theirs: dict[str, str]) -> ReadOptions:
+def _read_like(sources: list[Source], answers: ReadOptions, theirs: dict[str, str]) -> ReadOptions:
     """How to read another table's columns, whose names are `theirs`, as these were read."""
     types, units = {}, {}
     for source in sources:

@@ -84,7 +84,7 @@ class Validator:
         if design.m - design.copies < FEWEST_ROWS:
             return None
         folds = []
-        for positions in fold_positions(design.table, design.target, design.rows, JUDGING):
+        for positions in fold_positions(design.table, design.rows, design.originals, JUDGING):
             training = design.relearned(np.delete(design.rows, positions))
             try:
                 problem = Problem.from_reduction(training.reduction)

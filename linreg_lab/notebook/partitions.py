@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from linreg_core import Reduction
-from linreg_lab.model.design import Design, usable_rows
+from linreg_lab.model.design import Design, complete_rows, kept_rows
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.parts import parts_of
 from linreg_lab.model.spec import ModelSpec
@@ -87,7 +87,8 @@ class _Job:
         table = replace(frame_table(frame, ""), lines=first_line + np.arange(len(frame)))
         parts = (whole_and_part(name, self.file_names) for name in self.file_names)
         table = table.with_parts(filter(None, parts)).retyped(self.reading)
-        is_usable, y = usable_rows(table, self.spec), table[self.spec.target or ""].values
+        is_usable = kept_rows(table, self.spec) & complete_rows(table, self.spec)
+        y = table[self.spec.target or ""].values
         if not len(rows := np.flatnonzero(is_usable & ((y > 0) | (not self.spec.log_target)))):
             return None
         for part in (part for part in parts_of(table, self.spec) if part.kind == "ratio"):
