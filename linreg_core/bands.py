@@ -62,6 +62,12 @@ class Bands:
         noise += problem.ridge * penalty.T @ penalty if problem.ridge else 0
         return cls(support, deviation, noise, student(spare))
 
+    @classmethod
+    def posterior(cls, support: Support, deviation: float, spare: float) -> "Bands":
+        """σ²S, which holds when the evidence has set the penalties."""
+        noise = deviation**2 * np.eye(len(support.mean))
+        return cls(support, deviation, noise, student(max(int(spare), 1)))
+
     def margin(self, differences: Floats) -> Floats:
         """For a difference between two houses' model columns, or for each row of them."""
         white = differences @ self.support.whitening

@@ -60,6 +60,18 @@ class ExactFit:
         cost = float(factor[rank, rank] ** 2 / (2 * data.m))
         return cls(theta, cost, factor[:rank, np.argsort(order)], dependences)
 
+    @classmethod
+    def penalised(cls, data: Reduction, penalties: Floats) -> "ExactFit":
+        """With ΣΛⱼθⱼ² added, θ is unique, so no direction is cut."""
+        X, y = data.factor[1:, 1:-1], data.factor[1:, -1]
+        slopes = np.linalg.solve(X.T @ X + np.diag(penalties), y @ X)
+        return cls.at(data, np.append(data.mean[-1] - slopes @ data.mean[:-1], slopes))
+
+    @classmethod
+    def at(cls, data: Reduction, theta: Floats) -> "ExactFit":
+        """A penalised fit whose θ is known."""
+        return cls(theta, float(data.factor[-1, -1] ** 2 / (2 * data.m)), data.factor[:-1], ())
+
 
 def find_dependences(data: Reduction) -> tuple[Dependence, ...]:
     """The features that a constant and earlier features determine, by Gram–Schmidt in order."""

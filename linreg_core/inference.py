@@ -12,13 +12,13 @@ def _noise(problem: Problem) -> float | None:
     spare = problem.data.m - len(problem.errors.b)
     if spare <= 0:
         return None
-    return problem.rmse_at(problem.best_theta) * float(np.sqrt(problem.data.m / spare))
+    return problem.rmse_at(problem.best_theta) * float(np.sqrt(problem.data.mass / spare))
 
 
 def standard_errors(problem: Problem) -> Floats | None:
-    """Of the exact fit's θ in the data's units. Ridge and dependent columns have none."""
+    """Of the exact fit's θ in the data's units. Penalised or dependent columns have none."""
     data, deviation = problem.data, _noise(problem)
-    if problem.ridge or problem.fit.dependences or deviation is None:
+    if problem.is_penalised or problem.fit.dependences or deviation is None:
         return None
     inverse = np.linalg.inv(data.factor[:-1, :-1])
     inverse[0] -= data.origin[:-1] @ inverse[1:]

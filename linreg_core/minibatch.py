@@ -17,13 +17,13 @@ OPEN_ENDED_STEPS = 1_000  # "until converged": with a fixed α, the noise seldom
 
 @dataclass(frozen=True, eq=False)
 class Batches:
-    """`rows(indices)` gives the unscaled X and y of some of the m rows."""
+    """`rows(indices)` gives the unscaled X and y of some of the m rows, and any weights."""
 
-    rows: Callable[[Ints], tuple[Floats, Floats]]
+    rows: Callable[[Ints], tuple[Floats, ...]]
     m: int
     size: int
     scaling: Scaling
-    ridge: float = 0.0
+    ridge: float | Floats = 0.0  # one λ, or one for each feature
     seed: int = 0
     progress: Progress = unwatched
 
@@ -42,14 +42,14 @@ class Batches:
         penalty = np.append(0, np.full(len(self.scaling.shift), self.ridge / self.m))
 
         def on_next_batch(theta: Floats) -> Floats:
-            X, y = next(dealt)
+            X, y, w = next(dealt)
             rows = np.column_stack([np.ones(len(y)), X])
-            found: Floats = (theta @ rows.T - y) @ rows / len(y) + penalty * theta
+            found: Floats = (w * (theta @ rows.T - y)) @ rows / len(y) + penalty * theta
             return found
 
         return on_next_batch
 
-    def _dealt(self, count: int) -> Iterator[tuple[Floats, Floats]]:
+    def _dealt(self, count: int) -> Iterator[tuple[Floats, ...]]:
         """Scaled batches, from one shuffle of the rows after another."""
         rng, deck = np.random.default_rng(self.seed), np.empty(0, dtype=np.int64)
         together = max(1, 8192 // self.size)  # batches fetched in one call
@@ -58,7 +58,8 @@ class Batches:
             needed = self.size * min(together, count - done)
             if shuffles := range(-((len(deck) - needed) // self.m)):
                 deck = np.concatenate([deck, *(rng.permutation(self.m) for _ in shuffles)])
-            X, y = self.rows(deck[:needed])
+            X, y, *weights = self.rows(deck[:needed])
+            w = weights[0] if weights else np.ones(needed)
             X, y, deck = self.scaling.apply(X), self.scaling.apply_to_target(y), deck[needed:]
             for first in range(0, needed, self.size):
-                yield X[first : first + self.size], y[first : first + self.size]
+                yield tuple(each[first : first + self.size] for each in (X, y, w))

@@ -27,7 +27,9 @@ CONVERGED_WITHIN = 1e-4  # of the target's standard deviation, root mean square 
 class Problem(Bowl):
     """The bowl of some data, on the scale that descent sees.
 
-    With ridge, J = (Σ(h − y)² + λΣθⱼ²) / 2m, where the second sum leaves out θ₀.
+    With penalties, J = (Σ(h − y)² + Σλⱼθⱼ²) / 2m, where the second sum leaves out θ₀. Each λⱼ is
+    `ridge`, plus the column's own penalty. Those are given for θ in the data's units, so unlike
+    `ridge` they put the minimum in one place under every scaling.
     """
 
     data: Reduction
@@ -35,6 +37,7 @@ class Problem(Bowl):
     scaling: Scaling
     ridge: float
     errors: Bowl  # J without the penalty
+    penalties: Floats | None = None
 
     @classmethod
     def from_data(
@@ -45,32 +48,46 @@ class Problem(Bowl):
 
     @classmethod
     def from_reduction(
-        cls, data: Reduction, scaling: str = "zscore", scale_target: bool = False
+        cls,
+        data: Reduction,
+        scaling: str = "zscore",
+        scale_target: bool = False,
+        penalties: Floats | None = None,
     ) -> "Problem":
         data.check_fittable()
-        return cls._scaled(data, ExactFit.solve(data), Scaling.learn(data, scaling, scale_target))
+        fit = ExactFit.solve(data) if penalties is None else ExactFit.penalised(data, penalties)
+        return cls.of(data, fit, Scaling.learn(data, scaling, scale_target), 0.0, penalties)
 
     def with_scaling(self, scaling: str, scale_target: bool = False) -> "Problem":
         """The same rows under another scaling, without reading them again."""
         learned = Scaling.learn(self.data, scaling, scale_target)
-        return self._scaled(self.data, self.fit, learned).with_ridge(self.ridge)
+        return self.of(self.data, self.fit, learned, self.ridge, self.penalties)
 
     @classmethod
-    def _scaled(cls, data: Reduction, fit: ExactFit, scaling: Scaling) -> "Problem":
+    def of(
+        cls,
+        data: Reduction,
+        fit: ExactFit,
+        scaling: Scaling,
+        ridge: float,
+        penalties: Floats | None,
+    ) -> "Problem":
         factor = fit.factor / np.sqrt(data.m)
         factor[0, 1:] += factor[0, 0] * (data.origin - [*scaling.shift, scaling.target_shift])
         factor[:, 1:] /= [*scaling.scale, scaling.target_scale]
         A, b = np.ascontiguousarray(factor[:, :-1]), factor[:, -1].copy()
         tolerance = (CONVERGED_WITHIN * float(data.deviation[-1]) / scaling.target_scale) ** 2 / 2
-        cost = fit.cost / scaling.target_scale**2
-        return cls(A, b, cost, tolerance, data, fit, scaling, 0.0, Bowl(A, b, cost, tolerance))
+        errors = Bowl(A, b, cost := fit.cost / scaling.target_scale**2, tolerance)
+        plain = cls(A, b, cost, tolerance, data, fit, scaling, 0.0, errors, penalties)
+        return plain.with_ridge(ridge)
 
     def with_ridge(self, ridge: float) -> "Problem":
-        """The same rows and scaling with the penalty λ, which is n more rows of A."""
+        """The same rows and scaling with the penalty λ. Penalties are n more rows of A."""
         plain, n = self.errors, self.data.n
         A, b, cost = plain.A, plain.b, plain.best_cost
-        if ridge:
-            penalty = math.sqrt(positive(ridge, "λ") / self.data.m) * np.eye(n, n + 2, k=1)
+        ridged = replace(self, ridge=positive(ridge, "λ") if ridge else 0.0)
+        if ridged.is_penalised:
+            penalty = np.sqrt(ridged.lambdas / self.data.m)[:, None] * np.eye(n, n + 2, k=1)
             rows = np.vstack([np.column_stack([A, b]), penalty])
             factor = triangle(rows[np.argsort(-np.abs(rows[:, :-1]).max(axis=1), kind="stable")])
             A, b, cost = (
@@ -78,14 +95,24 @@ class Problem(Bowl):
                 factor[:-1, -1].copy(),
                 cost + factor[-1, -1] ** 2 / 2,
             )
-        return replace(self, A=A, b=b, best_cost=float(cost), ridge=float(ridge))
+        return replace(ridged, A=A, b=b, best_cost=float(cost))
+
+    @property
+    def is_penalised(self) -> bool:
+        return bool(self.ridge) or self.penalties is not None
+
+    @property
+    def lambdas(self) -> Floats:
+        """The whole penalty on each scaled θ but θ₀."""
+        own = 0.0 if self.penalties is None else self.penalties / self.scaling.scale**2
+        return np.asarray(np.full(self.data.n, self.ridge) + own)
 
     # The minimum
 
     @cached_property
     def best_theta(self) -> Floats:
         """The exact fit. Where many θ tie, the shortest, which descent from zeros also reaches."""
-        if self.ridge:
+        if self.is_penalised:
             return np.asarray(np.linalg.solve(self.A, self.b), dtype=float)
         theta = self.scaling.rescale(self.fit.theta)
         if not self.fit.dependences:
@@ -110,7 +137,7 @@ class Problem(Bowl):
 
     def rmse(self, cost: float) -> float:
         """The root mean squared error at a given J, in the target's own units."""
-        return math.sqrt(2 * cost) * self.scaling.target_scale
+        return math.sqrt(2 * cost * (self.data.m / self.data.mass)) * self.scaling.target_scale
 
     def plain_cost(self, theta: Floats) -> float:
         """J at θ without the penalty, which RMSE and R² never include."""

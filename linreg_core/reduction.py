@@ -1,7 +1,7 @@
 """The one pass over the rows. What it keeps is all that batch descent will ever see."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,9 @@ class Reduction:
     For any w, ‖Rw‖ equals the norm of those m rows times w, so R gives J and its gradient exactly.
     The origin o is any point near the mean; subtracting it keeps large offsets from costing digits.
     Each vector here has one entry per feature and then one for the target.
+
+    A row with a weight is multiplied by its root, so J = Σw(h − y)² / 2m. Means and deviations are
+    then weighted too.
     """
 
     m: int
@@ -31,12 +34,23 @@ class Reduction:
     minimum: Floats
     maximum: Floats
     names: tuple[str, ...]
+    mass: float  # the sum of the weights
 
     @classmethod
     def from_data(
-        cls, X: ArrayLike, y: ArrayLike, names: Sequence[str] | None = None
+        cls,
+        X: ArrayLike,
+        y: ArrayLike,
+        names: Sequence[str] | None = None,
+        *,
+        weights: ArrayLike | None = None,
+        is_rough: bool = False,
     ) -> "Reduction":
-        """`names`, of the features and then the target, are used in messages."""
+        """`names`, of the features and then the target, are used in messages.
+
+        A rough reduction comes from XᵀX. It is several times faster, and has digits enough for a
+        fit with a penalty on every column.
+        """
         X = as_matrix(X)
         m, n = X.shape
         y = as_vector(y, m, "y")
@@ -45,6 +59,9 @@ class Reduction:
             raise DataError("Give one name for each feature, and then one for the target.")
         if m == 0:
             raise DataError("There are no rows to fit.")
+        w = None if weights is None else as_vector(weights, m, "weights")
+        if w is not None and not (0 <= w.min() <= w.max() < LARGEST and w.any()):
+            raise DataError("Weights must be numbers from 0 up, and not all 0.")
 
         stride = max(1, m // max(1024, 8 * n))
         sample = np.column_stack([X[::stride], y[::stride]])
@@ -63,22 +80,33 @@ class Reduction:
                 np.maximum(high, block[1:].max(axis=1), out=high)
                 _check_finite(low, high, names)
                 block[1:] -= origin[:, None]
+                if w is not None:
+                    block[0] = np.sqrt(w[first : first + BLOCK_ROWS])
+                    block[1:] *= block[0]
                 yield block
 
-        factor = _by_whitening(blocks(), sample - origin) if m > 8 * len(sample) else None
+        factor = None
+        if is_rough:
+            factor = _root(sum((block @ block.T for block in blocks()), np.zeros((n + 2, n + 2))))
+        elif m > 8 * len(sample):
+            factor = _by_whitening(blocks(), sample - origin)
         if factor is None:
             factor = _by_householder(blocks())
-        return cls(m, factor, origin, low, high, names)
+        return cls(m, factor, origin, low, high, names, m if w is None else float(w.sum()))
 
     @classmethod
     def from_blocks(
-        cls, blocks: Iterable[tuple[ArrayLike, ArrayLike]], names: Sequence[str] | None = None
+        cls,
+        blocks: Iterable[tuple[ArrayLike, ...]],
+        names: Sequence[str] | None = None,
+        *,
+        is_rough: bool = False,
     ) -> "Reduction":
-        """Reduce (X, y) blocks one at a time, so that memory does not grow with the rows."""
+        """Reduce (X, y) or (X, y, weights) one block at a time, so that memory does not grow."""
         total = None
-        for X, y in blocks:
+        for X, y, *w in blocks:
             if np.size(y):
-                part = cls.from_data(X, y, names)
+                part = cls.from_data(X, y, names, weights=w[0] if w else None, is_rough=is_rough)
                 total = part if total is None else total.merge(part)
         if total is None:
             raise DataError("There are no rows to fit.")
@@ -113,7 +141,8 @@ class Reduction:
         between = np.column_stack([np.ones(len(sizes)), means - origin]) * np.sqrt(sizes)[:, None]
         within = np.zeros((len(columns), len(is_own) + 1))
         within[:, 1:][:, is_own] = cls.from_data(deviations[:-1].T, deviations[-1]).factor[1:, 1:]
-        return cls(len(y), triangle(np.vstack([between, within])), origin, low, high, tuple(names))
+        factor = triangle(np.vstack([between, within]))
+        return cls(len(y), factor, origin, low, high, tuple(names), len(y))
 
     def merge(self, other: "Reduction") -> "Reduction":
         """The reduction of both sets of rows together."""
@@ -128,7 +157,14 @@ class Reduction:
             np.minimum(self.minimum, other.minimum),
             np.maximum(self.maximum, other.maximum),
             self.names,
+            self.mass + other.mass,
         )
+
+    def without(self, some: "Reduction") -> "Reduction":
+        """A rough reduction of the other rows. The minima and maxima stay those of them all."""
+        theirs, whole = some.about(self.origin), self.factor.T @ self.factor
+        factor = _root(whole - theirs.T @ theirs, 100 * whole.diagonal())  # more than `some` took
+        return replace(self, m=self.m - some.m, factor=factor, mass=self.mass - some.mass)
 
     def about(self, origin: Floats) -> Floats:
         """The factor as it would be with another origin. Only its first row changes."""
@@ -179,14 +215,20 @@ class Reduction:
     @cached_property
     def deviation(self) -> Floats:
         """Standard deviations, over m."""
-        deviation: Floats = np.linalg.norm(self.factor[1:, 1:], axis=0) / np.sqrt(self.m)
-        return deviation
+        deviation: Floats = np.linalg.norm(self.factor[1:, 1:], axis=0) / np.sqrt(self.mass)
+        return np.where(self.constant, 0.0, deviation)
 
     @cached_property
     def correlation(self) -> Floats:
         """Pearson's r between every two columns; 0 where one is constant."""
         unit = self.factor[1:, 1:] / np.where(self.deviation > 0, self.deviation, 1.0)
-        return unit.T @ unit / self.m
+        return unit.T @ unit / self.mass
+
+
+def _root(gram: Floats, sizes: Floats | None = None) -> Floats:
+    """Cholesky's, with a little more on the diagonal than rounding can have taken off it."""
+    sizes = gram.diagonal() if sizes is None else sizes
+    return np.asarray(np.linalg.cholesky(gram + np.diag(1e-11 * sizes + 1e-250)).T, dtype=float)
 
 
 def _by_householder(blocks: Iterator[Floats]) -> Floats:

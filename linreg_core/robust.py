@@ -1,8 +1,10 @@
 """A fit that a few wrong rows cannot move."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from linreg_core.arrays import Floats
+from linreg_core.arrays import Floats, Mask
 from linreg_core.model import Model
 
 ROUNDS = 12
@@ -27,3 +29,22 @@ def least_absolute(X: Floats, y: Floats) -> Model:
 
 def deviation(errors: Floats) -> float:
     return DEVIATIONS_PER_MEDIAN * float(np.median(np.abs(errors)))
+
+
+@dataclass(frozen=True, eq=False)
+class Weighing:
+    """Huber's weights: a row that a `pilot` fit misses by more than `reach` counts for less.
+
+    They are held fixed, so J stays a quadratic.
+    """
+
+    pilot: Model
+    reach: float
+
+    @classmethod
+    def learn(cls, pilot: Model, X: Floats, y: Floats, rows: Mask) -> "Weighing":
+        errors = (y - pilot.predict(X))[rows]
+        return cls(pilot, max(deviation(errors), 1e-3 * float(np.abs(errors).mean()), 1e-300))
+
+    def weights(self, X: Floats, y: Floats) -> Floats:
+        return self.reach / np.maximum(np.abs(y - self.pilot.predict(X)), self.reach)

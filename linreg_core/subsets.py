@@ -13,7 +13,7 @@ _LEAST_RIDGE = 1e-7  # enough to solve dependent columns, too little to change a
 class Subsets:
     """For choosing among models, which needs few digits, so XᵀX is good enough here.
 
-    The columns should be of about unit size; the ridge penalty is on them as they are.
+    The columns should be of about unit size.
     """
 
     def __init__(self, blocks: Sequence[Floats], folds: list[Ints]) -> None:
@@ -36,11 +36,11 @@ class Subsets:
         moments: Floats = own.sum(axis=0) - own
         return moments
 
-    def estimates(self, columns: Ints, moments: Floats, ridge: float = 0.0) -> Floats:
+    def estimates(self, columns: Ints, moments: Floats) -> Floats:
         """Each row's, from the fit that did not see it."""
         used = np.append(0, columns + 1).astype(np.int64)
         grams = self._grams.take(used, axis=1).take(used, axis=2)
-        grams[:, range(1, len(used)), range(1, len(used))] += ridge + _LEAST_RIDGE
+        grams[:, range(1, len(used)), range(1, len(used))] += _LEAST_RIDGE
         thetas = np.zeros_like(moments)
         thetas[:, used] = np.linalg.solve(grams, moments[:, used, None])[..., 0]
         estimates = np.empty(self._m)

@@ -1,4 +1,4 @@
-"""Whether the training rows support an estimate: its leverage, xᵀ(XᵀX + λI)⁻¹x.
+"""Whether the training rows support an estimate: its leverage, xᵀ(XᵀX + Λ)⁻¹x.
 
 That is the estimate's variance in units of one row's noise. At 1 it rests on one row, and above 1
 on none, even when each of its values is within its column's range.
@@ -33,7 +33,7 @@ class Support:
         """Copies of a row add no support, so `distinct_rows` stands in for m."""
         data, m = problem.data, distinct_rows or problem.data.m
         scale = np.where(data.constant, 1.0, data.deviation)[:-1]
-        penalty = np.sqrt(problem.ridge * (problem.scaling.scale / scale) ** 2 + _FLOOR)
+        penalty = np.sqrt(problem.lambdas * (problem.scaling.scale / scale) ** 2 + _FLOOR)
         rows = data.factor[1:-1, 1:-1] / scale * np.sqrt(m / data.m)
         inverse = np.linalg.inv(triangle(np.vstack([rows, np.diag(penalty)])))
         return cls(data.mean[:-1], np.triu(inverse) / scale[:, None], 1 / m)

@@ -16,16 +16,16 @@ from linreg_lab.model import logarithms
 from linreg_lab.model.design import Design, Undecided, kept_rows
 from linreg_lab.model.filters import Filter, by_column
 from linreg_lab.model.fit import Basis, Fit
-from linreg_lab.model.improving import improve
+from linreg_lab.model.improving import Gain, improved, switched
 from linreg_lab.model.settings import Settings
 from linreg_lab.model.spec import ModelSpec, Pair
-from linreg_lab.model.starting import NO_HELP, Start, sample_of, starting_model
-from linreg_lab.model.steps import Step
+from linreg_lab.model.starting import FREE_TEXT, NO_HELP, Start, sample_of, starting_model
+from linreg_lab.model.validation import Validation
 from linreg_lab.reading.categories import level_key
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.reader import read_table
 from linreg_lab.reading.table import Table
-from linreg_lab.training.trial import Trial
+from linreg_lab.training.trial import Trial, brisk_descent
 
 _EDITS = {*vars(ModelSpec()), "types", "gaps"} - {"target"}
 
@@ -130,22 +130,43 @@ class Dataset:
             changed = changed.changed(start=None)  # it was a θ of the other model
         self.chosen = changed
 
-    def improve(self, may_add_columns: bool = True) -> list[Step]:
-        """Apply the improved model. Its λ is for columns that each span 1, as `mean` makes them."""
-        addable = (
-            [name for name, why in self.reasons.items() if why is NO_HELP]
-            if may_add_columns
-            else []
-        )
-        spec, scaling = self.settings.model, self.chosen.descent.scaling
-        if self.start.failure:
-            raise self.start.failure
-        if steps := improve(Design.build(self.table, spec), addable):
-            for step in steps:
-                spec = step.made(spec)
-            scaling = "mean" if spec.ridge and scaling != "minmax" else scaling
-            self.chosen = self.settings.changed(model=spec, scaling=scaling, start=None)
-        return steps
+    @property
+    def addable(self) -> list[str]:
+        """The columns that the starting model had nothing against."""
+        return [name for name, why in self.reasons.items() if why in (NO_HELP, FREE_TEXT)]
+
+    def improve(self, may_add_columns: bool = True) -> Gain | None:
+        """Apply the improved model if it is clearly better, with a descent that suits it."""
+        with waiting.part(0, 0.1):
+            before, settings = self.fit(), self.settings
+        if not before.validation:
+            return None
+        spec = improved(self.table, settings.model, self.addable if may_add_columns else [])
+        can_log = before.design.target.values[before.design.rows].min() > 0
+        logs = dict.fromkeys([spec.log_target, spec.log_target or bool(can_log)])
+        found = []
+        for j, is_log in enumerate(logs):
+            with waiting.part(0.1 + 0.9 * j / len(logs), 0.9 / len(logs)):
+                found.append(self._tried(replace(spec, log_target=is_log), before.validation))
+        gain, basis = max(found, key=lambda pair: pair[0].share)
+        if not gain.is_clear:
+            return None
+        chosen = replace(settings, model=basis.design.spec, descent=brisk_descent(basis))
+        waiting.report(1)  # the last chance to cancel
+        self.chosen = chosen
+        self._bases.get((self.table, self.settings.design), lambda: basis)
+        return gain
+
+    def _tried(self, spec: ModelSpec, before: Validation) -> tuple[Gain, Basis]:
+        with waiting.part(0, 0.5):
+            basis = Basis(Design.build(self.table, spec))
+        with waiting.part(0.5, 0.5):
+            after = basis.fit("mean", 0).validation
+        return Gain.of(before, after) if after else Gain(0, 0), basis
+
+    def switch(self, kind: str, is_on: bool) -> None:
+        """One kind of term in an improved model."""
+        self.change(**vars(switched(self.table, self.settings.model, kind, is_on, self.addable)))
 
     def take_logarithms(self, is_on: bool) -> None:
         """Of the target and of skewed features together: alone, the first lets a price run away."""

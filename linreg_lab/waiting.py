@@ -1,5 +1,7 @@
-"""How long work tells whoever is waiting how far it is."""
+"""How long work tells whoever is waiting how far it is, and learns that nobody is any more."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 from linreg_core.progress import Progress, unwatched
@@ -7,5 +9,21 @@ from linreg_core.progress import Progress, unwatched
 listener: ContextVar[Progress] = ContextVar("listener", default=unwatched)
 
 
+class Abandoned(Exception):
+    """Raised by a listener, so that the work stops at its next report."""
+
+
 def report(done: float) -> None:
     listener.get()(done)
+
+
+@contextmanager
+def part(first: float, share: float) -> Iterator[None]:
+    """Work inside reports from 0 to 1, which is this part of the whole."""
+    whole = listener.get()
+    whole(first)
+    token = listener.set(lambda done: whole(first + share * done))
+    try:
+        yield
+    finally:
+        listener.reset(token)

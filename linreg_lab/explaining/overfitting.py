@@ -8,7 +8,6 @@ from linreg_core import ladder
 from linreg_core.arrays import Floats
 from linreg_lab import waiting
 from linreg_lab.model.fit import Basis, Fit
-from linreg_lab.model.folds import shared_sample
 from linreg_lab.model.spec import MOST_DEGREE, Shape
 from linreg_lab.model.validation import Validator
 
@@ -32,12 +31,14 @@ class ErrorCurve:
 
 
 def against_ridge(basis: Basis, scaling: str) -> ErrorCurve | None:
-    return ErrorCurve(RIDGES, *basis.validator.errors(scaling, RIDGES)) if basis.validator else None
+    if basis.design.tuning or not basis.validator:
+        return None
+    return ErrorCurve(RIDGES, *basis.validator.errors(scaling, RIDGES))
 
 
 def against_degree(fit: Fit, scaling: str, name: str) -> ErrorCurve | None:
     spec = fit.design.spec.shaped({name: Shape("powers", MOST_DEGREE)})
-    sample = shared_sample(fit.design, MOST_ROWS)
+    sample = fit.design.sample(MOST_ROWS)
     design = replace(sample, spec=spec).relearned(sample.rows)
     if not (validator := Validator.of(design, fit.problem.data.m)):
         return None

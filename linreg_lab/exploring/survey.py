@@ -7,7 +7,7 @@ import numpy as np
 from linreg_core.arrays import Floats, Ints
 from linreg_lab import waiting
 from linreg_lab.model import looks
-from linreg_lab.model.evidence import help_alone
+from linreg_lab.model.helpfulness import help_alone
 from linreg_lab.model.starting import sample_of
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.options import Kind

@@ -17,7 +17,7 @@ from linreg_lab.model.design import in_money
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.filters import Filter, by_column, passing
 from linreg_lab.model.terms import Pieces
-from linreg_lab.model.variables import Category, Houses, Quantity, Source
+from linreg_lab.model.variables import Category, Houses, Quantity, Source, Vocabulary, is_unknown
 from linreg_lab.reading.cells import is_currency_name
 from linreg_lab.reading.columns import Column
 
@@ -27,6 +27,7 @@ Unpriced = Literal["no model", "no values", "negative", "cut short", "absurd", "
 Concern = (
     Unpriced
     | Literal["unsupported", "slip", "outside", "filled", "unseen", "pooled", "filtered", "extreme"]
+    | Literal["no text"]
 )
 Flags = dict[tuple[Concern, str | None], Mask]  # by concern and column
 
@@ -108,8 +109,8 @@ class Appraiser:
 
         blank = np.zeros(count, dtype=bool) if is_blank is None else is_blank
         if slips:
-            is_unknown = np.all([np.isnan(houses[name]) for name in variables], axis=0)
-            blank = blank | (is_unknown & np.any([*slips.values()], axis=0))
+            has_none = np.all([is_unknown(houses[name]) for name in variables], axis=0)
+            blank = blank | (has_none & np.any([*slips.values()], axis=0))
         filtered = self._filtered(columns or {})
         refusals: Flags = {("no values", None): blank}
         refusals |= {key: rows for key, rows in filtered.items() if key[0] == "currency"}
@@ -127,7 +128,7 @@ class Appraiser:
             flags[concern, name] = applies & ~is_said & (~unpriced | (concern == "outside"))
         if self.range:
             low, high = self.range.around(np.where(unsupported, np.nan, price))
-            unknown = np.column_stack([np.isnan(houses[name]) for name in variables])
+            unknown = np.column_stack([is_unknown(houses[name]) for name in variables])
             if (some := unknown.any(axis=1) & ~np.isnan(low)).any():
                 ends = price[some], low[some], high[some]
                 low[some], high[some] = widened(
@@ -199,7 +200,9 @@ class Appraiser:
         flags: Flags = {}
         for name, variable in self.encoder.variables.items():
             values = houses[name]
-            if isinstance(variable, Category):
+            if isinstance(variable, Vocabulary):
+                flags["no text", name] = is_unknown(values)
+            elif isinstance(variable, Category):
                 flags["unseen", name] = np.isnan(values)
                 if variable.pooled:
                     flags["pooled", name] = values == len(variable.labels) - 1

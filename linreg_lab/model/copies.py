@@ -10,6 +10,7 @@ from linreg_lab.reading.table import Table
 MOST_COLUMNS = 60  # that near-copies are compared on
 PIVOTS = 3  # the most varied columns, of which near-copies share at least one
 FEWEST_VALUES = 20  # of a pivot; houses share a price and a number of rooms by chance
+PROSE = 30  # characters
 MOST_DIFFERENT = 1 / 3  # of the columns that are not different in every row anyway
 
 
@@ -36,19 +37,36 @@ def count_copies(table: Table, chosen: list[Column], rows: Ints) -> int:
     return int(np.count_nonzero(originals != np.arange(len(rows))))
 
 
-def near_copies(table: Table, target: Column, rows: Ints) -> Ints:
-    """For each row, the position of the first with its price and most of its other cells, as an
-    advert has that was listed again."""
-    groups, prices = np.arange(len(rows)), first_copies([target.values[rows]])
+def is_prose(column: Column) -> bool:
+    """Long enough for two houses hardly to share a cell by chance."""
+    return bool(np.median([len(level) for level in column.levels[:1_000]]) >= PROSE)
+
+
+def near_copies(table: Table, keys: list[Column], rows: Ints) -> Ints:
+    """For each row, the position of the first that shares one of the `keys`, such as its price, and
+    most of its other cells, as an advert does that was listed again."""
+    groups = np.arange(len(rows))
+    one, other = np.hstack([_alike(table, key, rows) for key in keys])
+    while (groups[one] != groups[other]).any():
+        ends = groups[one], groups[other]
+        np.minimum.at(groups, np.maximum(*ends), np.minimum(*ends))
+        while (groups != (roots := groups[groups])).any():
+            groups = roots
+    return groups
+
+
+def _alike(table: Table, key: Column, rows: Ints) -> Ints:
+    """Pairs of positions, as two rows."""
+    none, prices = np.empty((2, 0), dtype=np.int64), first_copies([key.values[rows]])
     if not len(again := _repeated(prices)):
-        return groups
-    others = [text for name, text in table.texts.items() if name != target.name][:MOST_COLUMNS]
+        return none
+    others = [text for name, text in table.texts.items() if name != key.name][:MOST_COLUMNS]
     codes = [_codes(text, rows[again]) for text in others]
     codes = sorted(
         (each for each in codes if each.max() + 1 < len(again)), key=np.max, reverse=True
     )
     if not codes:
-        return groups
+        return none
     cells, whole, pairs = np.array(codes), first_copies(codes), []
     for pivot in cells[:PIVOTS]:
         order = np.lexsort([whole, pivot, prices[again]])
@@ -58,10 +76,4 @@ def near_copies(table: Table, target: Column, rows: Ints) -> Ints:
         allowed = max(1, MOST_DIFFERENT * len(cells)) if pivot.max() >= FEWEST_VALUES else 0
         differences = np.count_nonzero(cells[:, one] != cells[:, other], axis=0)
         pairs.append(again[np.array([one, other])[:, differences <= allowed]])
-    one, other = np.hstack(pairs)
-    while (groups[one] != groups[other]).any():
-        ends = groups[one], groups[other]
-        np.minimum.at(groups, np.maximum(*ends), np.minimum(*ends))
-        while (groups != (roots := groups[groups])).any():
-            groups = roots
-    return groups
+    return np.hstack(pairs)

@@ -14,11 +14,12 @@ from linreg_core.arrays import Floats, Ints, Mask
 from linreg_lab import waiting
 from linreg_lab.caches import once
 from linreg_lab.i18n import quoted
-from linreg_lab.model.copies import count_copies, near_copies
+from linreg_lab.model.copies import count_copies, is_prose, near_copies
 from linreg_lab.model.encoder import BLOCK_CELLS, Encoder
 from linreg_lab.model.filters import by_column, passing
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.terms import Levels
+from linreg_lab.model.tuning import MOST_ROWS, Tuning, tune
 from linreg_lab.model.variables import Houses, Rows
 from linreg_lab.reading.columns import Column, Question
 from linreg_lab.reading.numbers import Numbers
@@ -95,6 +96,7 @@ class Design:
     target: Column
     encoder: Encoder
     rows: Ints  # of the table, in order
+    tuning: Tuning | None = None  # if the evidence sets its penalties
 
     @classmethod
     def build(cls, table: Table, spec: ModelSpec) -> "Design":
@@ -113,8 +115,26 @@ class Design:
             )
         if spec.log_target:
             _check_logarithm(table, target, rows)
+        if spec.evidence:
+            return cls(table, spec, target, Encoder(()), rows)._tuned()
         used: Rows = slice(None) if usable.all() else rows
         return cls(table, spec, target, Encoder.learn(table, spec, used), rows)
+
+    def _tuned(self) -> "Design":
+        sample = self.sample(MOST_ROWS).rows
+        encoder, tuning, data = tune(self.table, self.spec, self.rows, self.originals, sample)
+        design = replace(self, encoder=encoder, tuning=tuning)
+        vars(design)["originals"] = self.originals
+        if len(sample) == self.m:
+            vars(design)["reduction"] = replace(data, names=(*encoder.names, self.target_name))
+        return design
+
+    def sample(self, most: int) -> "Design":
+        """At most so many of its rows. Any two models of one table prefer the same ones."""
+        if self.m <= most:
+            return self
+        priorities = np.random.default_rng(1).random(len(self.table))[self.rows]
+        return replace(self, rows=np.sort(self.rows[np.argpartition(priorities, most)[:most]]))
 
     def relearned(self, rows: Ints) -> "Design":
         """The same model as if the table had only these rows."""
@@ -149,20 +169,29 @@ class Design:
         y = self.target.values[rows]
         return np.log(y) if self.spec.log_target else y
 
-    def blocks(self) -> Iterator[tuple[Floats, Floats]]:
+    @property
+    def penalties(self) -> Floats | None:
+        return self.tuning.evidence.penalties if self.tuning else None
+
+    def block(self, rows: Rows) -> tuple[Floats, ...]:
+        """X and y, and then the weights if there are any."""
+        X, y = self.matrix(rows)
+        return (X, y, self.tuning.weights(rows, X, y)) if self.tuning else (X, y)
+
+    def blocks(self) -> Iterator[tuple[Floats, ...]]:
         """A pass over the rows."""
         size = self.encoder.block_rows
         for first in range(0, self.m, size):
             waiting.report(first / self.m)
             span = slice(first, first + size)
-            yield self.matrix(span if self.m == len(self.table) else self.rows[span])
+            yield self.block(span if self.m == len(self.table) else self.rows[span])
 
     @once
     def reduction(self) -> Reduction:
         names = [*self.names, self.target_name]
-        if self.m >= FEWEST_GROUPED and (grouped := self._by_groups(names)):
+        if not self.tuning and self.m >= FEWEST_GROUPED and (grouped := self._by_groups(names)):
             return grouped
-        return Reduction.from_blocks(self.blocks(), names)
+        return Reduction.from_blocks(self.blocks(), names, is_rough=bool(self.tuning))
 
     def _by_groups(self, names: list[str]) -> Reduction | None:
         """Rows with the same levels share their 0/1 columns, which then need writing only once."""
@@ -196,7 +225,8 @@ class Design:
     @once
     def originals(self) -> Ints:
         """For each row used, the position of the first that it is a near-copy of."""
-        return near_copies(self.table, self.target, self.rows)
+        prose = [self.table[name] for name in self.spec.words]
+        return near_copies(self.table, [self.target, *filter(is_prose, prose)], self.rows)
 
     @once
     def targets_digest(self) -> str:
@@ -205,10 +235,10 @@ class Design:
 
     @once
     def checksum(self) -> int:
-        """Of X and y, row by row."""
+        """Of X, y and any weights, row by row."""
         total = 0
-        for X, y in self.blocks():
-            total = zlib.crc32(np.column_stack([X, y]).tobytes(), total)
+        for block in self.blocks():
+            total = zlib.crc32(np.column_stack(block).tobytes(), total)
         return total
 
     @once

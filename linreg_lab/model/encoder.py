@@ -1,18 +1,18 @@
 """A model's terms together: learned from the training rows, then replayed on any houses."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from linreg_core import DataError
+from linreg_core import DataError, Model, Reduction, effects
 from linreg_core.arrays import Floats, Ints
 from linreg_lab.caches import once
 from linreg_lab.model.parts import parts_of
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.terms import Term
-from linreg_lab.model.variables import BLANK, Category, Houses, Rows, Variable
+from linreg_lab.model.variables import BLANK, Category, Houses, Rows, Variable, Vocabulary
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table, unique_names
 
@@ -26,7 +26,11 @@ class Encoder:
 
     @classmethod
     def learn(cls, table: Table, spec: ModelSpec, rows: Rows) -> "Encoder":
-        encoder = cls(tuple(part.learn(table, rows) for part in parts_of(table, spec)))
+        return cls.of(part.learn(table, rows) for part in parts_of(table, spec))
+
+    @classmethod
+    def of(cls, terms: Iterable[Term]) -> "Encoder":
+        encoder = cls(tuple(terms))
         if len(encoder.names) > MOST_MODEL_COLUMNS:
             raise DataError(
                 "These features make {n:,} model columns, and the limit is {limit:,}. "
@@ -60,6 +64,14 @@ class Encoder:
                 groups[variable.source.name] += range(span.start, span.stop)
         return {name: np.unique(group) for name, group in groups.items()}
 
+    def ranked(self, model: Model, data: Reduction) -> list[str]:
+        """The file's columns, those that spread the estimates most first."""
+        sizes = effects.per_deviation(model, data)
+        sizes /= np.abs(sizes).max() or 1.0
+        r = data.correlation
+        spread = {n: sizes[at] @ r[np.ix_(at, at)] @ sizes[at] for n, at in self.groups.items()}
+        return sorted(spread, key=lambda name: -spread[name])
+
     @property
     def block_rows(self) -> int:
         return max(BLOCK_CELLS // len(self.names), min(24 * len(self.names), 12_288))
@@ -79,6 +91,8 @@ class Encoder:
                     ) is not None:
                         positions[code] = position
                 houses[name] = positions[houses[name].astype(int)]
+            elif isinstance(variable, Vocabulary):
+                houses[name] = table[name].labels[houses[name].astype(int)]
         return houses
 
     def houses_in(self, columns: Mapping[str, Column]) -> Houses:
@@ -89,6 +103,8 @@ class Encoder:
                 houses[name] = variable.positions(columns[name]).astype(float)[
                     houses[name].astype(int)
                 ]
+            elif isinstance(variable, Vocabulary):
+                houses[name] = columns[name].labels[houses[name].astype(int)]
         return houses
 
     def encode(self, houses: Houses) -> Floats:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linreg_core import DataError, Model, Momentum, Problem, Reduction, effects, rates
+from linreg_core import DataError, Model, Momentum, Problem, Reduction, Scaling, rates
 from linreg_core.arrays import Floats
 from linreg_core.bands import Bands
+from linreg_core.exact import ExactFit
 from linreg_core.forecast import Forecast
 from linreg_core.methods import Method
 from linreg_core.support import Support
@@ -36,21 +37,28 @@ class Basis:
     def __init__(self, design: Design, data: Reduction | None = None) -> None:
         """With `data`, the design's rows are only a sample of those that were reduced."""
         self.design, self.data = design, data or design.reduction
-        self._unscaled = Problem.from_reduction(self.data, "none")
+        self.data.check_fittable()
+        self._penalties = design.penalties
+        self._exact = (
+            ExactFit.solve(self.data)
+            if self._penalties is None
+            else ExactFit.penalised(self.data, self._penalties)
+        )
         self._problems: Memo[tuple[str, bool, float], Problem] = Memo(8)
         self._fits: Memo[tuple[str, float], Fit] = Memo(2)
         self._momenta: Memo[tuple[Problem, bytes], tuple[Momentum, rates.Rate]] = Memo(2)
         self._fastest: Memo[tuple[Problem, Method, bytes], rates.Rate] = Memo(8)
 
     def problem(self, scaling: str, scale_target: bool, ridge: float) -> Problem:
-        return self._problems.get(
-            (scaling, scale_target, ridge),
-            lambda: self._unscaled.with_scaling(scaling, scale_target).with_ridge(ridge),
-        )
+        def pose() -> Problem:
+            learned = Scaling.learn(self.data, scaling, scale_target)
+            return Problem.of(self.data, self._exact, learned, ridge, self._penalties)
+
+        return self._problems.get((scaling, scale_target, ridge), pose)
 
     def fit(self, scaling: str, ridge: float) -> "Fit":
         """The scaling moves the minimum only under ridge, or where many θ tie."""
-        key = scaling if ridge or self._unscaled.fit.dependences else "", ridge
+        key = scaling if ridge or self._exact.dependences else "", ridge
         return self._fits.get(key, lambda: Fit(self, self.problem(scaling, False, ridge)))
 
     @once
@@ -91,29 +99,25 @@ class Fit:
 
     @once
     def support(self) -> Support:
-        share = 1 - self.design.copies / self.design.m
+        share = 1 if self.design.tuning else 1 - self.design.copies / self.design.m
         return Support.learn(self.problem, round(share * self.problem.data.m))
 
     @once
     def bands(self) -> Bands | None:
         """None if no row is to spare."""
-        validator = self.basis.validator
+        validator, tuning = self.basis.validator, self.design.tuning
         design = validator.design if validator else self.design
-        X = validator.X if validator else design.matrix(design.rows)[0]
-        y = design.targets(design.rows)
-        return Bands.learn(self.problem, self.support, X, y, design.originals)
+        if not tuning:
+            rows = *design.matrix(design.rows), design.originals
+            return Bands.learn(self.problem, self.support, *rows)
+        X, y = self.design.matrix(self.design.picture_rows)
+        spare = (houses := tuning.shares[self.design.rows].sum()) - 1 - tuning.evidence.freedom
+        noise = np.square(y - self.model.predict(X)).mean() * houses / max(spare, 1)
+        return Bands.posterior(self.support, float(np.sqrt(noise)), spare) if spare >= 1 else None
 
     @once
     def by_influence(self) -> tuple[str, ...]:
-        """The columns, those that spread the estimates most first."""
-        data = self.problem.data
-        sizes = effects.per_deviation(self.model, data)
-        sizes /= np.abs(sizes).max() or 1.0
-        spread = {
-            name: sizes[at] @ data.correlation[np.ix_(at, at)] @ sizes[at]
-            for name, at in self.design.encoder.groups.items()
-        }
-        return tuple(sorted(spread, key=lambda name: -spread[name]))
+        return tuple(self.design.encoder.ranked(self.model, self.problem.data))
 
     @once
     def appraiser(self) -> Appraiser:
@@ -162,7 +166,7 @@ class Fit:
         data, encoder = self.problem.data, self.design.encoder
         spans = (data.maximum - data.minimum)[:-1]
         if_lone = spans * np.sqrt(data.m - 1) / data.m  # the standard deviation
-        is_lone = (spans > 0) & np.isclose(data.deviation[:-1], if_lone, rtol=1e-6, atol=0)
+        is_lone = (spans > 0) & (not self.design.tuning) & np.isclose(data.deviation[:-1], if_lone, rtol=1e-6, atol=0)
         return [
             name
             for name, each in encoder.variables.items()

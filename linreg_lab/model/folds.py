@@ -1,25 +1,14 @@
 """Which rows are held out together."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from linreg_core.arrays import Ints
 from linreg_core.validation import FOLDS, folds
-from linreg_lab.model.design import Design
 from linreg_lab.reading.table import Table
 
 FEWEST_ROWS = 2 * FOLDS
-# Seeds. An error from the folds that chose a model would flatter it, to a user and to Improve.
-JUDGING, CHOOSING, IMPROVING = 0, 1, 2
-
-
-def shared_sample(design: Design, most: int) -> Design:
-    """At most so many of its rows. Any two models of one table prefer the same ones."""
-    if design.m <= most:
-        return design
-    priorities = np.random.default_rng(1).random(len(design.table))[design.rows]
-    return replace(design, rows=np.sort(design.rows[np.argpartition(priorities, most)[:most]]))
+# Seeds. An error from the folds that chose a model would flatter it.
+JUDGING, CHOOSING = 0, 1
 
 
 def fold_positions(table: Table, rows: Ints, originals: Ints, seed: int) -> list[Ints]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from linreg_core import radial
 from linreg_core.arrays import Floats
-from linreg_lab.model.records import Json, Record
-from linreg_lab.model.terms import Levels, Shaped, Term
+from linreg_lab.model.records import Damaged, Json, Record
+from linreg_lab.model.terms import Levels, Pieces, Shaped, Term
 from linreg_lab.model.variables import Houses, Quantity, Variable
 
 
@@ -47,15 +47,15 @@ class Product(Term):
 
 @dataclass(frozen=True)
 class Slopes(Term):
-    """The product of a category and a quantity: a slope of its own for each level."""
+    """The product of a category and a quantity: a slope of its own for each level, or region."""
 
     kind = "slopes"
-    levels: Levels
+    levels: "Levels | Location"
     by: Shaped
 
     @property
     def variables(self) -> tuple[Variable, ...]:
-        return self.levels.of, self.by.of
+        return *self.levels.variables, self.by.of
 
     @property
     def names(self) -> list[str]:
@@ -70,7 +70,39 @@ class Slopes(Term):
 
     @classmethod
     def _from_fields(cls, record: Record) -> Self:
-        return cls(Levels.opened(record.record("levels")), Shaped.opened(record.record("by")))
+        if not isinstance(levels := Term.opened(record.record("levels")), Levels | Location):
+            raise Damaged
+        return cls(levels, Shaped.opened(record.record("by")))
+
+
+@dataclass(frozen=True)
+class Grid(Term):
+    """Each piece of one quantity, less ½, times each of another's."""
+
+    kind = "grid"
+    first: Pieces
+    second: Pieces
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return self.first.of, self.second.of
+
+    @property
+    def names(self) -> list[str]:
+        return [f"[{a}] × [{b}]" for a in self.first.names for b in self.second.names]
+
+    def encode(self, houses: Houses, out: Floats) -> None:
+        one, other = (np.empty((len(t.names), out.shape[1])) for t in (self.first, self.second))
+        self.first.encode(houses, one)
+        self.second.encode(houses, other)
+        np.multiply((one - 0.5)[:, None], other - 0.5, out=out.reshape(len(one), len(other), -1))
+
+    def _fields(self) -> Json:
+        return {"first": self.first.saved(), "second": self.second.saved()}
+
+    @classmethod
+    def _from_fields(cls, record: Record) -> Self:
+        return cls(*(Pieces.opened(record.record(key)) for key in ("first", "second")))
 
 
 @dataclass(frozen=True)
@@ -81,6 +113,7 @@ class Location(Term):
     east: Quantity
     north: Quantity
     centres: tuple[tuple[float, ...], ...]
+    is_coarse: bool = False
 
     @classmethod
     def learn(cls, east: Quantity, north: Quantity, houses: Houses, count: int) -> "Location":
@@ -93,7 +126,8 @@ class Location(Term):
 
     @property
     def names(self) -> list[str]:
-        return [f"place {j}" for j in range(1, len(self.centres) + 1)]
+        word = "region" if self.is_coarse else "place"
+        return [f"{word} {j}" for j in range(1, len(self.centres) + 1)]
 
     def _points(self, houses: Houses) -> Floats:
         squeeze = np.cos(np.radians(self.north.median)) if abs(self.north.median) < 90 else 1
@@ -104,9 +138,11 @@ class Location(Term):
         radial.heights(at, radial.widths(at), self._points(houses), out)
 
     def _fields(self) -> Json:
-        return {"east": self.east.saved(), "north": self.north.saved(), "centres": self.centres}
+        axes = {"east": self.east.saved(), "north": self.north.saved()}
+        return axes | {"centres": self.centres, "is_coarse": self.is_coarse}
 
     @classmethod
     def _from_fields(cls, record: Record) -> Self:
         east, north = (Quantity.opened(record.record(key)) for key in ("east", "north"))
-        return cls(east, north, tuple(map(tuple, record.array("centres", 2).tolist())))
+        centres = tuple(map(tuple, record.array("centres", 2).tolist()))
+        return cls(east, north, centres, record.flag("is_coarse", False))

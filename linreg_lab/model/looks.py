@@ -1,12 +1,15 @@
 """What a column looks like, from its values: a counter, a code, free text, or a place."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import pyarrow.compute as pc
 
 from linreg_core.arrays import Floats
 from linreg_lab.model import names
+from linreg_lab.model.variables import FEWEST_PER_WORD
+from linreg_lab.model.wording import words_in
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
 
@@ -83,6 +86,12 @@ def is_free_text(glance: Column, rows: int) -> bool:
     return len(glance.levels) > max(
         filled * (FREE_TEXT if rows == len(glance.values) else FREE_TEXT_IN_SAMPLE), 12
     )
+
+
+def has_words(glance: Column) -> bool:
+    """Words that recur, which a label of each house lacks."""
+    counts = Counter(word for level in glance.levels for word in words_in(level))
+    return any(FEWEST_PER_WORD <= n <= len(glance.levels) - FEWEST_PER_WORD for n in counts.values())
 
 
 def position(table: Table) -> tuple[str, str] | None:

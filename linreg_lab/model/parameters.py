@@ -21,7 +21,7 @@ from linreg_lab.entries import figure, float_or_nan, rate, whole
 from linreg_lab.formats import shortest
 from linreg_lab.model.filters import SIGNS, Filter
 from linreg_lab.model.settings import MOST_RATES, SECTIONS, Changes, Settings, View
-from linreg_lab.model.spec import MOST_DEGREE, MOST_PLACES, Place, Shape
+from linreg_lab.model.spec import EVIDENCE, MOST_DEGREE, MOST_PLACES, Place, Shape
 from linreg_lab.model.terms import SHAPES
 from linreg_lab.reading.options import SEPARATORS, TYPES
 
@@ -146,6 +146,11 @@ def _place(text: str) -> Place:
     return Place(east, north, whole(centres, 2, MOST_PLACES))
 
 
+def _evidence(text: str) -> tuple[str, ...]:
+    given = {_one_of(EVIDENCE, part) for part in text.split(",") if part}
+    return tuple(kind for kind in EVIDENCE if kind in given or (given and kind == "lines"))
+
+
 def as_text(value: object) -> str:
     if isinstance(value, Filter):
         space = " " if value.value.startswith("=") else ""
@@ -207,6 +212,9 @@ FITTING = (
     Parameter("product", "products", _pair, "A,B", "add the product of two columns", _unique),
     Parameter("ratio", "ratios", _pair, "A,B", "add the ratio of two columns", _unique),
     Parameter("location", "location", _place, "LONG,LAT,N", "price the map, with N centres"),
+    Parameter("words", "words", str, "NAME", "price the words in this column; repeat it", _unique),
+    Parameter("evidence", "evidence", _evidence, "KINDS",
+              "give each term its own penalty; any of " + ",".join(EVIDENCE)),
     Parameter("ridge", "ridge", penalty, "L", "the penalty λ, on the scaled θ"),
     Parameter("scaling", "scaling", partial(_one_of, MODES), "MODE", ", ".join(MODES)),
     Parameter("scale-target", "scale_target", _flag, None, "scale the target too"),

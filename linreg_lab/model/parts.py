@@ -8,8 +8,8 @@ import numpy as np
 from linreg_core import DataError
 from linreg_lab.model.interactions import Location, Product, Slopes
 from linreg_lab.model.spec import ModelSpec, Shape
-from linreg_lab.model.terms import SHAPES, Levels, Shaped, Term
-from linreg_lab.model.variables import Category, Quantity, Rows
+from linreg_lab.model.terms import SHAPES, Levels, Shaped, Term, Words
+from linreg_lab.model.variables import Category, Quantity, Rows, Vocabulary
 from linreg_lab.reading.table import Table
 
 AS_IT_IS = Shape("powers", 1)
@@ -19,7 +19,7 @@ AS_IT_IS = Shape("powers", 1)
 class Part:
     """A term before it is learned. Equal parts give equal terms."""
 
-    kind: Literal["levels", "quantity", "product", "ratio", "location"]
+    kind: Literal["levels", "quantity", "product", "ratio", "location", "words"]
     columns: tuple[str, ...]
     shapes: tuple[Shape, ...] = ()
     n: int = 0  # the fewest rows of a level, or the number of centres
@@ -27,6 +27,11 @@ class Part:
     def learn(self, table: Table, rows: Rows) -> Term:
         if self.kind == "levels":
             return Levels(Category.learn(table[self.columns[0]], rows, self.n))
+        if self.kind == "words":
+            text, target = (table[name] for name in self.columns)
+            if text.kind != "category":
+                raise DataError("“{name}” is not text, so it has no words.", name=text.name)
+            return Words(Vocabulary.learn(text, target, rows))
         categories = [table.kind(name) == "category" for name in self.columns]
         if self.kind == "product" and sum(categories) == 1:
             j = categories.index(True)
@@ -64,6 +69,10 @@ def parts_of(table: Table, spec: ModelSpec) -> list[Part]:
     parts += [Part("ratio", pair, (AS_IT_IS, AS_IT_IS)) for pair in spec.ratios]
     if at := spec.location:
         parts.append(Part("location", (at.east, at.north), (AS_IT_IS, AS_IT_IS), at.centres))
+    for name in spec.words:
+        if any(name in part.columns for part in parts):
+            raise DataError("“{name}” can enter by its levels or its words, not both.", name=name)
+        parts.append(Part("words", (name, spec.target or "")))
     return parts
 
 

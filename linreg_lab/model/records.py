@@ -37,6 +37,10 @@ class Record:
         require(key in self._values)
         return None if self._values[key] is None else self.get(key, kind)
 
+    def flag(self, key: str, usual: bool) -> bool:
+        """One that version 1 lacks."""
+        return self.get(key, bool) if key in self._values else usual
+
     def choice(self, key: str, choices: Collection[T]) -> T:
         require(found := [each for each in choices if each == self.get(key, str)])
         return found[0]

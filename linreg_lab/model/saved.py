@@ -16,9 +16,10 @@ from linreg_lab.model.encoder import MOST_MODEL_COLUMNS, Encoder
 from linreg_lab.model.filters import SIGNS, Filter
 from linreg_lab.model.records import Damaged, Record, require
 from linreg_lab.model.terms import Term
+from linreg_lab.model.typical import as_houses, typical_house
 from linreg_lab.model.variables import Source
 
-FORMAT, VERSION = "linreg-lab model", 1
+FORMAT, VERSION = "linreg-lab model", 2
 
 
 def is_saved_model(data: bytes) -> bool:
@@ -63,8 +64,8 @@ def load(data: bytes) -> Appraiser:
     try:
         whole = Record(json.loads(data))
         require(whole.get("format", str) == FORMAT and whole.number("version") >= 1)
-        if whole.number("version") == VERSION:
-            return _version_1(whole)
+        if whole.number("version") in range(1, VERSION + 1):
+            return _appraiser(whole)
     except (Damaged, ValueError, LookupError, ArithmeticError, RecursionError) as error:
         raise DataError(
             "This is not a saved model, or it is damaged. Save the model again."
@@ -72,7 +73,8 @@ def load(data: bytes) -> Appraiser:
     raise DataError("This model was saved by a newer linreg-lab. Upgrade to open it.")
 
 
-def _version_1(whole: Record) -> Appraiser:
+def _appraiser(whole: Record) -> Appraiser:
+    """Version 2 only adds to version 1."""
     encoder = Encoder(tuple(map(Term.opened, whole.record("encoder").records("terms"))))
     require(0 < (n := len(encoder.names)) <= MOST_MODEL_COLUMNS)
     columns, errors = whole.get("file_columns", dict), whole.optional("range", dict)
@@ -97,7 +99,7 @@ def _version_1(whole: Record) -> Appraiser:
     )
     require(set(appraiser.by_influence) == encoder.variables.keys() <= columns.keys())
     # Whether the parts fit together, pricing a house shows best.
-    appraiser.estimate({name: np.array([0, np.nan]) for name in encoder.variables})
+    appraiser.estimate(as_houses(typical_house(appraiser)))
     return appraiser
 
 

@@ -9,7 +9,7 @@ from linreg_core.validation import FOLDS
 from linreg_lab.model import logarithms
 from linreg_lab.model.copies import near_copies
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS, Encoder
-from linreg_lab.model.evidence import Evidence, correlation, help_alone, is_clear, unit_range
+from linreg_lab.model.helpfulness import Candidates, correlation, help_alone, is_clear, unit_range
 from linreg_lab.model.folds import CHOOSING, fold_positions
 from linreg_lab.model.parts import Part, parts_of
 from linreg_lab.model.spec import ModelSpec
@@ -107,8 +107,8 @@ class _Judge:
                 for part, each in encoders.items():
                     blocks[part] = unit_range(each.encode(each.houses(table, rows)))
         target = table[spec.target or ""]
-        folds = fold_positions(table, rows, near_copies(table, target, rows), CHOOSING)
-        self._evidence = Evidence(blocks, target.values[rows], folds)
+        folds = fold_positions(table, rows, near_copies(table, [target], rows), CHOOSING)
+        self._candidates = Candidates(blocks, target.values[rows], folds)
 
     def _parts(self, spec: ModelSpec, names: list[str]) -> list[Part]:
         shapes = {name: shape for name, shape in spec.shapes.items() if shape == logarithms.LOG}
@@ -116,14 +116,14 @@ class _Judge:
         return parts_of(self._table, plain.shaped(shapes))
 
     def _errors(self, spec: ModelSpec, names: list[str]) -> Floats:
-        return self._evidence.errors(self._parts(spec, names), spec.log_target)
+        return self._candidates.errors(self._parts(spec, names), spec.log_target)
 
     def prefers_logarithms(self, straight: ModelSpec, logged: ModelSpec, names: list[str]) -> bool:
         """They must be clearly better, unless the straight line leaves houses without a price."""
         if straight.log_target:
             return True
         before, after = self._errors(straight, names), self._errors(logged, names)
-        if np.mean(self._evidence.estimates(self._parts(straight, names)) <= 0) > MOST_UNPRICED:
+        if np.mean(self._candidates.estimates(self._parts(straight, names)) <= 0) > MOST_UNPRICED:
             return not is_clear(after, before)
         return is_clear(before, after)
 

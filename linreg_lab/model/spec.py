@@ -8,6 +8,7 @@ from linreg_lab.model.filters import Filter
 
 MOST_DEGREE = 13
 MOST_PLACES = 500
+EVIDENCE = ("lines", "bends", "pairs", "weights")
 
 Pair = tuple[str, str]
 
@@ -44,13 +45,15 @@ class ModelSpec:
     products: tuple[Pair, ...] = ()
     ratios: tuple[Pair, ...] = ()
     location: Place | None = None
+    words: tuple[str, ...] = ()  # columns of free text
+    evidence: tuple[str, ...] = ()  # of EVIDENCE; with any, each term gets a penalty of its own
     ridge: float = 0.0
 
     @property
     def inputs(self) -> list[str]:
         """The columns that an estimate is made from."""
         place = [(self.location.east, self.location.north)] if self.location else []
-        paired = chain(*self.products, *self.ratios, *place)
+        paired = chain(*self.products, *self.ratios, *place, self.words)
         return list(dict.fromkeys([*(self.features or ()), *paired]))
 
     def shape_of(self, name: str) -> Shape:
@@ -100,6 +103,7 @@ class ModelSpec:
             target=self.target and new_name(self.target),
             features=self.features and (each(self.features) or None),
             filled=each(self.filled),
+            words=each(self.words),
             filters=tuple(
                 replace(f, column=name) for f in self.filters if (name := new_name(f.column))
             ),

@@ -10,7 +10,7 @@ from linreg_lab.i18n import Message
 from linreg_lab.model import leaks, looks, names, targets
 from linreg_lab.model.design import kept_rows
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS
-from linreg_lab.model.evidence import determined, help_alone, is_associated
+from linreg_lab.model.helpfulness import determined, help_alone, is_associated
 from linreg_lab.model.filters import Filter, passing
 from linreg_lab.model.selection import DETERMINED, FEW_LEVELS, select
 from linreg_lab.model.spec import ModelSpec
@@ -28,6 +28,7 @@ HOMEWORK_ROWS, HOMEWORK_COLUMNS = 1_000, 25
 FEWEST_PER_LEVEL, FEWEST_TO_POOL = 5, 200
 
 NO_HELP = Message("does not clearly lower the held-out error")
+FREE_TEXT = Message("free text, or a label of each house")
 
 
 @dataclass(frozen=True)
@@ -170,7 +171,7 @@ def _objection(table: Table, name: str, target: Column, is_homework: bool) -> Me
     if name in table.options.types and glance.kind != "number":
         return None
     if glance.kind == "category" and looks.is_free_text(glance, len(table)):
-        return Message("free text, or a label of each house")
+        return FREE_TEXT
     column = table[name]
     if column.extent is None:
         return Message("empty")

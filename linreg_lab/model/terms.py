@@ -15,7 +15,8 @@ from linreg_core.arrays import Floats, Mask
 from linreg_lab.i18n import Message
 from linreg_lab.model.records import Json, Record, require
 from linreg_lab.model.spec import MOST_DEGREE, Shape
-from linreg_lab.model.variables import BLANK, Category, Houses, Quantity, Variable
+from linreg_lab.model.variables import BLANK, Category, Houses, Quantity, Variable, Vocabulary
+from linreg_lab.model.wording import words_in
 
 TAIL = 0.002  # beyond which pieces are flat, so that an outlier gets no extreme price
 FAR_OUT = 0.7  # of the knots' span, from its middle
@@ -71,10 +72,14 @@ class Term(ABC):
 
 @dataclass(frozen=True)
 class Levels(Term):
-    """A 0/1 column for every level but the baseline. An unknown level is their average."""
+    """A 0/1 column for every level but the baseline. An unknown level is their average.
+
+    Under a penalty no level need be the baseline, and all then shrink alike.
+    """
 
     kind = "levels"
     of: Category
+    has_baseline: bool = True
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -83,20 +88,62 @@ class Levels(Term):
     @property
     def names(self) -> list[str]:
         labels = self.of.labels
-        return [f"{self.of.source.name} = {label}" for label in labels[1:] or labels]
+        return [f"{self.of.source.name} = {x}" for x in labels[self.has_baseline :] or labels]
+
+    @property
+    def shares(self) -> Floats:
+        """Of the training rows, in each model column."""
+        return np.array(self.of.counts[self.has_baseline :] or [0]) / sum(self.of.counts)
 
     def encode(self, houses: Houses, out: Floats) -> None:
-        positions = houses[self.of.source.name]
-        out[:] = positions == np.arange(1, len(out) + 1)[:, None]
-        if len(self.of.labels) > 1 and (unknown := np.isnan(positions)).any():
-            out[:, unknown] = np.array(self.of.counts[1:])[:, None] / sum(self.of.counts)
+        positions = houses[self.of.source.name] - self.has_baseline
+        out[:] = 0
+        known = np.flatnonzero((positions >= 0) & (positions < len(out)))
+        out[positions[known].astype(int), known] = 1
+        out[:, np.isnan(positions)] = self.shares[:, None]
+
+    def _fields(self) -> Json:
+        return {"of": self.of.saved(), "has_baseline": self.has_baseline}
+
+    @classmethod
+    def _from_fields(cls, record: Record) -> Self:
+        return cls(Category.opened(record.record("of")), record.flag("has_baseline", True))
+
+
+@dataclass(frozen=True)
+class Words(Term):
+    """A 0/1 column for each word. A blank text is their average."""
+
+    kind = "words"
+    of: Vocabulary
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return (self.of,)
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{self.of.source.name} = …{word}…" for word in self.of.words or [""]]
+
+    @property
+    def shares(self) -> Floats:
+        return np.array(self.of.shares or [0.0])
+
+    def encode(self, houses: Houses, out: Floats) -> None:
+        codes, texts = pd.factorize(houses[self.of.source.name])
+        row_of = {word: j for j, word in enumerate(self.of.words)}
+        each = np.zeros((len(out), len(texts)), dtype=bool)
+        for k, text in enumerate(texts):
+            each[[row_of[word] for word in words_in(text) if word in row_of], k] = True
+        out[:] = each[:, codes]
+        out[:, (texts == "")[codes]] = self.shares[:, None]
 
     def _fields(self) -> Json:
         return {"of": self.of.saved()}
 
     @classmethod
     def _from_fields(cls, record: Record) -> Self:
-        return cls(Category.opened(record.record("of")))
+        return cls(Vocabulary.opened(record.record("of")))
 
 
 @dataclass(frozen=True)
@@ -215,22 +262,35 @@ class Pieces(Shaped):
     forms: ClassVar = {"pieces": Form(Message("n straight pieces"), 20, 4)}
     knots: tuple[float, ...]
     marks_gaps: bool
+    is_log: bool = False  # whether each rises with the logarithm
 
     @classmethod
     def learn(cls, of: Quantity, values: Floats, shape: Shape) -> Self:
-        known, count = values[~np.isnan(values)], shape.n
+        known = values[~np.isnan(values)]
         low, high = np.quantile(known, [TAIL, 1 - TAIL], method="nearest") if len(known) else (0, 0)
-        if low == high:
-            low, high = of.low, of.high
+        ends = (of.low, of.high) if low == high else (low, high)
+        return cls.between(of, known, ends, shape.n, len(known) < len(values), False)
+
+    @classmethod
+    def between(
+        cls,
+        of: Quantity,
+        known: Floats,
+        ends: tuple[float, float],
+        count: int,
+        marks_gaps: bool,
+        is_log: bool,
+    ) -> Self:
+        low, high = ends
         inner = known[(known > low) & (known < high)]  # past a heap of zeros, say
         between = np.sort(inner)[np.arange(1, count) * len(inner) // count] if len(inner) else inner
-        knots = np.unique([low, *between, high if high > low else low + 1])
-        return cls(of, tuple(knots.tolist()), len(known) < len(values))
+        knots = np.unique([low, *between, high if high > low else low + max(1, abs(low) * 1e-9)])
+        return cls(of, tuple(knots.tolist()), marks_gaps, is_log)
 
     @property
     def names(self) -> list[str]:
-        name = self.of.source.name
-        pieces = [f"{name} {low:.6g}…{high:.6g}" for low, high in pairwise(self.knots)]
+        name, form = self.of.source.name, "ln({})" if self.is_log else "{}"
+        pieces = [form.format(f"{name} {a:.6g}…{b:.6g}") for a, b in pairwise(self.knots)]
         return [*pieces, f"{name} = {BLANK}"] if self.marks_gaps else pieces
 
     @property
@@ -248,16 +308,21 @@ class Pieces(Shaped):
         return np.asarray(distance > FAR_OUT * (last - first))
 
     def encode(self, houses: Houses, out: Floats) -> None:
-        values = self.of.filled(houses)
-        for row, (low, high) in zip(out, pairwise(self.knots), strict=False):
+        values, knots = self.of.filled(houses), np.array(self.knots)
+        if self.is_log:
+            log = np.log if knots[0] > 0 else np.log1p
+            values, knots = log(np.maximum(values, knots[0])), log(knots)
+        for row, (low, high) in zip(out, pairwise(knots), strict=False):
             np.clip((values - low) / (high - low), 0, 1, out=row)
         if self.marks_gaps:
             out[-1] = np.isnan(houses[self.of.source.name])
 
     def _fields(self) -> Json:
-        return {"of": self.of.saved(), "knots": self.knots, "marks_gaps": self.marks_gaps}
+        own = {"knots": self.knots, "marks_gaps": self.marks_gaps, "is_log": self.is_log}
+        return {"of": self.of.saved(), **own}
 
     @classmethod
     def _from_fields(cls, record: Record) -> Self:
         require((np.diff(knots := record.numbers("knots")) > 0).all())
-        return cls(Quantity.opened(record.record("of")), knots, record.get("marks_gaps", bool))
+        flags = record.get("marks_gaps", bool), record.flag("is_log", False)
+        return cls(Quantity.opened(record.record("of")), knots, *flags)

@@ -1,18 +1,20 @@
 """The validator: every held-out figure that is shown comes from these five folds."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linreg_core import DataError, Problem, Reduction, Scaling
 from linreg_core.arrays import Floats, Ints
+from linreg_core.exact import ExactFit
 from linreg_core.inference import ridge_path
 from linreg_core.validation import FOLDS, ErrorRange, Scores
 from linreg_lab import waiting
 from linreg_lab.caches import Memo, once
+from linreg_lab.model import tuning
 from linreg_lab.model.design import Design, in_money
-from linreg_lab.model.folds import FEWEST_ROWS, JUDGING, fold_positions, shared_sample
+from linreg_lab.model.folds import FEWEST_ROWS, JUDGING, fold_positions
 
 MOST_ROWS = 50_000
 MOST_CELLS = 12_000_000
@@ -43,30 +45,50 @@ class Validation:
     def range(self) -> ErrorRange | None:
         return ErrorRange.learn(self.out_of_fold, self.actual)
 
+    @property
+    def errors(self) -> Floats:
+        return np.asarray(np.abs(self.out_of_fold - self.actual))
+
     def worst(self, count: int) -> Ints:
         """Positions of the largest held-out errors, the worst first."""
-        return np.argsort(-np.abs(self.out_of_fold - self.actual), kind="stable")[:count]
+        return np.argsort(-self.errors, kind="stable")[:count]
 
     @property
     def worst_share(self) -> float:
         """How much of the held-out squared error the worst row makes."""
-        errors = np.abs(self.out_of_fold - self.actual)
+        errors = self.errors
         return float(1 / np.square(errors / errors.max()).sum()) if errors.max() else 0.0
 
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """It learns its own medians, levels and knots, and is reduced once."""
+    """It learns its own medians, levels and knots; or under the evidence, its own penalties."""
 
     positions: Ints  # of the held-out rows, among those of the folds
+    rows: Ints  # those rows, in the table
     training: Design
-    problem: Problem
-    X: Floats  # the held-out rows, as this fold encodes them
-    y: Floats
+    data: Reduction
+    exact: ExactFit
+
+    @classmethod
+    def of(cls, design: Design, positions: Ints) -> "Fold":
+        rows, others = design.rows[positions], np.delete(design.rows, positions)
+        if not design.tuning:
+            (training := design.relearned(others)).reduction.check_fittable()
+            data = training.reduction
+            return cls(positions, rows, training, data, ExactFit.solve(data))
+        data = design.reduction.without(replace(design, rows=rows).reduction)
+        own = design.tuning.maximised(data, others)
+        training = replace(design, rows=others, tuning=own)
+        return cls(positions, rows, training, data, ExactFit.at(data, own.evidence.model.theta))
+
+    def problem(self, mode: str, scales_target: bool, ridge: float) -> Problem:
+        scaling = Scaling.learn(self.data, mode, scales_target)
+        return Problem.of(self.data, self.exact, scaling, ridge, self.training.penalties)
 
     @once
     def held_out(self) -> Reduction:
-        return Reduction.from_data(self.X, self.y)
+        return replace(self.training, rows=self.rows).reduction
 
 
 class Validator:
@@ -75,31 +97,23 @@ class Validator:
         self.folds = folds
         self.actual = design.target.values[design.rows]
         self._whole = whole
-        self._problems: Memo[tuple[str, bool, float], list[Problem]] = Memo(2)
+        self._problems: Memo[tuple[str, bool, float], list[Problem]] = Memo()
 
     @classmethod
     def of(cls, design: Design, whole: int) -> "Validator | None":
         """For a fit to `whole` rows. None if they are too few, or too alike, to hold any out."""
-        design = shared_sample(design, min(MOST_ROWS, MOST_CELLS // len(design.names)))
+        most = min(MOST_ROWS, MOST_CELLS // len(design.names))
+        design = design.sample(tuning.MOST_ROWS if design.tuning else most)
         if design.m - design.copies < FEWEST_ROWS:
             return None
         folds = []
         for positions in fold_positions(design.table, design.rows, design.originals, JUDGING):
-            training = design.relearned(np.delete(design.rows, positions))
             try:
-                problem = Problem.from_reduction(training.reduction)
+                with waiting.part(len(folds) / FOLDS, 1 / FOLDS):
+                    folds.append(Fold.of(design, positions))
             except DataError:  # without these rows, the target does not vary
                 return None
-            folds.append(
-                Fold(positions, training, problem, *training.matrix(design.rows[positions]))
-            )
-            waiting.report(len(folds) / FOLDS)
         return cls(design, folds, whole) if folds else None
-
-    @once
-    def X(self) -> Floats:
-        """The rows as the whole model encodes them."""
-        return self.design.matrix(self.design.rows)[0]
 
     def _share(self, data: Reduction) -> float:
         """Of λ. It weighs against a sum over the rows, so fewer rows take less of it."""
@@ -107,19 +121,10 @@ class Validator:
 
     def problems(self, like: Problem) -> list[Problem]:
         """Each fold's, with a scaling of its own."""
-        asked = mode, scales_target, ridge = (
-            like.scaling.mode,
-            like.scaling.scales_target,
-            like.ridge,
-        )
+        how = like.scaling.mode, like.scaling.scales_target
         return self._problems.get(
-            asked,
-            lambda: [
-                fold.problem.with_scaling(mode, scales_target).with_ridge(
-                    ridge * self._share(fold.problem.data)
-                )
-                for fold in self.folds
-            ],
+            (*how, like.ridge),
+            lambda: [f.problem(*how, like.ridge * self._share(f.data)) for f in self.folds],
         )
 
     def validate(self, problem: Problem) -> Validation:
@@ -127,9 +132,32 @@ class Validator:
         fold_of = np.empty(self.design.m, dtype=np.int64)
         for index, fold in enumerate(self.folds):
             fold_of[fold.positions] = index
-        held_out = self._held_out([each.exact.theta[None] for each in self.problems(problem)])[0]
-        fitted = self._in_money(problem.exact.theta[None], self.X)[0]
-        return Validation(self.design.rows, self.actual, fitted, held_out, fold_of)
+        thetas = [fold.exact.theta for fold in self.folds]
+        if problem.ridge or any(fold.exact.dependences for fold in self.folds):
+            thetas = [each.exact.theta for each in self.problems(problem)]
+        fitted, held_out = self._estimates(problem.exact.theta[None], [t[None] for t in thetas])
+        return Validation(self.design.rows, self.actual, fitted[0], held_out[0], fold_of)
+
+    def without(self, kinds: list[str]) -> Floats:
+        """A row of held-out estimates for each kind of term, with that kind alone taken out."""
+        thetas = []
+        for fold in self.folds:
+            assert (own := fold.training.tuning)
+            waiting.report(len(thetas) / FOLDS)
+            found = []
+            for kind in kinds:
+                data = fold.data
+                if kind == "weights":
+                    held = replace(self._unweighted, rows=fold.rows)
+                    data = self._unweighted.reduction.without(held.reduction)
+                found.append(own.maximised(data, fold.training.rows, kind).evidence.model.theta)
+            thetas.append(np.array(found))
+        return self._estimates(thetas[0], thetas)[1]
+
+    @once
+    def _unweighted(self) -> Design:
+        assert self.design.tuning
+        return replace(self.design, tuning=replace(self.design.tuning, weighing=None))
 
     def errors(self, scaling: str, ridges: Floats, unused: Collection[str] = ()) -> Floats:
         """Mean errors without some model columns: a row each for training and held out, by λ."""
@@ -140,19 +168,19 @@ class Validator:
                 data, Scaling.learn(data, scaling).scale, ridges * self._share(data), used
             )
 
-        fitted = self._in_money(thetas(self.design.reduction, self.design.names), self.X)
-        held_out = self._held_out([thetas(f.problem.data, f.training.names) for f in self.folds])
+        whole = thetas(self.design.reduction, self.design.names)
+        estimates = self._estimates(whole, [thetas(f.data, f.training.names) for f in self.folds])
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.asarray(
-                np.fmin(np.abs([fitted, held_out] - self.actual).mean(axis=-1), 1e300)
-            )
+            return np.asarray(np.fmin(np.abs(estimates - self.actual).mean(axis=-1), 1e300))
 
-    def _held_out(self, thetas: list[Floats]) -> Floats:
-        estimates = np.empty((len(thetas[0]), self.design.m))
-        for fold, own in zip(self.folds, thetas, strict=True):
-            estimates[:, fold.positions] = self._in_money(own, fold.X)
-        return estimates
-
-    def _in_money(self, thetas: Floats, X: Floats) -> Floats:
+    def _estimates(self, whole: Floats, by_fold: list[Floats]) -> Floats:
+        """In money, for each row of θ: from the whole fit, and held out."""
+        found = np.empty((2, len(whole), self.design.m))
         with np.errstate(over="ignore", invalid="ignore"):
-            return in_money(thetas[:, :1] + thetas[:, 1:] @ X.T, self.design.spec.log_target)
+            for fold, own in zip(self.folds, by_fold, strict=True):
+                X = self.design.matrix(fold.rows)[0]
+                found[0][:, fold.positions] = whole[:, :1] + whole[:, 1:] @ X.T
+                if fold.training.encoder is not self.design.encoder:
+                    X = fold.training.matrix(fold.rows)[0]
+                found[1][:, fold.positions] = own[:, :1] + own[:, 1:] @ X.T
+            return in_money(found, self.design.spec.log_target)

@@ -1,12 +1,15 @@
 """What the training rows teach about one column. It holds no rows, so it can price any file."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import get_args
+from dataclasses import dataclass, replace
+from typing import Any, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
-from linreg_core.arrays import Floats, Ints
+from linreg_core.arrays import Floats, Ints, Mask
+from linreg_lab.model import wording
 from linreg_lab.model.records import Json, Record, require
 from linreg_lab.reading.categories import level_key, yes_or_no
 from linreg_lab.reading.columns import Column
@@ -14,10 +17,17 @@ from linreg_lab.reading.options import TYPES, Kind
 
 MOST_LEVELS = 100
 MOST_COMMON_LEVELS = 300  # when rare ones are pooled anyway
+MOST_WORDS, MOST_TEXTS = 300, 25_000
+FEWEST_PER_WORD = 5  # different texts, so that no word is one advert's
 BLANK, OTHER = "(blank)", "(other)"
 
 Rows = Ints | slice
-Houses = dict[str, Floats]  # by column: its numbers, or positions among its labels; NaN if unknown
+# By column: its numbers, or positions among its labels, with NaN if unknown; or its free text.
+Houses = dict[str, NDArray[Any]]
+
+
+def is_unknown(values: NDArray[Any]) -> Mask:
+    return np.asarray(values == "" if values.dtype.kind in "OU" else np.isnan(values))
 
 
 @dataclass(frozen=True)
@@ -98,11 +108,11 @@ class Category:
     pooled: int  # how many rare levels share the last label
 
     @classmethod
-    def learn(cls, column: Column, rows: Rows, fewest: int = 1) -> "Category":
+    def learn(cls, column: Column, rows: Rows, fewest: int = 1, most: int = 0) -> "Category":
         """Levels in fewer than `fewest` rows are pooled, or left unknown if the pool is as rare."""
         counts = np.bincount(column.values[rows].astype(int), minlength=len(column.levels))
         seen = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-        most = MOST_LEVELS if fewest == 1 else MOST_COMMON_LEVELS
+        most = most or (MOST_LEVELS if fewest == 1 else MOST_COMMON_LEVELS)
         own = seen[: max(np.count_nonzero(counts >= fewest), 1)].tolist()
         own = own[: most - 1] if len(seen) > most else own
         answers = {yes_or_no(level_key(column.levels[i])): i for i in own if column.levels[i]}
@@ -113,6 +123,14 @@ class Category:
         if pooled := len(seen) - len(own) if rest >= fewest else 0:
             sizes[OTHER] = sizes.pop(OTHER, 0) + rest
         return cls(Source.of(column), tuple(sizes), tuple(sizes.values()), pooled)
+
+    def commonest(self, count: int) -> "Category":
+        """With so many labels, the last of which pools the rest."""
+        named = len(self.labels) - bool(self.pooled)
+        own = np.sort(np.argsort(-np.array(self.counts[:named]), kind="stable")[: count - 1])
+        counts = [self.counts[j] for j in own]
+        labels, rest = (*(self.labels[j] for j in own), OTHER), sum(self.counts) - sum(counts)
+        return Category(self.source, labels, (*counts, rest), self.pooled + named - len(own))
 
     def positions(self, column: Column) -> Floats:
         """In `labels`, of each level in another file; NaN for one that training never saw."""
@@ -136,6 +154,47 @@ class Category:
         return cls(source, labels, counts, record.get("pooled", int))
 
 
+@dataclass(frozen=True)
+class Vocabulary:
+    """The commonest words of a column of free text, in that order."""
+
+    source: Source
+    words: tuple[str, ...]
+    shares: tuple[float, ...]  # of the texts that have each
+
+    @classmethod
+    def learn(cls, column: Column, target: Column, rows: Rows) -> "Vocabulary":
+        rows = np.arange(len(column.values))[rows]
+        rows = rows[~column.is_gap[rows]]
+        rows = rows[:: 1 + len(rows) // MOST_TEXTS]
+        codes, prices = column.values[rows].astype(int), target.values[rows]
+        found = {code: wording.words_in(column.levels[code]) for code in set(codes.tolist())}
+        having: dict[str, list[int]] = defaultdict(list)
+        for position, code in enumerate(codes.tolist()):
+            for word in found[code]:
+                having[word].append(position)
+        spread, shares = float(np.arcsinh(prices).std()) if len(rows) else 0.0, {}
+        for word, at in sorted(having.items(), key=lambda pair: (-len(pair[1]), pair[0])):
+            if len(shares) == MOST_WORDS or len(at) < FEWEST_PER_WORD:
+                break
+            is_shared = min(len(set(codes[at])), len(rows) - len(at)) >= FEWEST_PER_WORD
+            if is_shared and not wording.is_a_price(word, prices[at], spread):
+                shares[word] = len(at) / len(rows)
+        return cls(Source.of(column), tuple(shares), tuple(shares.values()))
+
+    def commonest(self, count: int) -> "Vocabulary":
+        return replace(self, words=self.words[:count], shares=self.shares[:count])
+
+    def saved(self) -> Json:
+        return {"source": self.source.saved(), "words": self.words, "shares": self.shares}
+
+    @classmethod
+    def opened(cls, record: Record) -> "Vocabulary":
+        words, shares = record.several("words", str), record.numbers("shares")
+        require(len(words) == len(shares) and all(0 < share <= 1 for share in shares))
+        return cls(Source.opened(record.record("source"), ("category",)), words, shares)
+
+
 def level_finder(labels: Sequence[str]) -> Callable[[str], int | None]:
     """It gives the position of a level among `labels`, however that is spelled."""
     known = {level_key(label) or BLANK: j for j, label in enumerate(labels)}
@@ -154,4 +213,4 @@ def _loosely(key: str) -> str:
     return yes_or_no(key) or {"1": "yes", "0": "no"}.get(key, key)
 
 
-Variable = Quantity | Category
+Variable = Quantity | Category | Vocabulary

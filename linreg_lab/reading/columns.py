@@ -71,6 +71,10 @@ class Column:
     def codes(self) -> dict[str, int]:
         return {level: code for code, level in enumerate(self.levels)}
 
+    @once
+    def labels(self) -> np.ndarray:
+        return np.array(self.levels, dtype=object)
+
     def text(self, row: int) -> str:
         return str(self.cells[int(row)].as_py())
 

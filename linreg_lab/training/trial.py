@@ -130,11 +130,11 @@ def batches_of(design: Design, problem: Problem, size: int | None) -> Batches | 
     if size is None or size >= design.m:
         return None
     return Batches(
-        lambda rows: design.matrix(design.rows[rows]),
+        lambda rows: design.block(design.rows[rows]),
         design.m,
         size,
         problem.scaling,
-        problem.ridge,
+        problem.lambdas,
         0,
         waiting.report,
     )
@@ -154,3 +154,7 @@ def _start(problem: Problem, how: DescentSpec) -> Floats | None:
     if not problem.excess(start) < 1e30 * (problem.best_cost + problem.b @ problem.b):
         raise BadStart("The starting θ is too large, or is not made of numbers.")
     return start
+
+
+def brisk_descent(basis: Basis) -> DescentSpec:
+    return DescentSpec("mean")

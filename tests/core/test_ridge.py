@@ -65,9 +65,9 @@ def test_any_subset_is_held_out_as_a_literal_fit_would():
     unit, parts, expected = X / X.max(axis=0), folds(40), np.empty(40)
     rows = np.column_stack([np.ones(40), unit[:, [0, 2]]])
     for part in parts:
-        expected[part] = rows[part] @ minimum(np.delete(rows, part, 0), np.delete(y, part), 0.5)
+        expected[part] = rows[part] @ minimum(np.delete(rows, part, 0), np.delete(y, part), 0)
     subsets = Subsets(np.hsplit(unit, [1]), parts)
-    assert_allclose(subsets.estimates(np.array([0, 2]), subsets.moments(y), 0.5), expected, 1e-6)
+    assert_allclose(subsets.estimates(np.array([0, 2]), subsets.moments(y)), expected, 1e-6)
 
 
 def test_radial_basis_functions_sum_to_one_near_and_far():

@@ -38,6 +38,7 @@ _CONCERNS: dict[Concern, Message] = {
     "unseen": Message(
         "This level of {names} is blank, or too rare in training, so it counts as average."
     ),
+    "no text": Message("There is no text in {names}, so it counts as average."),
     "pooled": Message("This level of {names} is too rare in training, so it is priced as {other}."),
 }
 

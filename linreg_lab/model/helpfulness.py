@@ -35,32 +35,32 @@ def is_clear(before: Floats, after: Floats, candidates: int = 1) -> bool:
     return share > LEAST_GAIN and (is_certain or is_likely)
 
 
-class Evidence(Generic[Key]):
+class Candidates(Generic[Key]):
     """Each key has a block of model columns, and any set of keys can be tried."""
 
     def __init__(self, blocks: Mapping[Key, Floats], prices: Floats, folds: list[Ints]) -> None:
         ends = np.cumsum([0, *(block.shape[1] for block in blocks.values())])
         self.columns = {key: np.arange(*ends[j : j + 2]) for j, key in enumerate(blocks)}
         self._subsets = Subsets(list(blocks.values()), folds)
-        self._estimates: Memo[tuple[bytes, bool, float], Floats] = Memo(16)
+        self._estimates: Memo[tuple[bytes, bool], Floats] = Memo(16)
         self._prices = prices / np.abs(prices).max()
         self._moments = {False: self._subsets.moments(self._prices)}
         if prices.min() > 0:
             self._moments[True] = self._subsets.moments(np.log(prices) - np.log(prices.max()))
 
-    def estimates(self, keys: Iterable[Key], is_log: bool = False, ridge: float = 0.0) -> Floats:
+    def estimates(self, keys: Iterable[Key], is_log: bool = False) -> Floats:
         """Of each row, in units of the highest price."""
         columns = np.concatenate(
             [np.empty(0, dtype=np.int64), *(self.columns[key] for key in keys)]
         )
         estimates = self._estimates.get(
-            (np.sort(columns).tobytes(), is_log, ridge),
-            lambda: self._subsets.estimates(columns, self._moments[is_log], ridge),
+            (np.sort(columns).tobytes(), is_log),
+            lambda: self._subsets.estimates(columns, self._moments[is_log]),
         )
         return np.exp(np.minimum(estimates, 50)) if is_log else estimates
 
-    def errors(self, keys: Iterable[Key], is_log: bool = False, ridge: float = 0.0) -> Floats:
-        return np.asarray(np.abs(self.estimates(keys, is_log, ridge) - self._prices))
+    def errors(self, keys: Iterable[Key], is_log: bool = False) -> Floats:
+        return np.asarray(np.abs(self.estimates(keys, is_log) - self._prices))
 
 
 def is_associated(column: Column, target: Column, rows: Ints) -> bool:

@@ -1,0 +1,133 @@
+"""Every term that could matter, for a model whose penalties are set by the evidence."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from linreg_core.arrays import Floats, Ints
+from linreg_lab.model.encoder import Encoder
+from linreg_lab.model.interactions import Grid, Location, Product, Slopes
+from linreg_lab.model.logarithms import LOG, can_take_log
+from linreg_lab.model.parts import AS_IT_IS, Part, parts_of
+from linreg_lab.model.spec import ModelSpec
+from linreg_lab.model.terms import TAIL, Levels, Pieces, Term, Words
+from linreg_lab.model.variables import Category, Houses, Quantity
+from linreg_lab.reading.table import Table
+
+MOST_COLUMNS = 950
+MOST_FOR_PAIRS = 330  # of them
+REGIONS, HOUSES_PER_REGION = 25, 30
+MULTIPLIED, GRIDDED, SLOPED = 8, 4, 3  # of the weightiest quantities
+MOST_SLOPES = 40  # levels of a category
+
+Terms = dict[Term, str]  # each with its kind, which is one of the switches or "lines"
+
+
+def main_terms(table: Table, spec: ModelSpec, rows: Ints, distinct: Ints) -> Terms:
+    """Those of one column, and of the map. Levels and words count `distinct` houses."""
+    terms: Terms = {}
+    for part in parts_of(table, spec):
+        name = part.columns[0]
+        if part.kind == "levels":
+            of = Category.learn(table[name], distinct, max(part.n, 2), MOST_COLUMNS)
+            terms[Levels(of, has_baseline=len(of.labels) <= 2)] = "lines"
+        elif part.kind == "quantity" and part.shapes[0] in (AS_IT_IS, LOG):
+            terms |= _curves(table, spec, part, rows, distinct)
+        elif part.kind == "location":
+            assert isinstance(places := part.learn(table, rows), Location)
+            terms[places] = "location"
+            if 1 < (count := min(REGIONS, len(distinct) // HOUSES_PER_REGION)) < part.n:
+                houses = {name: table[name].values[distinct] for name in part.columns}
+                regions = Location.learn(places.east, places.north, houses, count)
+                terms[replace(regions, is_coarse=True)] = "location"
+        elif part.kind == "words":
+            terms[part.learn(table, distinct)] = "words"
+        else:
+            terms[part.learn(table, rows)] = "lines"
+    return terms
+
+
+def _curves(table: Table, spec: ModelSpec, part: Part, rows: Ints, distinct: Ints) -> Terms:
+    """A line, and pieces that bend it. Both end short of the outermost house, and mark gaps only if
+    there are two, so that no column is one house's."""
+    column = table[part.columns[0]]
+    of, values = Quantity.learn(column, rows), column.values[distinct]
+    known = np.sort(values[~np.isnan(values)])
+    ends = of.median, of.median
+    if len(known) > 3:
+        ends = known[(tail := max(1, int(TAIL * len(known))))], known[-1 - tail]
+        ends = (known[1], known[-2]) if ends[0] == ends[1] else ends
+    if ends[0] == ends[1]:
+        ends = of.high, of.high  # so that the column is zero
+    is_log = can_take_log(column) and (spec.log_target or part.shapes[0] == LOG)
+    line = Pieces.between(of, known, ends, 1, len(values) - len(known) > 1, is_log)
+    bends = Pieces.between(of, known, ends, _pieces(len(known)), False, is_log)
+    has_bends = "bends" in spec.evidence and len(bends.knots) > 2
+    return {line: "lines", bends: "bends"} if has_bends else {line: "lines"}
+
+
+def _pieces(houses: int) -> int:
+    return int(np.clip(np.sqrt(houses) / 8, 4, 16))
+
+
+def pairs(terms: Terms, ranked: list[str], houses: Houses) -> Terms:
+    """Of the weightiest columns, which `ranked` lists first."""
+    maps = [term for term in terms if isinstance(term, Location)]
+    placed = {each.source.name for term in maps for each in term.variables}
+    lines = {t.of.source.name: t for t in terms if isinstance(t, Pieces) and terms[t] == "lines"}
+    levels = {t.of.source.name: t for t in terms if isinstance(t, Levels)}
+
+    def cut(name: str, count: int) -> Pieces:
+        line, values = lines[name], houses[name]
+        ends = line.knots[0], line.knots[-1]
+        return Pieces.between(line.of, values[~np.isnan(values)], ends, count, False, line.is_log)
+
+    quantities = [name for name in ranked if name in lines and name not in placed]
+    ranks = [cut(name, 16) for name in quantities[:MULTIPLIED]]
+    quarters = [cut(name, 4) for name in quantities[:GRIDDED]]
+    parts: list[Levels | Location] = [term for term in maps if term.is_coarse]
+    parts += [levels[n] for n in ranked if n in levels and len(levels[n].names) <= MOST_SLOPES][:3]
+    found: list[Term] = [Product(*pair, False) for pair in combinations(ranks, 2)]
+    found += [Grid(*pair) for pair in combinations(quarters, 2)]
+    found += [Slopes(part, by) for part in parts for by in ranks[:SLOPED]]
+    widths = np.cumsum([len(term.names) for term in found])
+    return dict.fromkeys(found[: widths.searchsorted(MOST_FOR_PAIRS, side="right")], "pairs")
+
+
+def within(room: int, terms: Terms, lambdas: Floats, houses: Houses) -> list[Term | None]:
+    """With at most so many model columns, if that can be: those of the largest variance over λ.
+
+    Levels, words and places grow fewer. Bends stay whole or go, and every feature keeps a column.
+    """
+    if len(Encoder(tuple(terms)).names) <= room:
+        return list(terms)
+    worths = []
+    for (term, kind), penalty in zip(terms.items(), lambdas, strict=True):
+        if isinstance(term, Levels | Words):
+            shares = term.shares
+            worth = shares * (1 - shares) / penalty
+            worth[np.argsort(-shares)[: 2 if isinstance(term, Levels) else 1]] = np.inf
+        elif kind == "lines" or (isinstance(term, Location) and term.is_coarse):
+            worth = np.full(len(term.names), np.inf)
+        else:
+            some = {name: values[:: 1 + len(values) // 1_000] for name, values in houses.items()}
+            X = Encoder((term,)).encode(some)
+            worth = X.var(axis=0) / np.maximum(np.ptp(X, axis=0), 1e-300) ** 2 / penalty
+            worth = np.full(len(worth), worth.mean()) if kind == "bends" else worth
+        worths.append(worth)
+    least = min(np.sort(np.concatenate(worths))[::-1][room], np.finfo(float).max)
+    counts = (int(np.count_nonzero(worth > least)) for worth in worths)
+    return [_narrowed(term, n, houses) for term, n in zip(terms, counts, strict=True)]
+
+
+def _narrowed(term: Term, count: int, houses: Houses) -> Term | None:
+    if count == len(term.names):
+        return term
+    if isinstance(term, Levels):
+        return replace(term, of=term.of.commonest(count))
+    if isinstance(term, Words):
+        return Words(term.of.commonest(count))
+    if isinstance(term, Location):
+        return Location.learn(term.east, term.north, houses, max(count, 2))
+    return None
