@@ -1,23 +1,26 @@
 """A file that has been read, the settings chosen for it, and the trial that they give."""
 
 import zlib
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 
 from linreg_core import DataError
+from linreg_core.arrays import Ints
 from linreg_lab import waiting
 from linreg_lab.caches import Memo
 from linreg_lab.exploring.survey import Look, survey
 from linreg_lab.i18n import Message
 from linreg_lab.lessons import sample
-from linreg_lab.model import logarithms
+from linreg_lab.model import logarithms, looks
 from linreg_lab.model.design import Design, Undecided, kept_rows
 from linreg_lab.model.filters import Filter, by_column
 from linreg_lab.model.fit import Basis, Fit
 from linreg_lab.model.improving import Gain, improved, switched
-from linreg_lab.model.settings import Settings
+from linreg_lab.model.settings import DescentSpec, Settings
 from linreg_lab.model.spec import ModelSpec, Pair
 from linreg_lab.model.starting import FREE_TEXT, NO_HELP, Start, sample_of, starting_model
 from linreg_lab.model.validation import Validation
@@ -41,7 +44,7 @@ class Dataset:
         self._tables: Memo[ReadOptions, Table] = Memo(3)
         self._starts: Memo[tuple[Table, ModelSpec], Start] = Memo(3)
         self._bases: Memo[tuple[Table, ModelSpec], Basis] = Memo(2)
-        self._surveys: Memo[tuple[Table, str | None], list[Look]] = Memo()
+        self._surveys: Memo[tuple[object, ...], list[Look]] = Memo()
         self._reasons: Memo[tuple[ReadOptions, str | None], dict[str, Message]] = Memo()
         self._digests: Memo[tuple[object, ...], str] = Memo()
         self._trials: Memo[tuple[Basis, Settings], Trial] = Memo()
@@ -84,8 +87,15 @@ class Dataset:
         )
 
     def survey(self) -> list[Look]:
-        asked = self.table, self.start.spec.target
-        return self._surveys.get(asked, lambda: survey(*asked))
+        asked = self.table, self.start.spec.target, self.start.spec.filters
+        return self._surveys.get(asked, lambda: survey(self.table, asked[1], self.filtered_rows()))
+
+    def filtered_rows(self) -> Ints:
+        """Those that pass the filters; all of them, if the filters cannot be applied."""
+        with suppress(DataError):
+            kept = kept_rows(self.table, ModelSpec(filters=self.start.spec.filters))
+            return np.flatnonzero(kept | ~kept.any())
+        return np.arange(len(self.table))
 
     def _basis(self) -> Basis:
         """Raises DataError if the settings give no fit."""
@@ -121,7 +131,10 @@ class Dataset:
             if (self.table[changes["target"]].extent or (0, 0))[0] <= 0:
                 changes = {"log_target": False, **changes}
         changed = chosen.changed(**changes)
-        if gone := {*(chosen.model.features or ())} - {*(changed.model.features or ())}:
+        if gone := {*(chosen.model.features or ())} - {
+            *(changed.model.features or ()),
+            *changed.model.words,
+        }:
             changed = replace(changed, model=changed.model.without(gone))
         if (changed.design, changed.reading) != (
             chosen.design,
@@ -151,7 +164,8 @@ class Dataset:
         gain, basis = max(found, key=lambda pair: pair[0].share)
         if not gain.is_clear:
             return None
-        chosen = replace(settings, model=basis.design.spec, descent=brisk_descent(basis))
+        scaling = settings.descent.scaling
+        chosen = replace(settings, model=basis.design.spec, descent=brisk_descent(basis, scaling))
         waiting.report(1)  # the last chance to cancel
         self.chosen = chosen
         self._bases.get((self.table, self.settings.design), lambda: basis)
@@ -161,7 +175,7 @@ class Dataset:
         with waiting.part(0, 0.5):
             basis = Basis(Design.build(self.table, spec))
         with waiting.part(0.5, 0.5):
-            after = basis.fit("mean", 0).validation
+            after = basis.fit(self.chosen.descent.scaling, 0).validation
         return Gain.of(before, after) if after else Gain(0, 0), basis
 
     def switch(self, kind: str, is_on: bool) -> None:
@@ -184,8 +198,11 @@ class Dataset:
     def start_afresh(self) -> None:
         """Back to the starting model, for the same target."""
         reading = replace(self.chosen.reading, types={}, gaps={})
+        had_evidence = self.chosen.model.evidence
         self.chosen = replace(self.chosen, reading=reading, model=ModelSpec(self.start.spec.target))
         self.chosen = self.chosen.changed(start=None)
+        if had_evidence:  # whose method came with it
+            self.chosen = replace(self.chosen, descent=DescentSpec(self.chosen.descent.scaling))
 
     def retype(self, name: str, told: str) -> list[Filter]:
         """A column that is made a category or a date is one that the user means to use.
@@ -199,10 +216,21 @@ class Dataset:
             self.use(name, True)
         return gone
 
+    def choose(self, names: Sequence[str]) -> None:
+        """The features. Free text that joins them enters by its words."""
+        model = self.settings.model
+        new = (n for n in names if n not in model.inputs and self.table.kind(n) == "category")
+        texts = {*model.words, *(n for n in new if looks.has_words(self.table, n))}
+        features, words = (
+            tuple(n for n in names if (n in texts) is side) for side in (False, True)
+        )
+        self.change(features=features, words=words)
+
     def use(self, name: str, is_used: bool) -> None:
         """A column that joins costs no rows: its gaps are filled."""
-        others = tuple(each for each in self.settings.model.features or () if each != name)
-        self.change(features=(*others, name) if is_used else others)
+        model = self.settings.model
+        others = [each for each in (*(model.features or ()), *model.words) if each != name]
+        self.choose([*others, name] if is_used else others)
         self.fill(name, is_used and self._has_gaps(name))
 
     def combine(self, field: Literal["products", "ratios"], pair: Pair) -> None:

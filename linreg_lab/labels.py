@@ -50,3 +50,17 @@ SEPARATORS = {
     "space": Message("spaces"),
     "aligned": Message("two or more spaces"),
 }
+
+TERM_KINDS = {
+    "bends": (Message("Bends"), Message("Each quantity may curve, in straight pieces.")),
+    "location": (
+        Message("Map"),
+        Message("A price for each region of the map, and each place in it."),
+    ),
+    "pairs": (Message("Pairs"), Message("One column's effect may depend on another's.")),
+    "words": (Message("Words"), Message("A price for each common word in the free text.")),
+    "weights": (
+        Message("Robust weights"),
+        Message("A house far from its estimate counts for less."),
+    ),
+}

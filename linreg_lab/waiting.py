@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Event
 
 from linreg_core.progress import Progress, unwatched
 
@@ -10,7 +11,7 @@ listener: ContextVar[Progress] = ContextVar("listener", default=unwatched)
 
 
 class Abandoned(Exception):
-    """Raised by a listener, so that the work stops at its next report."""
+    """Nobody wants the result any more."""
 
 
 def report(done: float) -> None:
@@ -23,6 +24,23 @@ def part(first: float, share: float) -> Iterator[None]:
     whole = listener.get()
     whole(first)
     token = listener.set(lambda done: whole(first + share * done))
+    try:
+        yield
+    finally:
+        listener.reset(token)
+
+
+@contextmanager
+def until(unwanted: Event) -> Iterator[None]:
+    """Work inside stops at its first report after this is set."""
+    whole = listener.get()
+
+    def hear(done: float) -> None:
+        if unwanted.is_set():
+            raise Abandoned
+        whole(done)
+
+    token = listener.set(hear)
     try:
         yield
     finally:

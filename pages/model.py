@@ -17,6 +17,7 @@ with st.container(gap="xsmall"):
     validation = wait_for(measure, _("Measuring errors on held-out rows…"))
     controls.verdict_row(workspace, trial, validation)
     controls.by_hand(workspace)
-with st.container():
-    controls.improvement(workspace, trial)
+    kinds = st.container(key="kinds")  # filled last, as it takes the longest
 sections.show(workspace, trial, validation)
+with kinds:
+    controls.improvement(workspace, trial)

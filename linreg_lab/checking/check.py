@@ -200,6 +200,8 @@ def _nearest(right: Loop, alignments: list[Alignment], pasted: Pasted) -> Alignm
 
 def _without_first_row(trial: Trial) -> Problem | None:
     design, scaling = trial.design, trial.problem.scaling
+    if design.tuning:  # which no homework has
+        return None
     blocks = np.array_split(design.rows[1:], 1 + design.m // 50_000)
     try:
         rest = Reduction.from_blocks(map(design.matrix, blocks))

@@ -13,6 +13,8 @@ from linreg_lab.explaining.views.remarks import about_saving
 from linreg_lab.exports.summary import Summary
 from linreg_lab.files import contents, write_model
 from linreg_lab.model import parameters
+from linreg_lab.model.improving import gains
+from linreg_lab.model.settings import DescentSpec
 from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.source import as_text
@@ -22,7 +24,7 @@ from linreg_lab.reading.table import no_such_column
 def parser() -> Parser:
     parser = Parser("fit", "Fit a linear regression to FILE by gradient descent.")
     parser.add_argument("file", metavar="FILE", help="CSV, text, Excel or Parquet")
-    parser.add_argument("--improve", action="store_true", help="search for a better model first")
+    parser.add_argument("--improve", action="store_true", help="add every plausible term first")
     parser.add_argument("--save", metavar="MODEL", help="write the model, for `linreg-lab predict`")
     parser.add_argument("--check", metavar="HISTORY", help="compare your own J values or θ")
     parser.add_argument("--predict", metavar="FILE", help="price the houses in another file")
@@ -43,14 +45,19 @@ def fit(arguments: list[str]) -> str:
         raise no_such_column(name, dataset.table.names)
     with answerable():
         start = dataset.start
-        steps = dataset.improve(settings.model.features is None) if given.improve else None
+        bought = None
+        if given.improve:
+            gain = dataset.improve(settings.model.features is None)
+            bought = {"all": gain, **gains(dataset.fit())} if gain else {}
+            if settings.descent != DescentSpec(settings.descent.scaling):  # it was asked for
+                dataset.change(descent=settings.descent)
         trial, priced = dataset.trial(), None
         if given.predict:
             how = ReadOptions(given.predict_encoding, sheet=given.predict_sheet)
             houses = FileToPrice(Path(given.predict).name, contents(given.predict), how)
             priced = houses.priced(trial.appraiser)
     checked = check(trial, pasted.read(_text(given.check))) if given.check else None
-    summary = Summary(trial, start, priced, steps, checked, is_saved=bool(given.save))
+    summary = Summary(trial, start, priced, bought, checked, is_saved=bool(given.save))
     result = (
         json.dumps(summary.as_data(), indent=2, allow_nan=False)
         if given.json

@@ -2,22 +2,34 @@
 
 from dataclasses import dataclass
 from functools import reduce
+from typing import Literal
 
 import numpy as np
 
 from linreg_core.arrays import Floats
 from linreg_lab.model.folds import FEWEST_ROWS
-from linreg_lab.model.settings import Changes, Settings
+from linreg_lab.model.settings import Settings
 from linreg_lab.model.validation import Validation
 
 TIE_WITHIN = 2.0  # standard errors over the folds
 
 
+Origin = Literal["start", "improved", "yours"]
+
+
+@dataclass(eq=False)
+class Tried:
+    origin: Origin
+    number: int  # among those of its origin
+    settings: Settings  # with the descent that it last had
+
+
 @dataclass(frozen=True)
 class Standing:
-    settings: Settings
-    differences: Changes  # from the current model
-    error: float  # held out, mean absolute, in money
+    tried: Tried
+    is_current: bool
+    error: float  # held out, mean absolute, in money: the verdict's
+    shared_error: float  # on the rows that all the models have
     is_best: bool
     is_tie: bool  # with the best
 
@@ -26,6 +38,7 @@ class Standing:
 class Comparison:
     standings: list[Standing]
     rows: int
+    has_same_rows: bool
 
 
 def as_model(settings: Settings) -> Settings:
@@ -34,15 +47,13 @@ def as_model(settings: Settings) -> Settings:
     return model.changed(scaling=settings.descent.scaling) if settings.model.ridge else model
 
 
-def compare(validated: list[tuple[Settings, Validation]], current: Settings) -> Comparison | None:
+def compare(validated: list[tuple[Tried, Validation]], current: Settings) -> Comparison | None:
     """None if the models have too few rows in common."""
     rows = reduce(np.intersect1d, (found.rows for _settings, found in validated))
     if len(rows) < FEWEST_ROWS:
         return None
     places = [found.rows.searchsorted(rows) for _settings, found in validated]
-    errors = [
-        abs(a.out_of_fold - a.actual)[at] for (_, a), at in zip(validated, places, strict=True)
-    ]
+    errors = [found.errors[at] for (_, found), at in zip(validated, places, strict=True)]
     fold_of = np.unique(validated[0][1].fold_of[places[0]], return_inverse=True)[1]
     best = min(errors, key=np.mean)
 
@@ -57,12 +68,14 @@ def compare(validated: list[tuple[Settings, Validation]], current: Settings) -> 
 
     standings = [
         Standing(
-            settings,
-            settings.differences(as_model(current)),
+            tried,
+            as_model(tried.settings) == as_model(current),
+            found.scores[1].mae,
             float(own.mean()),
             own is best,
             is_tie(own),
         )
-        for (settings, _found), own in zip(validated, errors, strict=True)
+        for (tried, found), own in zip(validated, errors, strict=True)
     ]
-    return Comparison(sorted(standings, key=lambda standing: standing.error), len(rows))
+    has_same_rows = all(len(found.rows) == len(rows) for _tried, found in validated)
+    return Comparison(standings, len(rows), has_same_rows)

@@ -10,14 +10,16 @@ import numpy as np
 from linreg_core import effects
 from linreg_core.arrays import Floats
 from linreg_core.support import Support
+from linreg_lab.explaining.places import Places, places
+from linreg_lab.model import geography
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.fit import Change, Fit
-from linreg_lab.model.terms import Curve
+from linreg_lab.model.terms import Curve, Words
 from linreg_lab.model.typical import is_nameless
-from linreg_lab.model.variables import Category, Houses, Quantity
+from linreg_lab.model.variables import Category, Houses, Quantity, Vocabulary
 
 GRID, COMPANY = 41, 24  # points of a curve; houses that each is averaged over
-MOST_LEVELS = 15
+MOST_LEVELS, MOST_WORDS = 15, 6
 COMMON = 0.01  # the share of the houses that a level needs, to be named in a sentence
 OVERLAP = 0.2  # of a column's effect is its own, at most
 
@@ -45,17 +47,49 @@ class Effect:
     houses: Floats  # how many are nearest to each of `at`
     headline: Contrast | None
 
+    @property
+    def name(self) -> str:
+        return self.variable.source.name
 
-def drivers(fit: Fit) -> list[Effect]:
+
+@dataclass(frozen=True, eq=False)
+class Wording:
+    """The words of one column that clearly move the price, from the dearest to the cheapest."""
+
+    name: str
+    importance: float
+    words: dict[str, float]  # what each adds, as an `Effect` has it
+
+
+Driver = Effect | Wording | Places
+
+
+def drivers(fit: Fit) -> list[Driver]:
     """The most important first."""
-    houses = fit.design.houses(fit.design.picture_rows)
-    found = [_effect(fit, name, houses) for name in fit.design.encoder.variables]
+    houses, where = fit.design.houses(fit.design.picture_rows), places(fit)
+    found: list[Driver] = [where] if where else []
+    for name, variable in fit.design.encoder.variables.items():
+        if isinstance(variable, Vocabulary):
+            found.append(_wording(fit, variable, houses))
+        elif not (where and name in where.columns):
+            found.append(_effect(fit, variable, houses))
     return sorted(found, key=lambda effect: -effect.importance)
 
 
-def _effect(fit: Fit, name: str, houses: Houses) -> Effect:
-    encoder = fit.design.encoder
-    variable, theta = encoder.variables[name], fit.model.coefficients
+def _wording(fit: Fit, of: Vocabulary, houses: Houses) -> Wording:
+    theta = fit.model.coefficients[at := fit.design.encoder.groups[of.source.name]]
+    effect = Encoder((Words(of),)).encode(houses) @ theta
+    margins = fit.bands.margin(np.eye(len(fit.design.names))[at]) if fit.bands else np.inf
+    clear = [j for j in np.argsort(-theta) if (np.abs(theta) > margins)[j]]
+    shown = [j for j in clear[:MOST_WORDS] if theta[j] > 0]
+    shown += [j for j in clear[-MOST_WORDS:] if theta[j] < 0]
+    sizes = np.expm1(np.minimum(theta, 20)) if fit.design.spec.log_target else theta
+    words = {of.words[j]: float(sizes[j]) for j in shown}
+    return Wording(of.source.name, _importance(effect, np.ones(len(effect))), words)
+
+
+def _effect(fit: Fit, variable: Quantity | Category, houses: Houses) -> Effect:
+    encoder, name, theta = fit.design.encoder, variable.source.name, fit.model.coefficients
     at, counts = _grid(variable, houses[name], fit.design.m)
     own = Encoder(tuple(term for term in encoder.terms if variable in term.variables))
     company = min(COMPANY if len(own.variables) > 1 else 1, len(houses[name]))
@@ -75,7 +109,8 @@ def _effect(fit: Fit, name: str, houses: Houses) -> Effect:
             pair = _extreme_levels(next(c for c in choices if np.count_nonzero(c) > 1), middle)
         else:
             pair = _usual_step(variable, houses[name], fit.typical_house[name])
-        is_confounded = bool(fit.support.is_endless(fit.contrast(name, *pair)[0]))
+        before, after = fit.typical_with({name: np.array(pair)})
+        is_confounded = bool(fit.support.is_endless(after - before))
         headline = Contrast(*pair, fit.change(name, *pair), is_confounded)
     importance = _importance(rows @ theta, counts)
     if isinstance(variable, Category):
@@ -132,7 +167,7 @@ def overlapping(fit: Fit) -> list[str]:
     """Columns whose effect others could mostly stand in for, or whose sign those have turned."""
     data, groups, found = fit.problem.data, fit.design.encoder.groups, set[int]()
     whitening = fit.support.whitening
-    for at in (at for at in groups.values() if not fit.problem.ridge):
+    for at in (at for at in groups.values() if not fit.problem.is_penalised):
         theta = fit.model.coefficients[at] / (np.abs(fit.model.coefficients[at]).max() or 1)
         alone = np.square(data.factor[1:, 1 + at] @ theta).sum()
         own = np.square(np.linalg.lstsq(whitening[at], theta)[0]).sum()
@@ -142,7 +177,8 @@ def overlapping(fit: Fit) -> list[str]:
     for reversal in effects.reversals(fit.model, data):
         if reversal.column in single:
             found |= {reversal.column, reversal.partner}
-    return [name for name, at in groups.items() if found & set(at.tolist())]
+    as_one = geography.place_columns(fit.design)
+    return [name for name, at in groups.items() if found & set(at.tolist()) and name not in as_one]
 
 
 def elasticity(fit: Fit) -> tuple[str, float] | None:

@@ -1,10 +1,12 @@
 """The models that were tried on one file, each with its held-out errors once they are asked for."""
 
+from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 from linreg_core import DataError
 from linreg_lab.caches import Memo
-from linreg_lab.explaining.comparison import Comparison, as_model, compare
+from linreg_lab.explaining.comparison import Comparison, Origin, Tried, as_model, compare
 from linreg_lab.model.design import Design
 from linreg_lab.model.fit import Basis
 from linreg_lab.model.settings import Settings
@@ -16,18 +18,35 @@ MOST_MODELS = 8
 
 class History:
     def __init__(self) -> None:
-        self.models: list[Settings] = []
+        self.models: list[Tried] = []
+        self.unimproved: Tried | None = None  # the latest without the evidence's penalties
+        self._latest: Tried | None = None
+        self._counts: Counter[Origin] = Counter()
         self._validations: Memo[Settings, Validation | None] = Memo(MOST_MODELS + 2)
 
-    def add(self, trial: Trial) -> None:
+    def add(self, settings: Settings) -> None:
         """The first stays, as the one to measure the rest against."""
-        model = as_model(trial.settings)
-        alike = [m for m in self.models if _is_comparable(m, model)]
-        alike += [] if model in alike else [model]
-        self.models = alike[:1] + alike[1:][1 - MOST_MODELS :]
+        if self.models and not _is_comparable(self.models[0].settings, settings):
+            self.models, self.unimproved, self._latest, self._counts = [], None, None, Counter()
+        model = as_model(settings)
+        if not (tried := next((m for m in self.models if as_model(m.settings) == model), None)):
+            origin: Origin = "yours" if self.models else "start"
+            if settings.model.evidence and self._latest is self.unimproved:
+                origin = "improved"
+            self._counts[origin] += 1
+            tried = Tried(origin, self._counts[origin], settings)
+            self.models = [*self.models[:1], *self.models[1:][2 - MOST_MODELS :], tried]
+        tried.settings, self._latest = settings, tried
+        self.unimproved = self.unimproved if settings.model.evidence else tried
+
+    def rename(self, old: str, new: str, names: dict[str, str]) -> None:
+        for tried in {*self.models, self.unimproved}:
+            if tried:
+                renamed = tried.settings.renamed(lambda name: new if name == old else name)
+                tried.settings = replace(renamed, reading=replace(renamed.reading, names=names))
 
     def validation(self, trial: Trial, model: Settings | None = None) -> Validation | None:
-        asked = model or as_model(trial.settings)
+        asked = as_model(model or trial.settings)
 
         def measure() -> Validation | None:
             with suppress(DataError):
@@ -41,7 +60,8 @@ class History:
         return self._validations.get(asked, measure)
 
     def comparison(self, trial: Trial) -> Comparison | None:
-        validated = [(m, found) for m in self.models if (found := self.validation(trial, m))]
+        found = ((tried, self.validation(trial, tried.settings)) for tried in self.models)
+        validated = [(tried, validation) for tried, validation in found if validation]
         return compare(validated, trial.settings) if validated else None
 
 

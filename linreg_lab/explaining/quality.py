@@ -12,12 +12,17 @@ EXACT = 1e-6  # of the error of guessing: less is rounding
 USELESS = 0.97  # the held-out error over that of guessing
 
 
-def judge(validation: Validation) -> Quality:
+def judge(validation: Validation, is_tuned: bool = False) -> Quality:
+    """If the evidence has tuned the penalties, a closer fit to its own rows is no fault."""
     training, held_out, guessing = validation.scores
     has_one_line = validation.worst_share > ONE_LINE and len(validation.rows) >= FEWEST_FOR_ONE_LINE
     if has_one_line and training.mae > guessing.mae:  # a runaway estimate, as from a logarithm
         return "one line"
-    if held_out.mae > OVERFITS * training.mae and held_out.mae > EXACT * guessing.mae:
+    if (
+        not is_tuned
+        and held_out.mae > OVERFITS * training.mae
+        and held_out.mae > EXACT * guessing.mae
+    ):
         return "overfits"
     if held_out.mae > USELESS * guessing.mae:
         return "useless"

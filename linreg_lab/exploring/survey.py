@@ -28,9 +28,9 @@ class Look:
     is_free_text: bool
 
 
-def survey(table: Table, target: str | None) -> list[Look]:
-    """The most helpful first, and the target before them all."""
-    rows, y = sample_of(table, 5_000), np.empty(0)
+def survey(table: Table, target: str | None, kept: Ints) -> list[Look]:
+    """Of the `kept` rows. The most helpful first, and the target before them all."""
+    rows, y = kept[sample_of(kept, 5_000)], np.empty(0)
     if target and table.kind(target) != "category":
         rows = rows[~table[target].is_gap[rows]]
         y = np.arcsinh(table[target].values[rows])  # so that mansions do not decide it all
@@ -40,14 +40,14 @@ def survey(table: Table, target: str | None) -> list[Look]:
         is_text = looks.is_free_text(table.glance(name), len(table))
         column = table.glance(name) if is_text else table[name]
         helps = help_alone(column, y, rows) if len(y) and not is_text else 0.0
-        gaps = column.gaps / len(column.values)
+        gaps = float(column.is_gap[slice(None) if is_text else kept].mean())
         found.append(Look(name, column.kind, column.convention, gaps, helps, is_text))
     return sorted(found, key=lambda look: (look.name != target, -round(look.help, 3)))
 
 
-def plotted_rows(table: Table, *columns: Column) -> Ints:
+def plotted_rows(kept: Ints, *columns: Column) -> Ints:
     """A sample with the extremes of each column, of the rows that have all of them."""
-    rows = np.flatnonzero(~np.any([np.isnan(column.values) for column in columns], axis=0))
+    rows: Ints = kept[~np.any([np.isnan(column.values[kept]) for column in columns], axis=0)]
     if len(rows) <= PLOTTED_ROWS:
         return rows
     chosen = [np.random.default_rng(0).choice(rows, PLOTTED_ROWS, replace=False)]
@@ -57,9 +57,8 @@ def plotted_rows(table: Table, *columns: Column) -> Ints:
     return np.unique(np.concatenate(chosen))
 
 
-def histogram(column: Column) -> tuple[Floats, Floats]:
+def histogram(known: Floats) -> tuple[Floats, Floats]:
     """The middle of each bar, and its count. Few different values get a bar each."""
-    known = column.values[~column.is_gap]
     if len(np.unique(known[:5_000])) <= 30 and len((found := np.unique_counts(known)).values) <= 30:
         return found.values, found.counts.astype(float)
     quarters = known / 4  # so that even the widest range is finite
@@ -75,9 +74,10 @@ class Level:
     spread: tuple[float, ...]  # the target's 5%, 25%, 50%, 75% and 95% points
 
 
-def commonest_levels(column: Column, target: Column) -> list[Level]:
+def commonest_levels(column: Column, target: Column, kept: Ints) -> list[Level]:
     """In order of their median price."""
-    codes, y = column.values[~target.is_gap].astype(int), target.values[~target.is_gap]
+    rows = kept[~target.is_gap[kept]]
+    codes, y = column.values[rows].astype(int), target.values[rows]
     counts = np.bincount(codes)
     found = [
         Level(
@@ -90,9 +90,9 @@ def commonest_levels(column: Column, target: Column) -> list[Level]:
     return sorted(found, key=lambda level: level.spread[2])
 
 
-def tail(column: Column) -> tuple[float, int] | None:
+def tail(column: Column, kept: Ints) -> tuple[float, int] | None:
     """A round value that only a thin tail of houses exceeds, and how many do."""
-    known = column.values[~column.is_gap]
+    known = column.values[kept[~column.is_gap[kept]]]
     if len(known) < 100 or (edge := float(np.quantile(known, 0.995))) <= 0:
         return None
     unit = 10.0 ** np.floor(np.log10(edge))

@@ -27,8 +27,12 @@ _METHODS = {
 
 def script(trial: Trial) -> str:
     """It reads the prepared table. Names enter only as string literals."""
-    settings, run = trial.settings.descent, trial.run
-    shift, scale = shift_and_scale("data", settings.scaling)
+    settings, run, problem = trial.settings.descent, trial.run, trial.problem
+    is_weighted = bool(trial.design.tuning)
+    w, errors, in_batch = "", "(X @ theta - y)", "(X[rows] @ theta - y[rows])"
+    if is_weighted:
+        w, errors, in_batch = "w * ", f"(w * {errors})", f"(w[rows] * {in_batch})"
+    shift, scale = shift_and_scale("data", settings.scaling, is_weighted)
     scaling = [f"shift, scale = {shift or '0 * data[0]'}, {scale or '0 * data[0] + 1'}"]
     if trial.problem.data.constant.any():
         undivided = (
@@ -40,7 +44,10 @@ def script(trial: Trial) -> str:
     start = f"np.array({trial.start.tolist()})" if trial.start.any() else "np.zeros(X.shape[1])"
 
     setup, step = _METHODS[settings.method]
-    loop = ["for k in range(iterations):", "    gradient = X.T @ (X @ theta - y) / m"]
+    loop = [
+        "for k in range(iterations):",
+        f"    gradient = X.T @ {errors} / m",
+    ]
     if run.batch_size:
         loop = [
             f"size, rng = {settings.batch_size}, np.random.default_rng(0)",
@@ -48,17 +55,20 @@ def script(trial: Trial) -> str:
             "1)])",
             loop[0],
             "    rows = order[k * size : (k + 1) * size]",
-            "    gradient = X[rows].T @ (X[rows] @ theta - y[rows]) / size",
+            f"    gradient = X[rows].T @ {in_batch} / size",
         ]
-    cost, rows, rest = "np.sum((X @ theta - y) ** 2)", "X", "y - X @ theta"
-    if ridge := trial.problem.ridge:
+    cost, rows, rest = f"np.sum({w}(X @ theta - y) ** 2)", "X", "y - X @ theta"
+    if is_weighted:
+        rows, rest = "np.sqrt(w)[:, None] * X", f"np.sqrt(w) * ({rest})"
+    if problem.is_penalised:
+        each = f"np.array({problem.lambdas.tolist()})  # a λ for each column"
         loop = [
-            f"ridge = {ridge!r}",
+            f"ridge = {each if is_weighted else repr(problem.ridge)}",
             *loop,
             "    gradient[1:] += ridge / m * theta[1:]  # θ₀ is free",
         ]
-        cost = f"({cost} + ridge * np.sum(theta[1:] ** 2))"
-        rows = "np.vstack([X, np.sqrt(ridge) * np.eye(len(theta))[1:]])"
+        cost = f"({cost} + np.sum(ridge * theta[1:] ** 2))"
+        rows = f"np.vstack([{rows}, (np.sqrt(ridge) * np.eye(len(theta))[:, 1:]).T])"
         rest = f"np.append({rest}, -np.sqrt(ridge) * theta[1:])"
     minimum = []
     if run.status == "converged":
@@ -79,6 +89,7 @@ def script(trial: Trial) -> str:
         f"if zlib.crc32(data.tobytes()) != {trial.design.checksum}:",
         f'    raise SystemExit("{TABLE_NAME} is not the table of this run. Download it again.")',
         "m = len(data)",
+        *(["data, w = data[:, :-1], data[:, -1]  # each row's weight"] if is_weighted else []),
         "",
         f"# Scaling: {settings.scaling}. The last column is the target.",
         *scaling,

@@ -99,11 +99,12 @@ def coefficients(trial: Trial) -> pd.DataFrame:
 
 
 def prepared_table(trial: Trial) -> bytes:
-    """The model columns and then the target, unscaled, for the rows that were used."""
+    """The model columns the target and any weights, unscaled, for the rows that were used."""
     design, out = trial.design, io.BytesIO()
-    out.write(to_csv(pd.DataFrame(columns=[*design.names, design.target_name])))
-    for X, y in design.blocks():
-        pd.DataFrame(np.column_stack([X, y])).to_csv(
+    names = [*design.names, design.target_name, *(["weight"] if design.tuning else [])]
+    out.write(to_csv(pd.DataFrame(columns=names)))
+    for block in design.blocks():
+        pd.DataFrame(np.column_stack(block)).to_csv(
             out, index=False, header=False, lineterminator="\r\n"
         )
     return out.getvalue()

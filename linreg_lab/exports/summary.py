@@ -14,10 +14,11 @@ from linreg_lab.explaining.views import remarks
 from linreg_lab.exploring.views import notes
 from linreg_lab.formats import number, unmarked
 from linreg_lab.i18n import _
+from linreg_lab.labels import TERM_KINDS
 from linreg_lab.markup import Grid
 from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.improving import Gain
 from linreg_lab.model.starting import Start
-from linreg_lab.model.steps import Step
 from linreg_lab.model.to_price import PricedRows
 from linreg_lab.training.diagnosis import diagnose, with_momentum
 from linreg_lab.training.trial import Trial
@@ -30,7 +31,7 @@ class Summary:
     trial: Trial
     start: Start
     priced: PricedRows | None = None
-    improvement: list[Step] | None = None
+    improvement: dict[str, Gain] | None = None  # by kind of term; empty if nothing helped
     check: Check | None = None
     is_saved: bool = False
 
@@ -70,9 +71,8 @@ class Summary:
         if self.is_saved and (exposure := remarks.about_saving(trial.fit)):
             data["notes"] = [*self._notes(), exposure]
         if self.improvement is not None:
-            steps = self.improvement
             data["improvements"] = [
-                {"step": explaining_errors.step_name(s), "gain": s.gain} for s in steps
+                {"step": name, "gain": gain.share} for name, gain in self._gains()
             ]
         if self.check:
             data["check"] = _check_as_data(self.check, trial)
@@ -95,7 +95,7 @@ class Summary:
             f"{trial.design.table.name}: {notes.size_line(trial.design)}\n"
             f"{verdicts.forecast_line(trial)}\n"
             f"{said}",
-            "\n".join(map(explaining_errors.step_line, self.improvement or [])),
+            "\n".join(f"{name}: {explaining_errors.bought(gain)}" for name, gain in self._gains()),
             _aligned(tables.coefficients(trial)),
         ]
         if self.check:
@@ -114,10 +114,15 @@ class Summary:
             parts.append(_prices(self.priced))
         return _joined(parts, self._notes())
 
+    def _gains(self) -> list[tuple[str, Gain]]:
+        names = {kind: str(name) for kind, (name, _meaning) in TERM_KINDS.items()}
+        gains = (self.improvement or {}).items()
+        return [(names.get(kind) or _("Improve as a whole"), gain) for kind, gain in gains]
+
     def _notes(self) -> list[str]:
         found = notes.all_notes(self.trial.fit, self.trial.settings, self.start)
-        if self.improvement == []:
-            found.append(_("Nothing that was tried clearly helps, so the model is unchanged."))
+        if self.improvement == {}:
+            found.append(_("Nothing clearly helps, so the model is unchanged."))
         if self.priced:
             found += _price_notes(self.trial.appraiser, self.priced)
         return list(map(unmarked, found))

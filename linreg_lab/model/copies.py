@@ -73,7 +73,8 @@ def _alike(table: Table, key: Column, rows: Ints) -> Ints:
         one, other = order[:-1], order[1:]
         is_alike = (prices[again][one] == prices[again][other]) & (pivot[one] == pivot[other])
         one, other = one[is_alike], other[is_alike]
-        allowed = max(1, MOST_DIFFERENT * len(cells)) if pivot.max() >= FEWEST_VALUES else 0
+        is_telling = pivot.max() >= FEWEST_VALUES or key.kind == "category"
+        allowed = max(1, MOST_DIFFERENT * len(cells)) if is_telling else 0
         differences = np.count_nonzero(cells[:, one] != cells[:, other], axis=0)
         pairs.append(again[np.array([one, other])[:, differences <= allowed]])
     return np.hstack(pairs)

@@ -14,12 +14,13 @@ from linreg_core.arrays import Floats, Ints, Mask
 from linreg_lab import waiting
 from linreg_lab.caches import once
 from linreg_lab.i18n import quoted
+from linreg_lab.model import tuning as tuned
 from linreg_lab.model.copies import count_copies, is_prose, near_copies
 from linreg_lab.model.encoder import BLOCK_CELLS, Encoder
 from linreg_lab.model.filters import by_column, passing
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.terms import Levels
-from linreg_lab.model.tuning import MOST_ROWS, Tuning, tune
+from linreg_lab.model.tuning import Tuning, tune
 from linreg_lab.model.variables import Houses, Rows
 from linreg_lab.reading.columns import Column, Question
 from linreg_lab.reading.numbers import Numbers
@@ -121,12 +122,13 @@ class Design:
         return cls(table, spec, target, Encoder.learn(table, spec, used), rows)
 
     def _tuned(self) -> "Design":
-        sample = self.sample(MOST_ROWS).rows
-        encoder, tuning, data = tune(self.table, self.spec, self.rows, self.originals, sample)
+        sample = self.sample(tuned.MOST_ROWS).rows
+        encoder, tuning = tune(self.table, self.spec, self.rows, self.originals, sample)
         design = replace(self, encoder=encoder, tuning=tuning)
         vars(design)["originals"] = self.originals
         if len(sample) == self.m:
-            vars(design)["reduction"] = replace(data, names=(*encoder.names, self.target_name))
+            names = *encoder.names, self.target_name
+            vars(design)["reduction"] = replace(tuning.data, m=self.m, names=names)
         return design
 
     def sample(self, most: int) -> "Design":

@@ -18,9 +18,9 @@ from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design, in_money
 from linreg_lab.model.filters import by_column
 from linreg_lab.model.suspects import are_prices
-from linreg_lab.model.typical import House, typical_house
+from linreg_lab.model.typical import House, as_houses, typical_house
 from linreg_lab.model.validation import Validation, Validator
-from linreg_lab.model.variables import Category, Source
+from linreg_lab.model.variables import Category, Houses, Source
 
 
 class Change(NamedTuple):
@@ -144,20 +144,27 @@ class Fit:
     def typical_house(self) -> House:
         return typical_house(self.appraiser, self.design)
 
-    def contrast(self, name: str, start: float, end: float) -> tuple[Floats, float]:
-        """How the typical house's model columns change with one value; and its estimate before."""
-        houses = {other: np.full(2, value) for other, value in self.typical_house.items()}
-        X = self.design.encoder.encode(houses | {name: np.array([start, end])})
-        return X[1] - X[0], float(in_money(self.model.predict(X), self.design.spec.log_target)[0])
+    def typical_with(self, changed: Houses) -> Floats:
+        """The model columns of houses that are typical but for these values."""
+        count = len(next(iter(changed.values())))
+        houses = {
+            name: np.repeat(values, count) for name, values in as_houses(self.typical_house).items()
+        }
+        return self.design.encoder.encode(houses | changed)
 
-    def change(self, name: str, start: float, end: float) -> Change:
+    def change(self, name: str, start: float | str, end: float | str) -> Change:
         """Of the typical house's estimate. A category's values are positions among its labels."""
-        difference, before = self.contrast(name, start, end)
+        return self.change_of({name: np.array([start, end])})
+
+    def change_of(self, pair: Houses) -> Change:
+        """As the typical house goes from the first of these values to the second."""
+        X = self.typical_with(pair)
+        difference = X[1] - X[0]
         has_band = self.bands and not self.support.is_endless(difference)
         margin = self.bands.margin(difference) if self.bands and has_band else np.nan
         ends = difference @ self.model.coefficients + np.array([0, -margin, margin])
         if self.design.spec.log_target:
-            ends = before * (in_money(ends, True) - 1)
+            ends = in_money(self.model.predict(X), True)[0] * (in_money(ends, True) - 1)
         return Change(*ends.tolist())
 
     @property
@@ -166,7 +173,11 @@ class Fit:
         data, encoder = self.problem.data, self.design.encoder
         spans = (data.maximum - data.minimum)[:-1]
         if_lone = spans * np.sqrt(data.m - 1) / data.m  # the standard deviation
-        is_lone = (spans > 0) & (not self.design.tuning) & np.isclose(data.deviation[:-1], if_lone, rtol=1e-6, atol=0)
+        is_lone = (
+            (spans > 0)
+            & (not self.design.tuning)
+            & np.isclose(data.deviation[:-1], if_lone, rtol=1e-6, atol=0)
+        )
         return [
             name
             for name, each in encoder.variables.items()

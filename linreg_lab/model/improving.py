@@ -19,7 +19,7 @@ from linreg_lab.reading.table import Table
 KINDS = ("bends", "location", "pairs", "words", "weights")  # each can be switched off
 MOST_FEATURES, MOST_TEXTS = 250, 3
 PLACES, HOUSES_PER_PLACE = 400, 6
-LEAST_GAIN, LEAST_CERTAINTY = 0.005, 1.0  # a share of the error, and standard errors
+LEAST_GAIN, LEAST_CERTAINTY = 0.01, 0.5  # a share of the error, and standard errors
 
 
 class Gain(NamedTuple):
@@ -61,7 +61,9 @@ def improved(table: Table, spec: ModelSpec, addable: list[str]) -> ModelSpec:
     return switched(table, switched(table, spec, "words", True, addable), "location", True, [])
 
 
-def switched(table: Table, spec: ModelSpec, kind: str, is_on: bool, addable: list[str]) -> ModelSpec:
+def switched(
+    table: Table, spec: ModelSpec, kind: str, is_on: bool, addable: list[str]
+) -> ModelSpec:
     """The same spec if the file has nothing for that kind."""
     if kind == "words":
         texts = [name for name in _texts(table, addable) if name not in spec.inputs]
@@ -78,12 +80,17 @@ def is_on(spec: ModelSpec, kind: str) -> bool:
     return bool({"words": spec.words, "location": spec.location}.get(kind, kind in spec.evidence))
 
 
+def on_offer(table: Table, spec: ModelSpec, addable: list[str]) -> list[str]:
+    """The kinds that the file has something for."""
+    return [k for k in KINDS if is_on(spec, k) or switched(table, spec, k, True, addable) != spec]
+
+
 def _is_text(table: Table, name: str) -> bool:
     return table.kind(name) == "category" and looks.is_free_text(table.glance(name), len(table))
 
 
 def _texts(table: Table, names: list[str]) -> list[str]:
-    return [n for n in names if _is_text(table, n) and looks.has_words(table.glance(n))][:MOST_TEXTS]
+    return [name for name in names if looks.has_words(table, name)][:MOST_TEXTS]
 
 
 def gains(fit: Fit) -> dict[str, Gain]:

@@ -88,10 +88,12 @@ def is_free_text(glance: Column, rows: int) -> bool:
     )
 
 
-def has_words(glance: Column) -> bool:
-    """Words that recur, which a label of each house lacks."""
-    counts = Counter(word for level in glance.levels for word in words_in(level))
-    return any(FEWEST_PER_WORD <= n <= len(glance.levels) - FEWEST_PER_WORD for n in counts.values())
+def has_words(table: Table, name: str) -> bool:
+    """Free text in which words recur, unlike a label of each house."""
+    if (glance := table.glance(name)).kind != "category" or not is_free_text(glance, len(table)):
+        return False
+    counts = Counter(word for level in glance.levels for word in words_in(level)).values()
+    return any(FEWEST_PER_WORD <= n <= len(glance.levels) - FEWEST_PER_WORD for n in counts)
 
 
 def position(table: Table) -> tuple[str, str] | None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from linreg_core.arrays import Floats, Ints
 from linreg_lab.model.encoder import Encoder
@@ -35,7 +36,8 @@ def main_terms(table: Table, spec: ModelSpec, rows: Ints, distinct: Ints) -> Ter
         elif part.kind == "quantity" and part.shapes[0] in (AS_IT_IS, LOG):
             terms |= _curves(table, spec, part, rows, distinct)
         elif part.kind == "location":
-            assert isinstance(places := part.learn(table, rows), Location)
+            places = part.learn(table, rows)
+            assert isinstance(places, Location)
             terms[places] = "location"
             if 1 < (count := min(REGIONS, len(distinct) // HOUSES_PER_REGION)) < part.n:
                 houses = {name: table[name].values[distinct] for name in part.columns}
@@ -74,7 +76,6 @@ def _pieces(houses: int) -> int:
 def pairs(terms: Terms, ranked: list[str], houses: Houses) -> Terms:
     """Of the weightiest columns, which `ranked` lists first."""
     maps = [term for term in terms if isinstance(term, Location)]
-    placed = {each.source.name for term in maps for each in term.variables}
     lines = {t.of.source.name: t for t in terms if isinstance(t, Pieces) and terms[t] == "lines"}
     levels = {t.of.source.name: t for t in terms if isinstance(t, Levels)}
 
@@ -83,7 +84,7 @@ def pairs(terms: Terms, ranked: list[str], houses: Houses) -> Terms:
         ends = line.knots[0], line.knots[-1]
         return Pieces.between(line.of, values[~np.isnan(values)], ends, count, False, line.is_log)
 
-    quantities = [name for name in ranked if name in lines and name not in placed]
+    quantities = [name for name in ranked if name in lines]
     ranks = [cut(name, 16) for name in quantities[:MULTIPLIED]]
     quarters = [cut(name, 4) for name in quantities[:GRIDDED]]
     parts: list[Levels | Location] = [term for term in maps if term.is_coarse]
@@ -95,13 +96,27 @@ def pairs(terms: Terms, ranked: list[str], houses: Houses) -> Terms:
     return dict.fromkeys(found[: widths.searchsorted(MOST_FOR_PAIRS, side="right")], "pairs")
 
 
-def within(room: int, terms: Terms, lambdas: Floats, houses: Houses) -> list[Term | None]:
+def groups(terms: Terms) -> Ints:
+    """A number for each term. Those that say too little singly share a λ with their sort: bends,
+    products, grids, and the columns with two values."""
+
+    def sort(j: int, term: Term, kind: str) -> str:
+        if kind == "bends" or (kind == "pairs" and not isinstance(term, Slopes)):
+            return term.kind
+        is_switch = isinstance(term, Levels) or (isinstance(term, Pieces) and term.knots == (0, 1))
+        return "switch" if is_switch and len(term.names) == 1 else str(j)
+
+    return pd.factorize(np.array([sort(j, *each) for j, each in enumerate(terms.items())]))[0]
+
+
+def within(room: int, terms: Terms, lambdas: Floats, houses: Houses) -> tuple[Terms, Ints]:
     """With at most so many model columns, if that can be: those of the largest variance over λ.
 
-    Levels, words and places grow fewer. Bends stay whole or go, and every feature keeps a column.
+    With the positions of those that stay. Levels, words and places grow fewer.
+    Bends stay whole or go, and every feature keeps a column.
     """
     if len(Encoder(tuple(terms)).names) <= room:
-        return list(terms)
+        return dict(terms), np.arange(len(terms))
     worths = []
     for (term, kind), penalty in zip(terms.items(), lambdas, strict=True):
         if isinstance(term, Levels | Words):
@@ -118,7 +133,9 @@ def within(room: int, terms: Terms, lambdas: Floats, houses: Houses) -> list[Ter
         worths.append(worth)
     least = min(np.sort(np.concatenate(worths))[::-1][room], np.finfo(float).max)
     counts = (int(np.count_nonzero(worth > least)) for worth in worths)
-    return [_narrowed(term, n, houses) for term, n in zip(terms, counts, strict=True)]
+    found = [_narrowed(term, n, houses) for term, n in zip(terms, counts, strict=True)]
+    left = {term: kind for term, kind in zip(found, terms.values(), strict=True) if term}
+    return left, np.flatnonzero([term is not None for term in found])
 
 
 def _narrowed(term: Term, count: int, houses: Houses) -> Term | None:

@@ -9,8 +9,8 @@ from linreg_core.validation import FOLDS
 from linreg_lab.model import logarithms
 from linreg_lab.model.copies import near_copies
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS, Encoder
-from linreg_lab.model.helpfulness import Candidates, correlation, help_alone, is_clear, unit_range
 from linreg_lab.model.folds import CHOOSING, fold_positions
+from linreg_lab.model.helpfulness import Candidates, correlation, help_alone, is_clear, unit_range
 from linreg_lab.model.parts import Part, parts_of
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.variables import MOST_COMMON_LEVELS

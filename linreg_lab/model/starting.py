@@ -1,5 +1,6 @@
 """The model that a file starts with: its target, its cleaning and the columns that help."""
 
+from collections.abc import Sized
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,8 +11,8 @@ from linreg_lab.i18n import Message
 from linreg_lab.model import leaks, looks, names, targets
 from linreg_lab.model.design import kept_rows
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS
-from linreg_lab.model.helpfulness import determined, help_alone, is_associated
 from linreg_lab.model.filters import Filter, passing
+from linreg_lab.model.helpfulness import determined, help_alone, is_associated
 from linreg_lab.model.selection import DETERMINED, FEW_LEVELS, select
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.suspects import Suspects, are_prices, find_suspects
@@ -43,7 +44,7 @@ class Start:
     failure: DataError | None = None  # why no column can be the target
 
 
-def sample_of(table: Table, most: int = SAMPLE_ROWS) -> Ints:
+def sample_of(table: Sized, most: int = SAMPLE_ROWS) -> Ints:
     rows = np.random.default_rng(0).choice(len(table), min(len(table), most), replace=False)
     return np.sort(rows)
 

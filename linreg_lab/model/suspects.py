@@ -7,8 +7,8 @@ import numpy as np
 from linreg_core import robust
 from linreg_core.arrays import Floats, Ints, Mask
 from linreg_lab.model import names
-from linreg_lab.model.helpfulness import correlation
 from linreg_lab.model.filters import Filter
+from linreg_lab.model.helpfulness import correlation
 from linreg_lab.model.outliers import FAR, is_count, is_placeholder, looks_like_placeholder
 from linreg_lab.reading.columns import Column
 

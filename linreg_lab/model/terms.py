@@ -93,7 +93,9 @@ class Levels(Term):
     @property
     def shares(self) -> Floats:
         """Of the training rows, in each model column."""
-        return np.array(self.of.counts[self.has_baseline :] or [0]) / sum(self.of.counts)
+        return np.asarray(
+            np.divide(self.of.counts[self.has_baseline :] or 0, [sum(self.of.counts)])
+        )
 
     def encode(self, houses: Houses, out: Floats) -> None:
         positions = houses[self.of.source.name] - self.has_baseline

@@ -4,94 +4,104 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_core import Reduction
+from linreg_core import Model, Reduction
 from linreg_core.arrays import Floats, Ints
 from linreg_core.evidence import START, Evidence
 from linreg_core.robust import Weighing
 from linreg_lab import waiting
-from linreg_lab.model import plausible
+from linreg_lab.model import looks, plausible
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.plausible import MOST_COLUMNS, Terms
 from linreg_lab.model.spec import ModelSpec
-from linreg_lab.model.variables import Houses
 from linreg_lab.reading.table import Table
 
 MOST_ROWS = 25_000  # that penalties are learned on
 RANKING_ROWS = 8_000
-REFITS, WARM_ROUNDS = 2, 2
+WARM_ROUNDS = 2  # from penalties that are nearly right
 
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    kinds: tuple[str, ...]  # of each term
-    groups: Ints  # each model column's term
-    evidence: Evidence
-    weighing: Weighing | None
+    """Penalties and weights, with the reduction of the rows that set them."""
+
+    kinds: np.ndarray  # of each model column
+    groups: Ints  # the columns that share a λ have the same number
     shares: Floats  # for each row of the table, one over the number of its copies
+    data: Reduction  # its m counts copies once
+    evidence: Evidence
+    weighing: Weighing | None = None
+    unweighed: "Tuning | None" = None  # as it was before the weighing
 
     def weights(self, rows: Ints | slice, X: Floats, y: Floats) -> Floats:
         return self.shares[rows] * (self.weighing.weights(X, y) if self.weighing else 1)
 
-    def maximised(self, data: Reduction, rows: Ints, without: str = "") -> "Tuning":
-        """With penalties learned from `data` alone, which is of these rows."""
-        groups = np.where((np.array(self.kinds) == without)[self.groups], -1, self.groups)
-        start = (self.evidence.lambdas, WARM_ROUNDS) if without else ()
-        houses = replace(data, m=round(self.shares[rows].sum()))
-        return replace(self, evidence=Evidence.maximise(houses, groups, *start))
+    def weighed(self, X: Floats, y: Floats, shares: Floats) -> "Tuning":
+        """Refitted with Huber's weights. X and y hold its rows, and others with a share of 0."""
+        weighing = Weighing.learn(self.evidence.model, X, y, shares > 0)
+        lost, data = shares * (1 - weighing.weights(X, y)), self.data
+        if len(some := np.flatnonzero(lost)):  # a third of the rows, so quicker than a whole pass
+            less = Reduction.from_data(X.T[:, some].T, y[some], weights=lost[some], is_rough=True)
+            data = replace(data.without(less), m=data.m)
+        evidence = Evidence.maximise(data, self.groups, self.evidence.lambdas, WARM_ROUNDS)
+        return replace(self, data=data, evidence=evidence, weighing=weighing, unweighed=self)
+
+    def held_out(self, X: Floats, y: Floats, rows: Ints, positions: Ints) -> "Tuning":
+        """Learned afresh without some of its `rows`, of which X and y hold all."""
+        plain, shares = self.unweighed or self, self.shares[rows]
+        held = X.T[:, positions].T, y[positions]
+        data = plain.data.without(
+            Reduction.from_data(*held, weights=shares[positions], is_rough=True)
+        )
+        data = replace(data, m=round(data.mass))
+        plain = replace(plain, data=data, evidence=Evidence.maximise(data, self.groups))
+        shares[positions] = 0
+        return plain.weighed(X, y, shares) if self.weighing else plain
+
+    def without(self, kind: str) -> Model:
+        """The minimum with one kind of term taken out, and the other penalties learned again."""
+        if kind == "weights":
+            return (self.unweighed or self).evidence.model
+        groups = np.where(self.kinds == kind, -1, self.groups)
+        return Evidence.maximise(self.data, groups, self.evidence.lambdas, WARM_ROUNDS).model
 
 
 def tune(
     table: Table, spec: ModelSpec, rows: Ints, originals: Ints, sample: Ints
-) -> tuple[Encoder, Tuning, Reduction]:
-    """The terms for these rows, their penalties, and the reduction of the `sample` that set those.
+) -> tuple[Encoder, Tuning]:
+    """The terms for these rows, with penalties and weights from a `sample` of them.
 
     `originals` has, for each row, the position of the first that it is a near-copy of.
     """
-    shares = np.ones(len(table))
+    shares, target = np.ones(len(table)), table[spec.target or ""]
     shares[rows] = 1 / np.bincount(originals)[originals]
     every = plausible.main_terms(table, spec, rows, rows[originals == np.arange(len(rows))])
-    names = [spec.target or ""]
+    houses = Encoder(tuple(every)).houses(table, sample)
+    y = np.log(target.values[sample]) if spec.log_target else target.values[sample]
 
-    def houses(terms: Terms, some: Ints) -> Houses:
-        return Encoder(tuple(terms)).houses(table, some)
-
-    def narrowed(room: int, lambdas: Floats) -> tuple[Terms, Ints]:
-        found = plausible.within(room, every, lambdas, houses(every, sample))
-        kinds, kept = list(every.values()), [j for j, term in enumerate(found) if term]
-        return {term: kinds[j] for j, term in enumerate(found) if term}, np.array(kept)
-
-    def fitted(terms: Terms, some: Ints) -> tuple[Encoder, Tuning, Reduction, Floats, Floats]:
-        encoder = Encoder.of(terms)
-        X, y = encoder.encode(houses(terms, some)), table[names[0]].values[some]
-        y, w = np.log(y) if spec.log_target else y, shares[some]
-        data = Reduction.from_data(X, y, [*encoder.names, *names], weights=w, is_rough=True)
+    def fitted(terms: Terms, some: slice) -> tuple[Encoder, Tuning, Floats]:
+        encoder, w = Encoder.of(terms), shares[sample[some]]
+        X = encoder.encode(encoder.houses(table, sample[some]))
+        names, widths = [*encoder.names, target.name], [len(term.names) for term in terms]
+        data = Reduction.from_data(X, y[some], names, weights=w, is_rough=True)
         data.check_fittable()
-        groups = np.repeat(np.arange(len(terms)), [len(term.names) for term in terms])
-        evidence = Evidence.maximise(replace(data, m=round(w.sum())), groups)
-        return encoder, Tuning(tuple(terms.values()), groups, evidence, None, shares), data, X, y
+        data, groups = replace(data, m=round(data.mass)), np.repeat(plausible.groups(terms), widths)
+        kinds = np.repeat(list(terms.values()), widths)
+        return encoder, Tuning(kinds, groups, shares, data, Evidence.maximise(data, groups)), X
 
     lambdas = np.full(len(every), START)
-    terms, kept = narrowed(MOST_COLUMNS, lambdas)
-    if "pairs" in spec.evidence or terms != every:
+    terms, kept = plausible.within(MOST_COLUMNS, every, lambdas, houses)
+    if "pairs" in spec.evidence or terms != every:  # a first fit says which columns matter
         waiting.report(0.05)
-        encoder, first, data, *_ = fitted(terms, sample[:: 1 + len(sample) // RANKING_ROWS])
-        lambdas[kept], ranked = first.evidence.lambdas, encoder.ranked(first.evidence.model, data)
-        ranked = ranked if "pairs" in spec.evidence else []
-        pairs = plausible.pairs(terms, ranked, houses(terms, sample))
-        terms = narrowed(MOST_COLUMNS - sum(len(term.names) for term in pairs), lambdas)[0]
-        terms |= plausible.pairs(terms, ranked, houses(terms, sample))  # on the levels now left
+        encoder, first = fitted(terms, slice(None, None, 1 + len(sample) // RANKING_ROWS))[:2]
+        lambdas[kept] = first.evidence.lambdas[plausible.groups(terms)]
+        ranked = (
+            encoder.ranked(first.evidence.model, first.data) if "pairs" in spec.evidence else []
+        )
+        ranked = [n for n in ranked if n not in (looks.position(table) or ())]  # that is the map's
+        taken = sum(len(term.names) for term in plausible.pairs(terms, ranked, houses))
+        terms = plausible.within(MOST_COLUMNS - taken, every, lambdas, houses)[0]
+        terms |= plausible.pairs(terms, ranked, houses)  # on the levels that are left
     waiting.report(0.25)
-    encoder, tuning, whole, X, y = fitted(terms, sample)
-    data, w = whole, shares[sample]
-    for refit in range(REFITS if "weights" in spec.evidence else 0):
-        waiting.report(0.6 + 0.2 * refit)
-        weighing = Weighing.learn(tuning.evidence.model, X, y)
-        if not (lost := w * (1 - weighing.weights(X, y))).any():
-            break
-        some = np.flatnonzero(lost)  # a third of the rows, so this is quicker than a whole pass
-        less = Reduction.from_data(X.T[:, some].T, y[some], weights=lost[some], is_rough=True)
-        data = replace(whole.without(less), m=whole.m)
-        start = tuning.evidence.lambdas, WARM_ROUNDS
-        evidence = Evidence.maximise(replace(data, m=round(w.sum())), tuning.groups, *start)
-        tuning = replace(tuning, evidence=evidence, weighing=weighing)
-    return encoder, tuning, data
+    encoder, tuning, X = fitted(terms, slice(None))
+    waiting.report(0.7)
+    return encoder, tuning.weighed(X, y, shares[sample]) if "weights" in spec.evidence else tuning

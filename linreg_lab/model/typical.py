@@ -1,14 +1,16 @@
 """The typical house, from which effects are measured and the Predict page starts."""
 
+from typing import Any
+
 import numpy as np
 
 from linreg_core.arrays import Mask
 from linreg_core.support import UNSUPPORTED
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
-from linreg_lab.model.variables import BLANK, OTHER, Category, Houses
+from linreg_lab.model.variables import BLANK, OTHER, Category, Houses, Vocabulary
 
-House = dict[str, float]  # by column: its value, or a position among its labels
+House = dict[str, Any]  # by column: its value, a position among its labels, or its text
 
 
 def as_houses(house: House) -> Houses:
@@ -27,16 +29,17 @@ def _commonest(category: Category) -> float:
 def typical_house(appraiser: Appraiser, design: Design | None = None) -> House:
     """Medians and commonest levels, the most influential first. They need not go together, and
     where the training rows are at hand, the real house nearest to them then stands in."""
-    variables = {name: appraiser.encoder.variables[name] for name in appraiser.by_influence}
-    typical = {
+    every = {name: appraiser.encoder.variables[name] for name in appraiser.by_influence}
+    variables = {name: each for name, each in every.items() if not isinstance(each, Vocabulary)}
+    typical: House = dict.fromkeys(every, "") | {
         name: _commonest(each) if isinstance(each, Category) else float(f"{each.median:.6g}")
         for name, each in variables.items()
     }
-    if not design:
+    if not design or not variables:
         return typical
     houses = design.houses(design.picture_rows)
     houses = {
-        name: np.where(np.isnan(houses[name]), typical[name], houses[name]) for name in typical
+        name: np.where(np.isnan(houses[name]), typical[name], houses[name]) for name in variables
     }
     levels = [
         houses[n] == typical[n] for n, each in variables.items() if isinstance(each, Category)
@@ -52,4 +55,4 @@ def typical_house(appraiser: Appraiser, design: Design | None = None) -> House:
         for name, each in variables.items()
     ]
     nearest = np.sum(distances, axis=0).argmin()
-    return {name: float(f"{values[nearest]:.7g}") for name, values in houses.items()}
+    return typical | {name: float(f"{values[nearest]:.7g}") for name, values in houses.items()}

@@ -1,6 +1,6 @@
 """The validator: every held-out figure that is shown comes from these five folds."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -71,19 +71,27 @@ class Fold:
     exact: ExactFit
 
     @classmethod
-    def of(cls, design: Design, positions: Ints) -> "Fold":
-        rows, others = design.rows[positions], np.delete(design.rows, positions)
-        if not design.tuning:
-            (training := design.relearned(others)).reduction.check_fittable()
-            data = training.reduction
-            return cls(positions, rows, training, data, ExactFit.solve(data))
-        data = design.reduction.without(replace(design, rows=rows).reduction)
-        own = design.tuning.maximised(data, others)
-        training = replace(design, rows=others, tuning=own)
-        return cls(positions, rows, training, data, ExactFit.at(data, own.evidence.model.theta))
+    def each(cls, design: Design) -> Iterator["Fold"]:
+        whole = design.matrix(design.rows) if design.tuning else None
+        folds = fold_positions(design.table, design.rows, design.originals, JUDGING)
+        for done, positions in enumerate(folds):
+            rows, others = design.rows[positions], np.delete(design.rows, positions)
+            with waiting.part(done / FOLDS, 1 / FOLDS):
+                if design.tuning and whole:
+                    own = design.tuning.held_out(*whole, design.rows, positions)
+                    training, data = replace(design, rows=others, tuning=own), own.data
+                    exact = ExactFit.at(
+                        data := replace(data, m=len(others)), own.evidence.model.theta
+                    )
+                else:
+                    (data := (training := design.relearned(others)).reduction).check_fittable()
+                    exact = ExactFit.solve(data)
+            yield cls(positions, rows, training, data, exact)
 
-    def problem(self, mode: str, scales_target: bool, ridge: float) -> Problem:
-        scaling = Scaling.learn(self.data, mode, scales_target)
+    def problem(self, scaling: Scaling, ridge: float) -> Problem:
+        """Scaled in the same way; and by the same numbers, if it has the whole model's columns."""
+        if not self.training.tuning:
+            scaling = Scaling.learn(self.data, scaling.mode, scaling.scales_target)
         return Problem.of(self.data, self.exact, scaling, ridge, self.training.penalties)
 
     @once
@@ -106,13 +114,10 @@ class Validator:
         design = design.sample(tuning.MOST_ROWS if design.tuning else most)
         if design.m - design.copies < FEWEST_ROWS:
             return None
-        folds = []
-        for positions in fold_positions(design.table, design.rows, design.originals, JUDGING):
-            try:
-                with waiting.part(len(folds) / FOLDS, 1 / FOLDS):
-                    folds.append(Fold.of(design, positions))
-            except DataError:  # without these rows, the target does not vary
-                return None
+        try:
+            folds = list(Fold.each(design))
+        except DataError:  # without some rows, the target does not vary
+            return None
         return cls(design, folds, whole) if folds else None
 
     def _share(self, data: Reduction) -> float:
@@ -120,11 +125,10 @@ class Validator:
         return data.m / self._whole
 
     def problems(self, like: Problem) -> list[Problem]:
-        """Each fold's, with a scaling of its own."""
-        how = like.scaling.mode, like.scaling.scales_target
+        """Each fold's."""
         return self._problems.get(
-            (*how, like.ridge),
-            lambda: [f.problem(*how, like.ridge * self._share(f.data)) for f in self.folds],
+            (like.scaling.mode, like.scaling.scales_target, like.ridge),
+            lambda: [f.problem(like.scaling, like.ridge * self._share(f.data)) for f in self.folds],
         )
 
     def validate(self, problem: Problem) -> Validation:
@@ -140,24 +144,11 @@ class Validator:
 
     def without(self, kinds: list[str]) -> Floats:
         """A row of held-out estimates for each kind of term, with that kind alone taken out."""
-        thetas = []
-        for fold in self.folds:
-            assert (own := fold.training.tuning)
+        thetas: list[Floats] = []
+        for own in filter(None, (fold.training.tuning for fold in self.folds)):
             waiting.report(len(thetas) / FOLDS)
-            found = []
-            for kind in kinds:
-                data = fold.data
-                if kind == "weights":
-                    held = replace(self._unweighted, rows=fold.rows)
-                    data = self._unweighted.reduction.without(held.reduction)
-                found.append(own.maximised(data, fold.training.rows, kind).evidence.model.theta)
-            thetas.append(np.array(found))
-        return self._estimates(thetas[0], thetas)[1]
-
-    @once
-    def _unweighted(self) -> Design:
-        assert self.design.tuning
-        return replace(self.design, tuning=replace(self.design.tuning, weighing=None))
+            thetas.append(np.array([own.without(kind).theta for kind in kinds]))
+        return np.asarray(self._estimates(thetas[0], thetas)[1])
 
     def errors(self, scaling: str, ridges: Floats, unused: Collection[str] = ()) -> Floats:
         """Mean errors without some model columns: a row each for training and held out, by λ."""

@@ -173,7 +173,7 @@ class Vocabulary:
         for position, code in enumerate(codes.tolist()):
             for word in found[code]:
                 having[word].append(position)
-        spread, shares = float(np.arcsinh(prices).std()) if len(rows) else 0.0, {}
+        spread, shares = float(np.arcsinh(prices).std()) if len(rows) else 0.0, dict[str, float]()
         for word, at in sorted(having.items(), key=lambda pair: (-len(pair[1]), pair[0])):
             if len(shares) == MOST_WORDS or len(at) < FEWEST_PER_WORD:
                 break

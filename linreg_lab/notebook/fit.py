@@ -20,9 +20,9 @@ from linreg_lab.formats import rounded, unmarked
 from linreg_lab.model import fit as fitted
 from linreg_lab.model import parameters
 from linreg_lab.model.appraiser import Appraiser
-from linreg_lab.model.settings import Settings
+from linreg_lab.model.settings import DescentSpec, Settings
 from linreg_lab.model.to_price import FileToPrice, PricedRows, price_table
-from linreg_lab.model.variables import Category, level_finder
+from linreg_lab.model.variables import Category, Vocabulary, level_finder
 from linreg_lab.notebook import partitions
 from linreg_lab.notebook.settings import DESCENT, MODEL, answerable, changes
 from linreg_lab.reading.frames import column_name, frame_table
@@ -148,7 +148,7 @@ class Fit(fitted.Fit, Pricing):
         return [*map(unmarked, found), *estimates.about_medians(self.appraiser)]
 
     def improve(self) -> "Fit":
-        """A better model, if the search finds one. This one stays as it is."""
+        """A better model, if every plausible term makes one. This one stays as it is."""
         (dataset := copy.copy(self._dataset)).improve(self._may_add_columns)
         return Fit(dataset, self._parts, self._may_add_columns)
 
@@ -157,7 +157,9 @@ class Fit(fitted.Fit, Pricing):
         if not (variable := self.design.encoder.variables.get(column := column_name(column))):
             raise DataError(f"“{column}” is not one of the features: {', '.join(self.features)}.")
 
-        def position(value: Any) -> float:
+        def position(value: Any) -> float | str:
+            if isinstance(variable, Vocabulary):
+                return str(value)
             if not isinstance(variable, Category):
                 is_date = variable.source.kind == "date"
                 number = span_of(str(value)[:10])[0] if is_date else figure(str(value))
@@ -204,7 +206,10 @@ class Fit(fitted.Fit, Pricing):
         return cost_figure(runs, self.design.target_name)
 
     def _trial(self, **given: Any) -> Trial:
-        settings = self._dataset.settings.changed(**changes(given, DESCENT))
+        settings, asked = self._dataset.settings, changes(given, DESCENT)
+        if "method" in asked:  # Improve's β was for momentum
+            settings = settings.changed(beta=DescentSpec().beta)
+        settings = settings.changed(**asked)
         if self.problem.ridge and settings.descent.scaling != self.problem.scaling.mode:
             raise DataError("With ridge the minimum depends on the scaling, so give that to fit().")
         if settings.descent.batch_size and self.rows_used != self.design.m:

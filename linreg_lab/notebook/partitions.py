@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from linreg_core import Reduction
+from linreg_core.robust import Weighing
 from linreg_lab.model.design import Design, complete_rows, kept_rows
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.parts import parts_of
@@ -48,7 +49,8 @@ class Partitions:
         units = {column.name: column.unit for column in columns if column.kind == "number"}
         reading = replace(table.options, types=types, units=units)  # as the sample was read
         names = [*design.names, design.target_name]
-        job = _Job(table.file_names, reading, design.spec, design.encoder, names)
+        weighing = design.tuning.weighing if design.tuning else None
+        job = _Job(table.file_names, reading, design.spec, design.encoder, names, weighing)
         parts = [
             delayed(job.reduce)(*each) for each in zip(self._parts, self._first_lines, strict=False)
         ]
@@ -80,6 +82,7 @@ class _Job:
     spec: ModelSpec
     encoder: Encoder
     names: list[str]
+    weighing: Weighing | None
 
     def reduce(self, frame: pd.DataFrame, first_line: int) -> Reduction | None:
         if frame.empty:
@@ -101,4 +104,7 @@ class _Job:
             )
             for some in np.array_split(rows, 1 + len(rows) // self.encoder.block_rows)
         )
+        if weighing := self.weighing:
+            weighted = ((X, y, weighing.weights(X, y)) for X, y in blocks)
+            return Reduction.from_blocks(weighted, self.names, is_rough=True)
         return Reduction.from_blocks(blocks, self.names)

@@ -20,6 +20,7 @@ Json = dict[str, Any]  # handed to plotly as it is
 Matrix = Annotated[Floats, "matrix"]
 COLOURS = 18  # in player.css: enough for the most rates and pins
 SOLID = 7  # later series are dashed too, as so many colours alone are hard to tell apart
+WORTH = [[0, "#5a4fcf"], [0.5, "#1fa187"], [1, "#f0c808"]]  # on a map, light or dark
 ACCENT, CONTRAST = "series-0", "series-1"
 
 

@@ -106,7 +106,10 @@ def saved_model(workspace: Workspace, name: str) -> None:
 
 def _messages(workspace: Workspace) -> None:
     for message in workspace.messages:
-        text.notice(explain(message) if isinstance(message, DataError) else str(message), "error")
+        if isinstance(message, DataError):
+            text.notice(explain(message), "error")
+        else:
+            text.notice(str(message))
 
 
 def _waiting(workspace: Workspace, settings: Settings) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import wait
 from functools import partial
+from threading import Event
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -50,11 +51,19 @@ def later_with_progress(do: Callable[[], object], label: str) -> Callable[[], No
     return lambda: workspace().actions.append(Action(do, label=label))
 
 
-def wait_for(job: Callable[[], T], label: str | None = None) -> T:
-    """On the visitor's worker. Quick work shows nothing; the rest, a bar."""
-    worker, bar = workspace().worker, st.empty()
-    future = worker.submit(job)
-    while not wait([future], PATIENCE).done:
-        bar.progress(worker.done, label or i18n._("Working through the rows…"))
-    bar.empty()
+def wait_for(job: Callable[[], T], label: str | None = None, *, outlives_run: bool = False) -> T:
+    """On the visitor's worker. Quick work shows nothing; the rest, a bar. When a click cuts this
+    run short, the job is abandoned, unless it is to outlive the run."""
+    current, bar, button, unwanted = workspace(), st.empty(), None, Event()
+    future = current.worker.submit(job, Event() if outlives_run else unwanted)
+    try:
+        while not wait([future], PATIENCE).done:
+            said = current.doing or label or i18n._("Working through the rows…")
+            bar.progress(current.worker.done, said)
+            if current.doing and not button:
+                (button := st.empty()).button(i18n._("Cancel"), on_click=current.cancel)
+    finally:
+        unwanted.set()
+    for shown in filter(None, (bar, button)):
+        shown.empty()
     return future.result()

@@ -7,12 +7,12 @@ from linreg_lab.caches import Memo
 from linreg_lab.checking.check import Check
 from linreg_lab.comparing.race import Race
 from linreg_lab.dataset import Dataset
-from linreg_lab.explaining.drivers import Effect
+from linreg_lab.explaining.drivers import Driver
 from linreg_lab.explaining.history import History
 from linreg_lab.explaining.overfitting import ErrorCurve
 from linreg_lab.model.fit import Basis, Fit
+from linreg_lab.model.improving import Gain
 from linreg_lab.model.settings import DescentSpec, View
-from linreg_lab.model.steps import Step
 from linreg_lab.model.to_price import PricedRows
 from linreg_lab.training.dial import Option
 from linreg_lab.training.trial import Trial
@@ -32,7 +32,6 @@ class Desk:
     house: dict[str, float | str] = field(default_factory=dict)
     more_columns: int = 0
     first_line: int = 1  # of the table's preview
-    improvement: list[Step] | None = None
     history: History = field(default_factory=History)
     shaped: str | None = None
     combined: list[str | None] = field(default_factory=lambda: [None, None])
@@ -44,30 +43,17 @@ class Desk:
     methods: Memo[Trial, list[Trial]] = field(default_factory=Memo)
     scalings: Memo[Trial, tuple[list[Trial], Race]] = field(default_factory=Memo)
     blank_rows: Memo[tuple[object, ...], PricedRows] = field(default_factory=Memo)
-    drivers: Memo[Fit, tuple[list[Effect], list[str]]] = field(default_factory=Memo)
+    drivers: Memo[Fit, tuple[list[Driver], list[str]]] = field(default_factory=Memo)
+    gains: Memo[Fit, dict[str, Gain]] = field(default_factory=Memo)
     ridge_curve: Memo[tuple[Basis, str], ErrorCurve | None] = field(default_factory=Memo)
     degree_curve: Memo[tuple[Fit, str, str], ErrorCurve | None] = field(default_factory=Memo)
     _shown: tuple[Run, Ghost, Ghost | None] | None = None
 
-    def remember(self, trial: Trial) -> None:
-        """Improve's steps hold for one target, and its finding none holds for one model."""
-        before = self.history.models
-        self.history.add(trial)
-        kept = 1 if self.improvement else None
-        if before and before[:kept] != self.history.models[:kept]:
-            self.improvement = None
-
     def rename(self, old: str, typed: str) -> None:
         """In all that is remembered, too."""
         new = self.dataset.rename(old, typed)
-
-        def new_name(name: str) -> str:
-            return new if name == old else name
-
-        names, models = self.dataset.chosen.reading.names, self.history.models
-        self.history.models = [model.renamed(new_name).changed(names=names) for model in models]
-        self.improvement = self.improvement and [s.renamed(new_name) for s in self.improvement]
-        self.house = {new_name(name): value for name, value in self.house.items()}
+        self.history.rename(old, new, dict(self.dataset.chosen.reading.names))
+        self.house = {new if name == old else name: value for name, value in self.house.items()}
         self.view = replace(self.view, column=new)
 
     def ghost_for(self, trial: Trial) -> Ghost | None:

@@ -13,7 +13,7 @@ from linreg_lab.labels import SCALINGS
 from linreg_lab.lessons import widgets as lessons_widgets
 from linreg_lab.model import looks
 from linreg_lab.shell import text, upload
-from linreg_lab.shell.binding import later, setting
+from linreg_lab.shell.binding import bound, later, setting
 from linreg_lab.shell.workspace import Workspace
 
 
@@ -58,7 +58,9 @@ def _columns(workspace: Workspace) -> None:
             "The Data page plots each column against the target, and says why some were not "
             "preselected."
         ),
-        **setting("features", tuple, shown=list(settings.features or ())),
+        **bound(
+            "features", [*(settings.features or ()), *settings.words], workspace.dataset.choose
+        ),
     )
     for name in settings.features or ():
         if name not in table.options.types and name in table and looks.is_code(table.glance(name)):

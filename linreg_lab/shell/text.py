@@ -31,8 +31,8 @@ def row(key: str) -> Iterator[None]:
         yield
 
 
-def aside(text: str, is_struck: bool = False) -> None:
-    st.html(markup.paragraph(text, "aside struck" if is_struck else "aside"))
+def aside(text: str) -> None:
+    st.html(markup.paragraph(text, "aside"))
 
 
 def formula(text: str) -> None:

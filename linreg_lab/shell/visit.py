@@ -30,8 +30,7 @@ def run() -> None:
         workspace.settings  # noqa: B018  # choosing the starting model may take a while
 
     with st.container(key="working"):
-        label = next((action.label for action in workspace.actions if action.label), None)
-        binding.wait_for(catch_up, label or i18n._("Reading the file…"))
+        binding.wait_for(catch_up, i18n._("Reading the file…"), outlives_run=True)
     links.record(workspace)
     routing.follow(workspace, page)
     teachers = sidebar.show(workspace)

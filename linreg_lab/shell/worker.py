@@ -1,9 +1,10 @@
-"""A visitor's long work, on a thread of its own, so that a click or a change of page cannot cut it
-short. Jobs take turns and leave their results in caches, where the next run finds them."""
+"""A visitor's long work, on a thread of its own, so that the page can show its progress. Jobs take
+turns and leave their results in caches, where the next run finds them."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
+from threading import Event
 from typing import TypeVar
 
 from linreg_lab import waiting
@@ -16,13 +17,13 @@ class Worker:
         self._thread = ThreadPoolExecutor(1)
         self.done = 0.0  # the share of the current job
 
-    def _report(self, done: float) -> None:
-        self.done = min(done, 1.0)
+    def submit(self, job: Callable[[], T], unwanted: Event) -> Future[T]:
+        """Once it is `unwanted`, the job stops at its next report."""
 
-    def submit(self, job: Callable[[], T]) -> Future[T]:
         def watched() -> T:
-            self.done = 0.0
-            waiting.listener.set(self._report)
-            return job()
+            waiting.listener.set(lambda done: setattr(self, "done", min(done, 1.0)))
+            with waiting.until(unwanted):
+                waiting.report(0)
+                return job()
 
         return self._thread.submit(copy_context().run, watched)  # the context has the language

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from threading import Event
 from typing import Any
 
 from linreg_core import DataError
@@ -10,19 +11,21 @@ from linreg_lab import served
 from linreg_lab.comparing.race import MOST_PINS, Entry
 from linreg_lab.dataset import Dataset
 from linreg_lab.exploring.views.steps import rule
+from linreg_lab.formats import line
 from linreg_lab.i18n import Message, quoted
 from linreg_lab.lessons.views import Lesson
 from linreg_lab.model import saved
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Undecided
 from linreg_lab.model.filters import Filter, by_column
-from linreg_lab.model.settings import Settings, View
+from linreg_lab.model.settings import DescentSpec, Settings, View
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.shell.desk import Desk
 from linreg_lab.shell.worker import Worker
 from linreg_lab.training.trial import BadStart, Trial
+from linreg_lab.waiting import Abandoned, until
 
 OUT_OF_MEMORY = Message("The server ran out of memory. Try fewer rows or features.")
 
@@ -34,7 +37,7 @@ class Action:
     do: Callable[[], object]
     is_click: bool = True
     may_be_echo: bool = False
-    label: str | None = None  # to show if it takes long
+    label: str | None = None  # of long work, which can be cancelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +96,8 @@ class Workspace:
     lessons_begun: int = 0
     messages: list[Message | DataError] = field(default_factory=list)  # about the last action
     actions: list[Action] = field(default_factory=list)
+    doing: str | None = None  # the label of the action in hand
+    cancelled: Event = field(default_factory=Event)
     worker: Worker = field(default_factory=Worker)
 
     @property
@@ -136,11 +141,27 @@ class Workspace:
             self.messages = []
         for action in sorted(waiting, key=lambda action: action.is_click):
             try:
-                action.do()
+                self._carry_out(action)
             except DataError as error:
                 self.messages.append(error)
             except MemoryError:
-                self.messages.append(OUT_OF_MEMORY)
+                self.messages.append(DataError(OUT_OF_MEMORY.template))
+            except Abandoned:
+                self.messages.append(Message("Cancelled. Nothing has changed."))
+
+    def _carry_out(self, action: Action) -> None:
+        self.cancelled.clear()
+        self.doing = action.label
+        try:
+            with until(self.cancelled):
+                action.do()
+        finally:
+            self.doing = None
+
+    def cancel(self) -> None:
+        """At once, from any thread."""
+        if self.doing:
+            self.cancelled.set()
 
     def change(self, **changes: Any) -> None:
         self.dataset.change(**changes)
@@ -156,7 +177,7 @@ class Workspace:
             self.messages.append(error)
             self.change(start=None)
             trial = self.dataset.trial()
-        self.desk.remember(trial)
+        self.desk.history.add(trial.settings)
         return trial
 
     def change_if_fit(self, **changes: Any) -> None:
@@ -179,24 +200,33 @@ class Workspace:
             raise
 
     def improve(self) -> None:
-        earlier = [s for s in self.desk.improvement or [] if s.is_in(self.settings.model)]
-        steps = self.dataset.improve()
-        if earlier and not steps:
-            self.messages.append(Message("Nothing more that was tried clearly helps."))
-        self.desk.improvement = earlier + steps
-        if steps:  # an α for the old model may not suit this one
-            self.change(alpha=None, iterations=None, epsilon=None, batch_size=None)
+        if gain := self.dataset.improve():
+            said = Message("Improve lowered the held-out error by {share:.1%}.", share=gain.share)
+        else:
+            said = Message("Nothing clearly helps, so the model is unchanged.")
+        self.messages.append(said)
+
+    def undo_improve(self) -> None:
+        if before := self.desk.history.unimproved:
+            self.return_to(before.settings)
+        else:
+            self.dataset.start_afresh()
 
     def return_to(self, model: Settings) -> None:
-        descent = replace(self.settings.descent, alpha=None, start=None)
-        if model.model.ridge:  # whose minimum depends on the scaling
-            descent = replace(descent, scaling=model.descent.scaling)
-        self.dataset.chosen = replace(model, descent=descent)
+        """With the descent that it had, since the current one may not suit it."""
+        self.dataset.chosen = model
+
+    def toggle_line(self, number: int) -> None:
+        self.look_at(None)
+        self.if_fit(partial(self.dataset.toggle_line, number))
+        if number in self.settings.model.dropped_lines:
+            said = Message("Line {line} is left out. Click it to put it back.", line=line(number))
+            self.messages.append(said)
 
     def reread(self, options: ReadOptions) -> None:
         if gone := self.dataset.reread(options):
             self.messages.append(
-                Message("Read this way, the file has no {names}.", names=quoted(gone))
+                DataError("Read this way, the file has no {names}.", names=quoted(gone))
             )
 
     def look_at(self, line: int | None) -> None:
@@ -222,8 +252,8 @@ class Workspace:
         # How to descend outlasts a file; what is said of its columns does not.
         before = (self.own or self.sample).dataset.chosen
         descent = replace(before.descent, start=None)
-        if before.model.ridge and descent.scaling == "mean":  # which came with that model
-            descent = replace(descent, scaling="zscore", alpha=None)
+        if before.model.evidence:  # whose method came with it
+            descent = DescentSpec(descent.scaling)
         if descent.optimiser.alpha_is_a_distance:
             descent = replace(descent, alpha=None)
         settings = self.awaited[0] if self.awaited else Settings(descent=descent)

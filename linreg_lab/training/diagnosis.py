@@ -10,9 +10,8 @@ from linreg_core import DataError, Run
 from linreg_core.forecast import HORIZON
 from linreg_core.rates import GOOD_WITHIN, PRACTICALLY_NEVER
 from linreg_lab.model.settings import Changes
-from linreg_lab.training.trial import UNTIL_CONVERGED, Trial
+from linreg_lab.training.trial import SLOW, UNTIL_CONVERGED, Trial
 
-SLOW = 10_000  # iterations, even at the fastest α: the scaling is to blame
 LONG = 100_000  # plain steps, from which momentum is offered
 
 Finding = Literal[

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linreg_core import DataError, Model, Problem, Run, rates
+from linreg_core import DataError, Model, Momentum, Problem, Run, rates
 from linreg_core.arrays import Floats
 from linreg_core.descent import descend
 from linreg_core.forecast import Forecast
@@ -17,6 +17,8 @@ from linreg_lab.model.design import Design
 from linreg_lab.model.fit import Basis, Fit
 from linreg_lab.model.settings import Changes, DescentSpec, Settings
 
+SLOW = 10_000  # iterations
+BETAS = (0.9, 0.95, 0.98, 0.99, 0.995, 0.998)
 UNTIL_CONVERGED: Changes = {"iterations": None, "epsilon": None}
 
 
@@ -156,5 +158,15 @@ def _start(problem: Problem, how: DescentSpec) -> Floats | None:
     return start
 
 
-def brisk_descent(basis: Basis) -> DescentSpec:
-    return DescentSpec("mean")
+def brisk_descent(basis: Basis, scaling: str) -> DescentSpec:
+    """Plain descent if that converges soon, and otherwise momentum."""
+    problem = basis.problem(scaling, False, 0)
+    if (problem.iterations_needed([problem.default_alpha])[0] or SLOW) < SLOW:
+        return DescentSpec(scaling)
+    start = problem.checked_start(None)
+
+    def needed(beta: float) -> float:
+        alpha = (method := Momentum(beta)).default_alpha(problem, start)
+        return method.forecast(problem, start).needed([alpha])[0] or np.inf
+
+    return DescentSpec(scaling, method=Momentum.name, beta=min(BETAS, key=needed))

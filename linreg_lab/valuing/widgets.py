@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -17,7 +18,7 @@ from linreg_lab.model.design import Design, Undecided
 from linreg_lab.model.fit import Fit
 from linreg_lab.model.to_price import FileToPrice, PricedRows, price_blank_rows
 from linreg_lab.model.typical import House, as_houses, typical_house
-from linreg_lab.model.variables import Category, Source, Variable
+from linreg_lab.model.variables import Category, Source, Variable, Vocabulary
 from linreg_lab.reading.options import HowRead, ReadOptions
 from linreg_lab.reading.source import UnknownEncoding, legacy_readings
 from linreg_lab.shell import text, upload
@@ -64,8 +65,10 @@ def house_form(desk: Desk, appraiser: Appraiser, fit: Fit | None) -> House:
     return house
 
 
-def _value(variable: Variable, usual: float, typed: dict[str, float | str]) -> float:
+def _value(variable: Variable, usual: float, typed: dict[str, float | str]) -> float | str:
     entered = typed.get(variable.source.name)
+    if isinstance(variable, Vocabulary):
+        return entered if isinstance(entered, str) else usual
     if isinstance(variable, Category):
         return float(variable.labels.index(entered)) if entered in variable.labels else usual
     return entered if isinstance(entered, float) else usual
@@ -75,9 +78,12 @@ def _with_unit(name: str, source: Source) -> str:
     return f"{name} ({source.unit})" if source.unit else name
 
 
-def _field(variable: Variable, value: float, keep: Callable[[float | str], None]) -> None:
+def _field(variable: Variable, value: Any, keep: Callable[[float | str], None]) -> None:
     name = variable.source.name
     label = text.literal(_with_unit(short(name, 40), variable.source))
+    if isinstance(variable, Vocabulary):
+        st.text_input(label, width=376, **bound(f"text-{name}", value, keep))
+        return
     if isinstance(variable, Category):
         level = bound(f"level-{name}", variable.labels[int(value)], keep)
         st.selectbox(label, variable.labels, width=180, **level)

@@ -62,6 +62,18 @@ def test_the_script_and_the_command_reproduce_the_run(settings, tmp_path, fit, s
     assert fit(*shlex.split(code.command(run))[2:])["theta"] == run.run.theta.tolist()
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [*({"scaling": mode} for mode in MODES), {"batch_size": 5, "iterations": 30}, {"ridge": 2.0}],
+    ids=str,
+)
+def test_the_script_has_the_weights_and_the_penalties(settings, tmp_path):
+    run = trial(evidence=("lines", "bends", "weights"), method="momentum", **settings)
+    theta, in_units = theta_from_script(run, tmp_path)
+    assert theta == pytest.approx(run.run.theta, rel=1e-6)
+    assert in_units == pytest.approx(run.model.theta, rel=1e-6)
+
+
 @pytest.mark.parametrize("mode", MODES)
 def test_the_script_with_constant_and_category_columns(mode, tmp_path):
     features, reading = (

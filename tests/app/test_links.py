@@ -49,6 +49,7 @@ BOOKMARKS = {
     "method=adam&beta=0.5&race=methods": settings(
         method="adam", beta=0.5, view=View(race="methods")
     ),
+    "words=title&evidence=lines,pairs": settings(words=("title",), evidence=("lines", "pairs")),
     "feature=": settings(features=()),
     "scale-target=1&epsilon=0.001&batch-size=4&seed=0&start=-1.5,2e20&rates=0.1,1": settings(
         scale_target=True,

@@ -1,4 +1,4 @@
-"""Terms by hand, the search, effects and comparisons."""
+"""Terms by hand, effects and comparisons."""
 
 from dataclasses import dataclass
 
@@ -10,13 +10,12 @@ from linreg_lab.explaining import drivers, overfitting
 from linreg_lab.explaining.history import History
 from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.model import terms
-from linreg_lab.model.design import Design
 from linreg_lab.model.saved import load
 from linreg_lab.model.spec import Shape
 from linreg_lab.model.variables import Quantity
 from linreg_lab.training.views import tables
 from linreg_lab.valuing.views import estimates
-from tests.app.tables import ROWS, dataset, lstsq, price_file, trial
+from tests.app.tables import ROWS, lstsq, price_file, trial
 from tests.app.towns import saved, town
 from tests.files import reference
 
@@ -80,47 +79,6 @@ def test_pieces_are_flat_outside_and_each_fold_learns_its_own_knots():
     assert_allclose(fitted.fit.validation.out_of_fold, expected)
 
 
-def test_improving_finds_the_truth_claims_no_more_and_each_step_can_be_taken_back():
-    found, new = dataset(TOWN), town(2000, seed=1)
-    before, steps = found.settings.model, found.improve()
-    assert {"bend", "location"} <= {step.kind for step in steps}
-    error = np.abs(price_file(found.trial(), saved(new)).estimates.price - new["price"]).mean()
-    assert error < 0.065 * new["price"].mean()  # the noise alone is 0.048
-    assert found.trial().fit.validation.scores[1].mae > 0.9 * error
-    spec = found.settings.model
-    for step in steps:
-        assert step.is_in(found.settings.model)
-        assert not step.is_in(step.taken_back(found.settings.model))
-        spec = step.taken_back(spec)
-    assert spec == before
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_true_line_is_left_alone(seed, fit, save):
-    noise = np.random.default_rng(seed).normal(0, 9_000, 600)
-    path = save(
-        saved({"area": AREA, "age": AGE, "price": (2_000 * AREA - 500 * AGE + 5e4 + noise).round()})
-    )
-    improved = fit(path, "--improve")
-    assert (improved["improvements"], improved["exact"]) == ([], fit(path)["exact"])
-
-
-def test_named_features_are_reshaped_but_not_added_to(fit, save):
-    assert fit(save(TOWN), "--improve", "--feature=area", "--feature=age")["features"] == [
-        "area",
-        "age",
-    ]
-
-
-def test_a_new_ridge_makes_no_pass_over_the_rows(monkeypatch):
-    found = dataset(TOWN)
-    found.improve()
-    before = found.trial().appraiser
-    monkeypatch.setattr(Design, "matrix", lambda *_: pytest.fail("the rows were read again"))
-    found.change(ridge=50.0)
-    assert found.trial().appraiser.range.above[0] != before.range.above[0]
-
-
 def test_the_curves_agree_with_the_models_that_they_stand_for():
     base = trial(features=("size_sqft", "age_years"))
     ridges, degrees = (
@@ -143,12 +101,13 @@ def test_models_are_compared_on_the_rows_that_all_have_and_noise_is_a_tie():
         base.varied(features=("area", "kind", "lot")),
         base,
     ):
-        history.add(each)
+        history.add(each.settings)
     found = history.comparison(base)
     assert found.rows == 598
-    assert [each.is_best or each.is_tie for each in found.standings] == [True, True, False]
-    (own,) = (each for each in found.standings if not each.differences)
-    assert own.error == pytest.approx(np.abs(base.fit.validation.out_of_fold - Y)[2:].mean())
+    assert [each.is_best or each.is_tie for each in found.standings] == [False, True, True]
+    (own,) = (each for each in found.standings if each.is_current)
+    assert own.error == base.fit.validate().mae
+    assert own.shared_error == pytest.approx(np.abs(base.fit.validation.out_of_fold - Y)[2:].mean())
 
 
 def test_a_plain_effect_is_its_coefficient_with_its_interval(fit, save):
@@ -254,7 +213,7 @@ def test_a_runaway_model_is_no_tie():
     table = T | {"area": np.append(AREA[:-1], 2_500)}
     history, plain = History(), trial(saved(table), features=("area",))
     for each in (plain, wild := plain.varied(log_target=True)):
-        history.add(each)
+        history.add(each.settings)
     best, other = history.comparison(wild).standings
     assert (other.error > 10 * best.error, other.is_tie) == (True, False)
 

@@ -44,8 +44,15 @@ def test_version_1_gives_the_prices_that_it_gave(predict, save):
         )
 
 
-def test_version_1_is_written_as_it_is_read():
-    assert json.loads(saved.save(saved.load(VERSION_1))) == json.loads(VERSION_1)
+def test_version_1_is_written_again_with_all_that_it_had():
+    def within(old, new):
+        if isinstance(old, dict):
+            return all(within(value, new[key]) for key, value in old.items())
+        return all(map(within, old, new)) if isinstance(old, list) else old == new
+
+    assert within(
+        json.loads(VERSION_1) | {"version": 2}, json.loads(saved.save(saved.load(VERSION_1)))
+    )
 
 
 def test_a_saved_model_prices_as_the_fit_did_and_does_not_grow_with_the_rows(
@@ -73,7 +80,7 @@ def test_saving_replaces_only_a_model(refusal, save):
         (VERSION_1[:-9], "damaged"),
         (b"[1]", "not a saved model"),
         (b"[" * 100_000, "not a saved model"),
-        (VERSION_1.replace(b'"version":1', b'"version":2'), "newer linreg-lab"),
+        (VERSION_1.replace(b'"version":1', b'"version":3'), "newer linreg-lab"),
     ],
     ids=["cut", "other", "deep", "newer"],
 )

@@ -1,8 +1,9 @@
 import pytest
 
+from linreg_lab.explaining.views.errors import name_of
 from linreg_lab.lessons.views import LESSONS
 from linreg_lab.model.filters import Filter
-from linreg_lab.model.settings import Settings
+from linreg_lab.model.settings import DescentSpec, Settings
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.shell import links
 from linreg_lab.shell.workspace import Action, Workspace
@@ -91,35 +92,33 @@ def improved_town():
 
 
 @pytest.mark.parametrize("column", ["area", "price", "lot"])
-def test_a_rename_reaches_the_steps_the_models_tried_and_the_link(column):
+def test_a_rename_reaches_the_models_tried_and_the_link(column):
     workspace = improved_town()
     before = workspace.trial().problem.best_cost
     workspace.desk.rename(column, "a = b\\")
     assert workspace.trial().problem.best_cost == pytest.approx(before)
-    assert all(step.is_in(workspace.settings.model) for step in workspace.desk.improvement)
     first, _improved = workspace.desk.history.models
     assert links.restore(links.describe(workspace)).awaited[0] == workspace.settings
-    workspace.return_to(first)
+    workspace.return_to(first.settings)
     assert "a = b\\" in workspace.trial().design.table
 
 
-def test_another_target_has_no_steps_yet():
+def test_models_keep_their_names_and_going_back_restores_the_descent():
     workspace = improved_town()
-    workspace.dataset.start_afresh()
+    improved = workspace.settings
+    for changes in ({"scaling": "mean"}, {"dropped_lines": (5,)}, {"dropped_lines": (6,)}):
+        workspace.change(**changes)
+        workspace.trial()
+    workspace.undo_improve()
+    assert (workspace.trial().settings.descent, improved.descent.method) == (
+        DescentSpec(),
+        "momentum",
+    )
+    names = [name_of(tried) for tried in workspace.desk.history.models]
+    assert names == ["Starting model", "Improved", "Yours 1", "Yours 2"]
     workspace.change(target="area")
     workspace.trial()
-    assert workspace.desk.improvement is None
-
-
-def test_going_back_to_a_model_keeps_the_scaling():
-    workspace = Workspace()
-    workspace.trial()
-    workspace.change(scaling="minmax", log_target=True)
-    workspace.return_to(workspace.desk.history.models[0])
-    assert (workspace.settings.descent.scaling, workspace.settings.model.log_target) == (
-        "minmax",
-        False,
-    )
+    assert list(map(name_of, workspace.desk.history.models)) == ["Starting model"]
 
 
 def test_another_file_loaded_anyway_gets_none_of_a_links_model():

@@ -1,15 +1,21 @@
 """The pages in Streamlit's own test harness, which needs no browser."""
 
+import base64
 import html
 import json
 import re
 from urllib.parse import parse_qs, urlencode
 
+import numpy as np
 import pytest
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from tests.files import ROOT
+
+
+def arrays(sent):
+    return np.frombuffer(base64.b64decode(sent["float64"])).tolist() if "float64" in sent else sent
 
 
 class App:
@@ -38,7 +44,7 @@ class App:
     @property
     def scenes(self):
         sent = (json.loads(each.proto.json) for each in self.test.main.get("bidi_component"))
-        return [json.loads(data["scene"]) for data in sent if "scene" in data]
+        return [json.loads(data["scene"], object_hook=arrays) for data in sent if "scene" in data]
 
     def rows(self, scene=0):
         return [row["cells"] for row in self.scenes[scene]["table"]["rows"]]

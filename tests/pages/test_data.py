@@ -1,5 +1,6 @@
 """Exploring and cleaning."""
 
+from tests.app import towns
 from tests.files import PITFALLS, reference
 
 
@@ -72,3 +73,11 @@ def test_houses_with_a_position_are_mapped_by_price_or_error(app):
     visit = app("data?data=own&map=error").upload(reference("houses/sacramento.csv").read_bytes())
     (chart,) = visit.scenes[0]["charts"]
     assert (chart["name"], chart["data"][0]["x"]["shape"]) == ("map", [932])
+
+
+def test_the_charts_follow_a_filter(app):
+    table = towns.town()
+    visit = app("data?data=own&column=area&keep=area<100").upload(towns.saved(table))
+    scatter, histogram = visit.scenes[0]["charts"]
+    assert sum(histogram["data"][0]["y"]) == (table["area"] < 100).sum()
+    assert max(x for trace in scatter["data"] for x in trace["x"]) < 100

@@ -1,18 +1,38 @@
 import datetime
+import re
 
 import pytest
 
+from tests.app.test_improving import adverts
 from tests.app.test_saved import VERSION_1
 from tests.app.towns import market, saved, town
 
 
-def test_improving_lists_its_steps_and_the_link_holds_the_result(app):
-    visit = app("model").upload(saved(town())).click("Improve")
-    assert "A bend in “long”: −" in visit.text
+def test_improving_lists_what_it_bought_and_the_link_holds_the_result(app):
+    visit = app("model?section=models").upload(saved(town())).click("Improve")
+    assert "lowers the error by" in visit.text
+    (error,) = re.findall(r"off by ([\d,]+) on average", visit.text)
+    assert re.search(rf"Improved\s+this model\s+{error}\s+best", visit.text)
     again = app(f"model?{visit.link}").upload(saved(town()))
     assert again.workspace.settings == visit.workspace.settings
-    assert "long" not in visit.click("Take back").workspace.settings.model.shapes
-    assert visit.click("Put back").workspace.settings == again.workspace.settings
+    assert not visit.set("checkbox", "Map", False).workspace.settings.model.location
+    assert visit.set("checkbox", "Map", True).workspace.settings == again.workspace.settings
+    for each in (visit, again):
+        assert not each.click("Undo Improve").workspace.settings.model.evidence
+
+
+@pytest.mark.parametrize("page", ["train", "compare", "scaling", "model", "predict", "data"])
+def test_every_page_draws_a_model_with_words(app, page):
+    link = "data=own&target=price&feature=area&words=title&evidence=bends,weights&held-out=1"
+    assert "terms from 2 columns" in app(f"?{link}").upload(saved(adverts())).go(page).text
+
+
+def test_a_house_is_put_back_where_it_was_left_out(app):
+    visit = app("model?section=errors")
+    visit.workspace.toggle_line(5)
+    assert re.search(r"Lines left out: +5 *\. Click", visit.run().text)
+    visit.workspace.look_at(5)
+    assert "no rows left out" in visit.run().click("Put it back").text
 
 
 def test_one_click_returns_to_a_model_that_was_tried(app):

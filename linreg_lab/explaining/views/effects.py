@@ -2,34 +2,50 @@
 
 import numpy as np
 
-from linreg_lab.explaining.drivers import Effect
+from linreg_lab.explaining.drivers import Driver, Effect, Wording
+from linreg_lab.explaining.places import Places
 from linreg_lab.formats import amount, are_years, number, rounded, short
 from linreg_lab.i18n import _, quoted, sentences
-from linreg_lab.model.variables import Category, Variable
-from linreg_lab.player.scene import ACCENT, Chart, Json, Scene, axis, for_plotly, padded
+from linreg_lab.model.fit import Change
+from linreg_lab.model.variables import Category, Quantity
+from linreg_lab.player.scene import ACCENT, WORTH, Chart, Json, Scene, axis, for_plotly, padded
 from linreg_lab.valuing.views.chart import MOST_BARS, bars
 from linreg_lab.years import date_of
+
+HEIGHT = 340
 
 
 def _size(value: float, is_share: bool) -> str:
     return f"{rounded(100 * value, 2)}%" if is_share else rounded(value, 2)
 
 
-def sentence(effect: Effect) -> str:
-    variable, found, name = effect.variable, effect.headline, effect.variable.source.name
+def label(driver: Driver) -> str:
+    return _("location") if isinstance(driver, Places) else driver.name
+
+
+def sentence(driver: Driver) -> str:
+    if isinstance(driver, Wording):
+        return _about_words(driver)
+    if isinstance(driver, Places):
+        move = _("moving from the edge of the cheapest tenth of locations to that of the dearest")
+        parts = _("Location stands for {names} together.", names=quoted(driver.columns))
+        return sentences(_at_typical_house(move, driver.headline), parts)
+    found, name = driver.headline, driver.name
     if found is None:
         return _("Beside the other columns, “{name}” has no clear effect.", name=name)
     if found.is_confounded:
         return _(
             "Other columns determine “{name}”, so its own effect cannot be told apart.", name=name
         )
-    start, end = (_value(variable, at, found.end) for at in (found.start, found.end))
-    (change, *ends), words = found.money, {"name": name, "start": start, "end": end}
+    start, end = (_value(driver.variable, at, found.end) for at in (found.start, found.end))
+    move = _("“{name}” going from {start} to {end}", name=name, start=start, end=end)
+    return _at_typical_house(move, found.money)
+
+
+def _at_typical_house(move: str, money: Change) -> str:
+    change, *ends = money
     if ends[0] < 0 < ends[1] or not change:
-        return _(
-            "At the typical house, “{name}” going from {start} to {end} has no clear effect.",
-            **words,
-        )
+        return _("At the typical house, {move} has no clear effect.", move=move)
     digits = 3 if abs(ends[1] - ends[0]) < abs(change) / 5 else 2  # so that the ends differ
     low, high = (rounded(each, digits) for each in sorted(map(abs, ends)))
     band = (
@@ -37,21 +53,24 @@ def sentence(effect: Effect) -> str:
         if np.isnan(ends[0])
         else _("{low} to {high}", low=low, high=high)
     )
-    words |= {"size": rounded(abs(change), digits), "band": band}
+    words = {"move": move, "size": rounded(abs(change), digits), "band": band}
     if change > 0:
-        return _(
-            "At the typical house, “{name}” going from {start} to {end} adds about {size} "
-            "({band}).",
-            **words,
-        )
-    return _(
-        "At the typical house, “{name}” going from {start} to {end} takes off about {size} "
-        "({band}).",
-        **words,
+        return _("At the typical house, {move} adds about {size} ({band}).", **words)
+    return _("At the typical house, {move} takes off about {size} ({band}).", **words)
+
+
+def _about_words(found: Wording) -> str:
+    if not found.words:
+        return _("No single word in “{name}” has a clear effect.", name=found.name)
+    dear = [word for word, size in found.words.items() if size > 0]
+    cheap = [word for word, size in reversed(found.words.items()) if size < 0]
+    return sentences(
+        _("Words that add most: {words}.", words=quoted(dear[:3])) if dear else "",
+        _("Words that take off most: {words}.", words=quoted(cheap[:3])) if cheap else "",
     )
 
 
-def _value(variable: Variable, value: float, end: float) -> str:
+def _value(variable: Quantity | Category, value: float, end: float) -> str:
     if isinstance(variable, Category):
         return quoted([variable.labels[int(value)]])
     if variable.source.kind == "date":
@@ -68,15 +87,46 @@ def caveat(overlapping: list[str]) -> str:
     return sentences(said, overlap if overlapping else "")
 
 
-def drivers_scene(effects: list[Effect], chosen: Effect, is_share: bool) -> Scene:
-    leading = effects[:MOST_BARS]
+def drivers_scene(drivers: list[Driver], chosen: Driver, is_share: bool) -> Scene:
+    leading = drivers[:MOST_BARS]
     sizes = np.array([each.importance for each in leading])
     texts = [_size(size, is_share) for size in sizes]
-    names = [each.variable.source.name for each in leading]
-    ranking = bars(
-        "importance", _("How far each column moves the price, on average"), names, sizes, texts, 340
-    )
-    return Scene([ranking, _effect_chart(chosen, is_share)], "pair")
+    title = _("How far each column moves the price, on average")
+    charts = [bars("importance", title, list(map(label, leading)), sizes, texts, HEIGHT)]
+    if isinstance(chosen, Effect):
+        charts.append(_effect_chart(chosen, is_share))
+    elif isinstance(chosen, Places):
+        charts.append(_map(chosen, is_share))
+    elif chosen.words:
+        sizes = np.array([*chosen.words.values()])
+        texts = ["+" * bool(size > 0) + _size(size, is_share) for size in sizes]
+        title = _("What a word in “{name}” adds", name=chosen.name)
+        charts.append(bars("words", title, [*chosen.words], sizes, texts, HEIGHT))
+    return Scene(charts, "pair")
+
+
+def _map(found: Places, is_share: bool) -> Chart:
+    size = "+.0%" if is_share else "+,.3~r"
+    low, high = np.nanquantile(found.middle, [0.02, 0.98])
+    cells = {
+        "type": "heatmap",
+        "x": found.east,
+        "y": found.north,
+        "z": [[None if np.isnan(v) else round(v, 3) for v in row] for row in found.middle.tolist()],
+        "customdata": found.houses.astype(int).tolist(),
+        "zmin": low,
+        "zmax": high,
+        "colorscale": WORTH,
+        "colorbar": {"thickness": 10, "outlinewidth": 0, "tickformat": size},
+        "hoverongaps": False,
+        "hovertemplate": f"%{{z:{size}}}<br>{_('houses')}: %{{customdata:,}}<extra></extra>",
+    }
+    layout = {
+        side: axis(short(name, 40), nticks=6)
+        for side, name in zip(("xaxis", "yaxis"), found.columns, strict=False)
+    }
+    title = _("Location against the average, where {n:,} houses are", n=int(found.houses.sum()))
+    return Chart("places", title, sentence(found), layout, [cells], HEIGHT)
 
 
 def _framed(effect: Effect) -> list[float]:
@@ -152,4 +202,4 @@ def _effect_chart(effect: Effect, is_share: bool) -> Chart:
         ),
     }
     title = _("The effect of “{name}”", name=name)
-    return Chart("effect", title, sentence(effect), layout, data, 340)
+    return Chart("effect", title, sentence(effect), layout, data, HEIGHT)

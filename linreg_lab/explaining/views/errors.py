@@ -1,14 +1,15 @@
-"""The Model page: its verdict, the steps of an improvement, the errors and the models compared."""
+"""The Model page: its verdict, what Improve bought, the errors and the models compared."""
 
 import numpy as np
 
 from linreg_lab.comparing.views.differences import differences
-from linreg_lab.explaining.comparison import Standing, as_model
+from linreg_lab.explaining.comparison import Comparison, Tried, as_model
 from linreg_lab.explaining.overfitting import ErrorCurve
 from linreg_lab.explaining.quality import Quality
-from linreg_lab.formats import line, number, rounded, shortest
-from linreg_lab.i18n import _, quoted, sentences
-from linreg_lab.model.steps import Step
+from linreg_lab.formats import line, number, rounded
+from linreg_lab.i18n import _, sentences
+from linreg_lab.markup import Grid
+from linreg_lab.model.improving import Gain
 from linreg_lab.model.validation import Validation
 from linreg_lab.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, guide, padded
 from linreg_lab.training.trial import Trial
@@ -40,51 +41,40 @@ def verdict(trial: Trial, validation: Validation, quality: Quality) -> str:
     return sentences(said, why[quality])
 
 
-def step_name(step: Step) -> str:
-    names, spec, n = quoted(step.columns, 3), step.after, len(step.columns)
-    are_named = n <= 3
-    if step.kind == "bend" and n == 1:
-        is_log = spec.shapes[step.columns[0]].kind == "log"
-        return (
-            _("The logarithm of {names}", names=names)
-            if is_log
-            else _("A bend in {names}", names=names)
+def bought(gain: Gain) -> str:
+    """What a kind of term does to the held-out error."""
+    size = f"{abs(gain.share):.1%}"
+    if size == "0.0%":
+        return _("makes no difference")
+    said = _("lowers the error by {size}", size=size)
+    said = said if gain.share > 0 else _("raises the error by {size}", size=size)
+    return said if abs(gain.certainty) > 2 else _("{said}, which may be chance", said=said)
+
+
+def name_of(tried: Tried) -> str:
+    if tried.origin == "yours":
+        return _("Yours {n}", n=tried.number)
+    if tried.origin == "start":
+        return _("Starting model")
+    return _("Improved") + (f" {tried.number}" if tried.number > 1 else "")
+
+
+def standings(found: Comparison, trial: Trial) -> Grid:
+    """A row for each model, in the order in which they were tried."""
+    header = [_("Model"), _("Against the current one"), _("Held-out error")]
+    header += [] if found.has_same_rows else [_("On the {n:,} shared houses", n=found.rows)]
+    rows, current = [], as_model(trial.settings)
+    for each in found.standings:
+        model = as_model(each.tried.settings)
+        if not (model.model.ridge and current.model.ridge):
+            model = model.changed(descent=current.descent)
+        said = " · ".join(differences(model, current)) or _("this model")
+        errors = [each.error] if found.has_same_rows else [each.error, each.shared_error]
+        rank = (
+            _("best") if each.is_best else _("a tie with the best") if each.is_tie else _("worse")
         )
-    return {
-        "logarithm": _("The logarithm of {names}", names=quoted([spec.target or ""])),
-        "ridge": _("Ridge, with λ = {value}", value=shortest(spec.ridge)),
-        "bend": _("Bends in {names}", names=names)
-        if are_named
-        else _("Bends in {n} more columns", n=n),
-        "columns": _("Adding {names}", names=names)
-        if are_named
-        else _("Adding {n} more columns", n=n),
-        "levels": _("A price for each level seen {n} times", n=spec.fewest_per_level),
-        "product": _("Products of {names}", names=names)
-        if are_named
-        else _("Products of {n} columns", n=n),
-        "location": _("A price for each part of the map"),
-    }[step.kind]
-
-
-def bought(step: Step) -> str:
-    if step.kind == "ridge" and step.gain < 0.005:
-        return _("keeps θ small, with mean normalisation")
-    return f"−{step.gain:.0%}" if step.gain >= 0.005 else _("under 1%")
-
-
-def step_line(step: Step) -> str:
-    return f"{step_name(step)}: {bought(step)}"
-
-
-def standing(found: Standing, trial: Trial) -> list[str]:
-    """What differs, its error, and how it stands."""
-    current = as_model(trial.settings)
-    said = differences(found.settings.changed(descent=current.descent), current)
-    if found.settings.model.ridge and current.model.ridge:
-        said = differences(found.settings, current)
-    rank = _("best") if found.is_best else _("a tie with the best") if found.is_tie else _("worse")
-    return [" · ".join(said) or _("this model"), rounded(found.error, 4), rank]
+        rows.append([name_of(each.tried), said, *(rounded(e, 3) for e in errors), rank])
+    return Grid([*header, _("Standing")], rows)
 
 
 def residuals_scene(trial: Trial, validation: Validation) -> Scene:

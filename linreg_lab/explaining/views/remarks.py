@@ -27,7 +27,7 @@ def about_model(fit: Fit) -> list[str]:
     """Why the coefficients are not unique, if they are not."""
     terms, m = fit.design.names, fit.problem.data.m
     dependences = fit.problem.fit.dependences
-    if fit.problem.ridge:
+    if fit.problem.is_penalised:
         return []
     if m <= len(terms):
         return [
@@ -84,6 +84,17 @@ def about_logarithms(fit: Fit) -> str:
     return sentences(said, reading)
 
 
+def about_penalties(fit: Fit) -> str:
+    if not (tuning := fit.design.tuning):
+        return ""
+    return _(
+        "The data sets a penalty for each group of terms, so there is no λ to choose. Under them, "
+        "these {n:,} model columns act as about {free:,.0f} free parameters.",
+        n=len(fit.design.names),
+        free=tuning.evidence.freedom,
+    )
+
+
 def about_saving(fit: Fit) -> str:
     if not (names := fit.exposing_columns):
         return ""
@@ -96,6 +107,11 @@ def about_saving(fit: Fit) -> str:
 
 def about_errors(design: Design, validation: Validation) -> list[str]:
     notes = [_("Held-out errors are those to expect on a new house."), *about_copies(design)]
+    if dropped := design.spec.dropped_lines:
+        lines = formats.listed(map(formats.line, dropped), 20)
+        notes.append(_("Lines left out: {lines}. Click one to put it back.", lines=lines))
     if len(validation.rows) < design.m:
-        notes.append(_("They are measured on a sample of {n:,} rows.", n=len(validation.rows)))
+        notes.append(
+            _("The errors are measured on a sample of {n:,} rows.", n=len(validation.rows))
+        )
     return notes

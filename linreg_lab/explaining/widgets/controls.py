@@ -1,4 +1,4 @@
-"""Changing the model: by one click, step by step, or by hand."""
+"""Changing the model: by one click, or by hand."""
 
 from functools import partial
 from typing import Literal
@@ -10,34 +10,32 @@ from linreg_lab.explaining.views import errors, remarks
 from linreg_lab.exports import widgets as exports_widgets
 from linreg_lab.formats import short, shortest
 from linreg_lab.i18n import _
-from linreg_lab.model import parameters, saved
+from linreg_lab.labels import TERM_KINDS
+from linreg_lab.model import improving, parameters, saved
 from linreg_lab.model.spec import MOST_DEGREE, Shape
-from linreg_lab.model.steps import Step
 from linreg_lab.model.terms import SHAPES
 from linreg_lab.model.validation import Validation
-from linreg_lab.shell import stage, text
-from linreg_lab.shell.binding import bound, later, later_with_progress, setting
+from linreg_lab.shell import text
+from linreg_lab.shell.binding import bound, later, later_with_progress, setting, wait_for
 from linreg_lab.shell.workspace import Workspace
 from linreg_lab.training.trial import Trial
-from linreg_lab.training.views import verdicts
-from linreg_lab.training.views.scenes import cost_scene
 
 
 def verdict_row(workspace: Workspace, trial: Trial, validation: Validation | None) -> None:
-    quality = judge(validation) if validation else None
+    quality = judge(validation, bool(trial.design.tuning)) if validation else None
     said = _("There are too few rows, or too few different prices, to hold any out.")
     if validation and quality:
         said = errors.verdict(trial, validation, quality)
     with text.notice_with_buttons(said, "good" if quality == "sound" else "warning", "quality"):
-        if validation:
+        if trial.settings.model.evidence:
+            st.button(_("Undo Improve"), key="improve", on_click=later(workspace.undo_improve))
+        elif validation:
             st.button(
                 _("Improve"),
                 key="improve",
-                type="secondary" if workspace.desk.improvement else "primary",
-                help=_(
-                    "Search for bends, products, a logarithm and a λ that lower the held-out error."
-                ),
-                on_click=later_with_progress(workspace.improve, _("Searching for a better model…")),
+                type="primary",
+                help=_("Add every plausible term, each with the penalty that the data gives it."),
+                on_click=later_with_progress(workspace.improve, _("Improving the model…")),
             )
         exports_widgets.download(
             _("Save model"), "model.json", lambda: saved.save(trial.fit.appraiser)
@@ -53,52 +51,42 @@ def logarithms(workspace: Workspace, trial: Trial) -> None:
 
 
 def improvement(workspace: Workspace, trial: Trial) -> None:
-    if (steps := workspace.desk.improvement) is None:
+    """A switch for each kind of term that the file allows, with what it buys."""
+    dataset, model = workspace.dataset, trial.settings.model
+    if not model.evidence:
         return
-    if not steps:
-        text.notice(_("Nothing that was tried clearly helps, so the model is unchanged."))
-        return
-    listed, run = st.columns(2, gap="medium")
-    with listed, st.container(gap=None):
-        st.caption(_("What each step took off the error during the search"))
-        for position, step in enumerate(steps):
-            _step(workspace, step, position)
-    with run, st.container(gap="xsmall"):
-        stage.play(cost_scene(trial), "improved")
-        text.aside(verdicts.verdict(trial))
+    fit = trial.fit
+    gains = wait_for(
+        partial(workspace.desk.gains.get, fit, partial(improving.gains, fit)),
+        _("Measuring what each kind of term buys…"),
+    )
+    kinds = wait_for(lambda: improving.on_offer(dataset.table, model, dataset.addable))
+    for column, kind in zip(st.columns(len(kinds), gap="small"), kinds, strict=True):
+        is_on, (name, meaning) = improving.is_on(model, kind), TERM_KINDS[kind]
 
+        def switch(is_on: bool, kind: str = kind) -> None:
+            workspace.if_fit(partial(dataset.switch, kind, is_on))
 
-def _step(workspace: Workspace, step: Step, position: int) -> None:
-    is_in = step.is_in(workspace.settings.model)
-
-    def toggle() -> None:
-        model = workspace.settings.model
-        workspace.change_if_fit(**vars(step.taken_back(model) if is_in else step.made(model)))
-
-    with text.row(f"step-{position}"):
-        text.aside(errors.step_line(step), is_struck=not is_in)
-        st.button(
-            _("Take back") if is_in else _("Put back"),
-            key=f"step-{position}",
-            type="tertiary",
-            size="small",
-            on_click=later(toggle),
-        )
+        with column, st.container(gap=None):
+            st.checkbox(str(name), help=str(meaning), **bound(f"kind-{kind}", is_on, switch))
+            if kind in gains:
+                text.aside(errors.bought(gains[kind]))
 
 
 def by_hand(workspace: Workspace) -> None:
     model, table = workspace.settings.model, workspace.dataset.table
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
-        st.text_input(
-            _("Ridge λ"),
-            width=90,
-            help=_("A penalty on the size of the scaled θ, against overfitting. 0 is none."),
-            **setting(
-                "ridge",
-                lambda typed: parameters.penalty(typed.strip() or "0"),
-                shown=shortest(model.ridge),
-            ),
-        )
+        if model.ridge or not model.evidence:
+            st.text_input(
+                _("Ridge λ"),
+                width=90,
+                help=_("A penalty on the size of the scaled θ, against overfitting. 0 is none."),
+                **setting(
+                    "ridge",
+                    lambda typed: parameters.penalty(typed.strip() or "0"),
+                    shown=shortest(model.ridge),
+                ),
+            )
         if quantities := [name for name in model.features or () if table.kind(name) != "category"]:
             with st.popover(_("Shape a column"), key="shape"):
                 _shape(workspace, quantities)
@@ -119,7 +107,9 @@ def _shape(workspace: Workspace, quantities: list[str]) -> None:
     name = desk.shaped if desk.shaped in quantities else quantities[0]
     shape = model.shape_of(name)
     forms = {kind: term.forms[kind] for kind, term in SHAPES.items()}
-    kinds = {"plain": _("itself")} | {kind: str(form.label) for kind, form in forms.items()}
+    kinds = {"plain": _("what the data suggests") if model.evidence else _("itself")} | {
+        kind: str(form.label) for kind, form in forms.items()
+    }
 
     def reshape(new: Shape) -> None:
         shapes = {**workspace.settings.model.shapes, name: new}

@@ -47,10 +47,19 @@ def show(workspace: Workspace, trial: Trial, validation: Validation | None) -> N
         _models(workspace, trial)
 
 
-def _column(workspace: Workspace, names: list[str]) -> str:
-    name = workspace.desk.view.column if workspace.desk.view.column in names else names[0]
+def _column(workspace: Workspace, labels: dict[str, str]) -> str:
+    name = (
+        workspace.desk.view.column if workspace.desk.view.column in labels else next(iter(labels))
+    )
     picked = bound("effect-of", name, lambda new: workspace.show(column=new))
-    st.selectbox(_("Column"), names, width=200, label_visibility="collapsed", **picked)
+    st.selectbox(
+        _("Column"),
+        labels,
+        format_func=labels.__getitem__,
+        width=200,
+        label_visibility="collapsed",
+        **picked,
+    )
     return str(name)
 
 
@@ -62,12 +71,14 @@ def _drivers(workspace: Workspace, trial: Trial) -> None:
         )
     )
     by_name, is_share = (
-        {each.variable.source.name: each for each in effects},
+        {each.name: each for each in effects},
         trial.design.spec.log_target,
     )
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", key="sentence"):
-            chosen = by_name[_column(workspace, list(by_name))]
+            chosen = by_name[
+                _column(workspace, {each.name: explaining_effects.label(each) for each in effects})
+            ]
             text.notice(explaining_effects.sentence(chosen))
         stage.play(explaining_effects.drivers_scene(effects, chosen, is_share), "drivers")
         text.aside(explaining_effects.caveat(overlapping))
@@ -85,6 +96,9 @@ def _errors(trial: Trial, validation: Validation) -> None:
 
 def _overfitting(workspace: Workspace, trial: Trial) -> None:
     desk, model, table = workspace.desk, trial.settings.model, trial.design.table
+    if said := remarks.about_penalties(trial.fit):
+        text.notice(said)
+        return
     ridges, degrees = st.columns(2, gap="medium")
     with ridges:
         asked = trial.basis, trial.problem.scaling.mode
@@ -108,7 +122,7 @@ def _overfitting(workspace: Workspace, trial: Trial) -> None:
     with degrees:
         picture, controls = st.container(), st.container(horizontal=True)
         with controls:
-            name = _column(workspace, quantities)
+            name = _column(workspace, {name: name for name in quantities})
         with picture:
             job = partial(
                 desk.degree_curve.get,
@@ -139,23 +153,20 @@ def _models(workspace: Workspace, trial: Trial) -> None:
     if not found:
         text.notice(_("The models tried have too few rows in common to be compared."))
         return
-    text.aside(
-        _(
-            "The models tried on this file, by their mean error on the same {n:,} held-out rows.",
-            n=found.rows,
-        )
-    )
-    with st.container(gap="xsmall"):
-        for position, standing in enumerate(found.standings):
-            differs, error, rank = errors.standing(standing, trial)
-            cells = st.columns([6, 1.3, 2, 1.3], vertical_alignment="center")
-            for cell, said in zip(cells, (differs, error, rank), strict=False):
+    grid = errors.standings(found, trial)
+    widths = [1.6, 5, *[1.6] * (len(grid.header) - 2), 1.3]
+    with st.container(gap="xsmall", key="models"):
+        for cell, heading in zip(st.columns(widths), grid.header, strict=False):
+            cell.caption(heading)
+        for position, (standing, row) in enumerate(zip(found.standings, grid.rows, strict=True)):
+            cells = st.columns(widths, vertical_alignment="center")
+            for cell, said in zip(cells, row, strict=False):
                 with cell:
                     text.aside(said)
-            if standing.differences:
-                cells[3].button(
+            if not standing.is_current:
+                cells[-1].button(
                     _("Go back"),
                     key=f"model-{position}",
                     size="small",
-                    on_click=later(workspace.return_to, standing.settings),
+                    on_click=later(workspace.return_to, standing.tried.settings),
                 )

@@ -13,6 +13,7 @@ from linreg_lab.model.filters import by_column
 from linreg_lab.model.fit import Fit
 from linreg_lab.model.settings import Settings
 from linreg_lab.model.starting import Start
+from linreg_lab.model.terms import Levels
 from linreg_lab.model.variables import OTHER, Category
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
@@ -20,9 +21,17 @@ from linreg_lab.reading.table import Table
 
 def size_line(design: Design) -> str:
     left_out = len(design.table) - design.m + sum(row.is_row for row in design.table.left_out)
+    n, columns = len(design.names), len(design.encoder.variables)
     parts = [
         ngettext("m = {n:,} row", "m = {n:,} rows", design.m),
-        ngettext("n = {n:,} feature", "n = {n:,} features", len(design.names)),
+        ngettext("n = {n:,} feature", "n = {n:,} features", n)
+        if n == columns
+        else ngettext(
+            "n = {terms:,} terms from {n:,} column",
+            "n = {terms:,} terms from {n:,} columns",
+            columns,
+            terms=n,
+        ),
         ngettext("{n:,} row left out", "{n:,} rows left out", left_out)
         if left_out
         else _("no rows left out"),
@@ -160,7 +169,8 @@ def about_features(design: Design) -> list[str]:
     """How the chosen columns became model columns."""
     variables = design.encoder.variables
     categories = {name: each for name, each in variables.items() if isinstance(each, Category)}
-    baselines = [f"“{name}” = “{each.labels[0]}”" for name, each in categories.items()]
+    based = (t.of for t in design.encoder.terms if isinstance(t, Levels) and t.has_baseline)
+    baselines = [f"“{each.source.name}” = “{each.labels[0]}”" for each in based]
     pooled = [name for name, each in categories.items() if each.pooled]
     dates = [name for name, each in variables.items() if each.source.kind == "date"]
     filled = [

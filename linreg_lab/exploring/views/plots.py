@@ -6,9 +6,21 @@ from linreg_core.arrays import Floats, Ints
 from linreg_lab.exploring import survey
 from linreg_lab.formats import are_years, short
 from linreg_lab.i18n import _
+from linreg_lab.model import geography
 from linreg_lab.model.validation import Validation
 from linreg_lab.model.variables import BLANK
-from linreg_lab.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, for_plotly
+from linreg_lab.player.scene import (
+    ACCENT,
+    CONTRAST,
+    WORTH,
+    Chart,
+    Json,
+    Scene,
+    axis,
+    dots,
+    for_plotly,
+    padded,
+)
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
 from linreg_lab.training.views.scenes import sampled_title
@@ -26,16 +38,20 @@ def _axis(column: Column) -> Json:
     return axis(short(column.name, 40), nticks=6, separatethousands=not is_years)
 
 
-def column_scene(table: Table, name: str, target: str | None, used: Ints | None) -> Scene | None:
-    """`used` has the rows that are fitted. None if there is nothing to draw."""
+def column_scene(
+    table: Table, name: str, target: str | None, kept: Ints, used: Ints | None
+) -> Scene | None:
+    """Of the rows that the filters have `kept`, of which `used` are fitted.
+
+    None if there is nothing to draw."""
     column, y = table[name], table[target] if target and table.kind(target) != "category" else None
     if column.kind == "category":
-        return Scene(_levels(column, y), "lead") if y and y.extent else None
-    if column.extent is None:
+        return Scene(_levels(column, y, kept), "lead") if y and not y.is_gap[kept].all() else None
+    if column.is_gap[kept].all():
         return None
     if y is None or y is column:
-        return Scene([_histogram(column)])
-    rows = survey.plotted_rows(table, column, y)
+        return Scene([_histogram(column, kept)])
+    rows = survey.plotted_rows(kept, column, y)
     is_used = np.ones(len(rows), dtype=bool) if used is None else np.isin(rows, used)
     hover = _("Line") + " %{customdata:d}<br>%{x}, %{y:,.8~g}"
     data = [
@@ -50,25 +66,23 @@ def column_scene(table: Table, name: str, target: str | None, used: Ints | None)
     ]
     data[1]["marker"] |= {"symbol": "x", "size": 7}
     title = _("“{target}” against “{name}”", target=y.name, name=name)
-    shown = (
-        sampled_title(title, len(rows), len(table)) if len(rows) > survey.PLOTTED_ROWS else title
-    )
+    shown = sampled_title(title, len(rows), len(kept)) if len(rows) > survey.PLOTTED_ROWS else title
     scatter = Chart(
         "scatter", shown, title, {"xaxis": _axis(column), "yaxis": _axis(y)}, data, HEIGHT
     )
-    return Scene([scatter, _histogram(column)], "lead")
+    return Scene([scatter, _histogram(column, kept)], "lead")
 
 
-def _histogram(column: Column) -> Chart:
-    middles, counts = survey.histogram(column)
+def _histogram(column: Column, kept: Ints) -> Chart:
+    middles, counts = survey.histogram(column.values[kept[~column.is_gap[kept]]])
     bars = {"type": "bar", "x": _shown(column, middles), "y": counts, "marker": {"color": ACCENT}}
     layout = {"xaxis": _axis(column) | {"nticks": 4}, "yaxis": axis(_("houses")), "bargap": 0.08}
     title = _("How “{name}” is spread", name=column.name)
     return Chart("histogram", title, title, layout, [bars | {"hoverinfo": "y"}], HEIGHT)
 
 
-def _levels(column: Column, target: Column) -> list[Chart]:
-    levels = survey.commonest_levels(column, target)
+def _levels(column: Column, target: Column, kept: Ints) -> list[Chart]:
+    levels = survey.commonest_levels(column, target, kept)
     at, height = list(range(len(levels))), max(HEIGHT, 50 + 17 * len(levels))
     names = {
         "tickvals": at,
@@ -98,10 +112,8 @@ def _levels(column: Column, target: Column) -> list[Chart]:
     }
     title = _("“{target}” for each level of “{name}”", target=target.name, name=column.name)
     counted = _("Houses of each level")
-    if len(levels) == survey.MOST_LEVELS < len(column.levels):
-        counted = _(
-            "The {n} commonest of {levels:,} levels", n=len(levels), levels=len(column.levels)
-        )
+    if len(levels) == survey.MOST_LEVELS < (present := len(np.unique(column.values[kept]))):
+        counted = _("The {n} commonest of {levels:,} levels", n=len(levels), levels=present)
     return [
         Chart("levels", title, title, {"xaxis": _axis(target), "yaxis": rows}, [boxes], height),
         Chart(
@@ -116,21 +128,21 @@ def _levels(column: Column, target: Column) -> list[Chart]:
 
 
 def map_scene(
-    table: Table, position: tuple[str, str], target: Column, errors: Validation | None
+    table: Table, position: tuple[str, str], target: Column, kept: Ints, errors: Validation | None
 ) -> Scene:
     """Coloured by price, or by held-out error if that is given."""
     east, north = (table[name] for name in position)
-    rows = survey.plotted_rows(table, east, north, target)
+    rows = survey.plotted_rows(kept, east, north, target)
     values, title = (
         target.values[rows],
         _("Houses by position, coloured by “{name}”", name=target.name),
     )
-    ends, scale = np.quantile(values, [0.02, 0.98]) if len(rows) else (0, 1), "Viridis"
+    ends, scale = np.quantile(values, [0.02, 0.98]) if len(rows) else (0, 1), WORTH
     colours: Json = {"colorscale": scale, "cmin": ends[0], "cmax": ends[1]}
     if errors:
         rows = (
             np.intersect1d(rows, errors.rows)
-            if len(errors.rows) > len(table) / 2
+            if len(errors.rows) > len(kept) / 2
             else errors.rows[:: 1 + len(errors.rows) // survey.PLOTTED_ROWS]
         )
         values = (errors.actual - errors.out_of_fold)[errors.rows.searchsorted(rows)]
@@ -152,11 +164,10 @@ def map_scene(
         "colorbar": {"thickness": 10, "outlinewidth": 0},
         **colours,
     }
-    stretch = 1 / max(np.cos(np.radians(np.nanmedian(north.values[rows]))), 0.1) if len(rows) else 1
     layout = {
-        "xaxis": _axis(east),
-        "yaxis": _axis(north) | {"scaleanchor": "x", "scaleratio": stretch},
+        side: _axis(column) | {"range": padded(*geography.frame(column.values[rows]))}
+        for side, column in (("xaxis", east), ("yaxis", north))
     }
     return Scene(
-        [Chart("map", sampled_title(title, len(rows), len(table)), title, layout, [points], 420)]
+        [Chart("map", sampled_title(title, len(rows), len(kept)), title, layout, [points], 420)]
     )

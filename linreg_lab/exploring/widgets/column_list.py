@@ -34,7 +34,7 @@ def show(workspace: Workspace, looks: list[Look]) -> None:
 
 def _row(workspace: Workspace, look: Look, reason: str) -> None:
     dataset, model, name = workspace.dataset, workspace.settings.model, look.name
-    is_target, is_used = name == model.target, name in (model.features or ())
+    is_target, is_used = name == model.target, name in (*(model.features or ()), *model.words)
     use, helps, kind, gaps, why = st.columns(WIDTHS, gap="xsmall", vertical_alignment="center")
     with use, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         ticked = bound(f"use-{name}", is_used or is_target, partial(dataset.use, name))

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_core.arrays import Ints
 from linreg_lab import entries
 from linreg_lab.exploring import survey
 from linreg_lab.exploring.survey import Look
@@ -27,6 +28,7 @@ def show(workspace: Workspace, found: list[Look], trial: Trial | None) -> None:
     by_name, position = {look.name: look for look in found}, looks.position(table)
     usual = next((look for look in found if look.name in (model.features or ())), found[0])
     look = by_name.get(view.column or "", usual)
+    kept = wait_for(workspace.dataset.filtered_rows)
     on_map = position and trial and view.map
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
@@ -44,18 +46,23 @@ def show(workspace: Workspace, found: list[Look], trial: Trial | None) -> None:
                 **picked,
             )
             if not look.is_free_text and not on_map:
-                _filter(workspace, table[look.name])
+                _filter(workspace, table[look.name], kept)
             if not on_map:
                 _edit(workspace, table.glance(look.name))
             if position and trial:
                 _map_switch(workspace)
         if position and trial and view.map:
             errors = wait_for(lambda: trial.fit.validation) if view.map == "error" else None
-            scene = plots.map_scene(table, position, trial.design.target, errors)
+            scene = plots.map_scene(table, position, trial.design.target, kept, errors)
             stage.play(scene, "column")
             return
         draw = partial(
-            plots.column_scene, table, look.name, model.target, trial.design.rows if trial else None
+            plots.column_scene,
+            table,
+            look.name,
+            model.target,
+            kept,
+            trial.design.rows if trial else None,
         )
         if not look.is_free_text and (drawn := wait_for(draw)):
             stage.play(drawn, "column")
@@ -71,7 +78,7 @@ def _map_switch(workspace: Workspace) -> None:
     )
 
 
-def _filter(workspace: Workspace, column: Column) -> None:
+def _filter(workspace: Workspace, column: Column, rows: Ints) -> None:
     name, keep = column.name, partial(workspace.dataset.keep, column.name)
     own = [each for each in workspace.settings.model.filters if each.column == name]
     if column.kind == "category":
@@ -108,7 +115,7 @@ def _filter(workspace: Workspace, column: Column) -> None:
     if (
         column.kind == "number"
         and not any(each.sign[0] == "<" for each in own)
-        and (tail := survey.tail(column))
+        and (tail := survey.tail(column, rows))
     ):
         st.button(
             _("Leave out the {n:,} over {value}", n=tail[1], value=amount(tail[0])),

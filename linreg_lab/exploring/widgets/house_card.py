@@ -17,10 +17,6 @@ def show(workspace: Workspace) -> None:
     row = table.row_at(asked)
     line = asked if row is None else int(table.lines[row])
 
-    def toggle() -> None:
-        workspace.dataset.toggle_line(line)
-        workspace.look_at(None)
-
     @st.dialog(_("Line {line}", line=line), on_dismiss=later(workspace.look_at, None))
     def card() -> None:
         i18n.language.set(language)  # a click in a dialog runs the dialog alone
@@ -30,7 +26,9 @@ def show(workspace: Workspace) -> None:
             text.notice(cells.why_no_row(table, line))
             return
         label = _("Put it back") if line in model.dropped_lines else _("Leave it out")
-        st.button(label, key="toggle-line", type="primary", on_click=later(toggle))
+        st.button(
+            label, key="toggle-line", type="primary", on_click=later(workspace.toggle_line, line)
+        )
         text.table(cells.whole_row(table, row, model), _("The house as the file has it"))
 
     card()

@@ -36,7 +36,10 @@ def settings(trial: Trial) -> Grid:
         [_("Target"), trial.design.target_name],
         [_("Features"), ", ".join(trial.design.encoder.variables)],
         [_("Scaling"), _("{mode}, target too", mode=scaling) if chosen.scale_target else scaling],
-        [_("Ridge λ"), shortest(trial.problem.ridge)],
+        [
+            _("Ridge λ"),
+            _("one for each group") if trial.design.tuning else shortest(trial.problem.ridge),
+        ],
         [_("Method"), method_label(chosen)],
         [_("Learning rate α"), shortest(run.alpha)],
         [_("Iterations"), count(run.iterations)],
@@ -97,6 +100,8 @@ def coefficients(trial: Trial) -> Grid:
     rmse, r_squared = (
         (_("RMSE of the logarithm"), _("R² of the logarithm")) if is_log else ("RMSE", "R²")
     )
+    if trial.design.tuning:
+        rmse, r_squared = (_("{score}, weighted", score=each) for each in (rmse, r_squared))
     table.append(
         [
             rmse,

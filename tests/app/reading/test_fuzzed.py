@@ -50,7 +50,11 @@ def outcome(data):
             dataset = Dataset("fuzz", data, Settings())
             for look in dataset.survey():
                 if scene := plots.column_scene(
-                    dataset.table, look.name, dataset.start.spec.target, None
+                    dataset.table,
+                    look.name,
+                    dataset.start.spec.target,
+                    dataset.filtered_rows(),
+                    None,
                 ):
                     scene.to_json()
             result = Summary(dataset.trial(), dataset.start).as_data()
