@@ -176,7 +176,7 @@ class Dataset:
             basis = Basis(Design.build(self.table, spec))
         with waiting.part(0.5, 0.5):
             after = basis.fit(self.chosen.descent.scaling, 0).validation
-        return Gain.of(before, after) if after else Gain(0, 0), basis
+        return Gain.of(before, after) if after else Gain(0, 0, 1), basis
 
     def switch(self, kind: str, is_on: bool) -> None:
         """One kind of term in an improved model."""

@@ -57,3 +57,14 @@ def write_model(name: Name, appraiser: Appraiser) -> None:
             draft.replace(path)
     except OSError as error:
         raise DataError("Cannot write {name}: {cause}.", name=path, cause=error.strerror) from error
+
+
+def write_sheets(name: Name, page: bytes) -> None:
+    if Path(name).suffix.lower() not in (".html", ".htm"):  # such as the file to price, by a slip
+        raise DataError(
+            "Sheets are HTML, so give a name that ends in .html, not {name}.", name=name
+        )
+    try:
+        Path(name).write_bytes(page)
+    except OSError as error:
+        raise DataError("Cannot write {name}: {cause}.", name=name, cause=error.strerror) from error

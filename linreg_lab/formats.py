@@ -99,3 +99,7 @@ def listed(texts: Iterable[str], most: int) -> str:
 
 def short(name: str, most: int = 28) -> str:
     return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}" if abs(share) >= 0.1 else f"{share:.1%}"

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from html import escape
+from typing import NamedTuple
 
 from linreg_lab.formats import LINE_MARK
 
@@ -57,3 +58,27 @@ def table(grid: Grid, caption: str) -> str:
 
 def meter(share: float) -> str:
     return f'<p class="meter aside"><span><i style="width: {share:.0%}"></i></span>{share:.0%}</p>'
+
+
+class Step(NamedTuple):
+    """A bar of a waterfall. One with no `start` is a total."""
+
+    label: str
+    figure: str
+    end: float
+    start: float | None = None
+
+
+def waterfall(steps: list[Step], caption: str) -> str:
+    ends = [0, *(step.end for step in steps)]
+    low, width = min(ends), (max(ends) - min(ends)) or 1
+
+    def row(step: Step) -> str:
+        left, right = sorted([step.start or 0, step.end])
+        kind = "total" if step.start is None else "down" if step.end < step.start else "up"
+        style = f"margin-left: {(left - low) / width:.2%}; width: {(right - left) / width:.2%}"
+        bar = f'<td><i class="{kind}" style="{style}"></i></td>'
+        return f'<tr><td>{escape(step.label)}</td>{bar}<td class="number">{step.figure}</td></tr>'
+
+    body = f"<caption>{escape(caption)}</caption><tbody>{''.join(map(row, steps))}</tbody>"
+    return f'<div class="grid waterfall"><table>{body}</table></div>'

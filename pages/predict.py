@@ -1,16 +1,15 @@
-"""Price one house, or a file of them."""
+"""Value one house, or a file of them."""
 
 from functools import partial
 
 import streamlit as st
 
 from linreg_lab.i18n import _
-from linreg_lab.shell import banner, routing, stage, text
+from linreg_lab.shell import banner, routing, text
 from linreg_lab.shell.binding import wait_for
 from linreg_lab.training.widgets import controls
-from linreg_lab.valuing import widgets
-from linreg_lab.valuing.views.chart import contributions_scene
 from linreg_lab.valuing.views.estimates import about_prices
+from linreg_lab.valuing.widgets import many, one
 
 workspace = routing.enter()
 trial = None if workspace.saved else banner.trial_or_stop(workspace)
@@ -30,13 +29,16 @@ with st.container(gap="xsmall"):
 if appraiser.model is None:
     raise routing.NothingMore
 
+design = trial.design if trial else None
+valuation = one.valuation_of(workspace, appraiser, design)
 form, answer = st.columns(2, gap="medium")
-with form:
+with form, st.container(gap="xsmall"):
     st.subheader(_("One house"), anchor=False)
-    house = widgets.house_form(workspace.desk, appraiser, trial.fit if trial else None)
+    one.form(workspace, valuation)
 with answer:
-    if widgets.estimate(workspace, appraiser, house):
-        stage.play(contributions_scene(appraiser, house), "contributions")
+    one.price(workspace, valuation)
+with st.container(gap="xsmall"):
+    one.evidence(workspace, valuation)
 
 st.subheader(_("Many houses"), anchor=False)
-widgets.many_houses(workspace, appraiser, trial.design if trial else None)
+many.many_houses(workspace, appraiser, design)

@@ -7,7 +7,7 @@ from pathlib import Path
 from linreg_lab.checking import pasted
 from linreg_lab.checking.check import check
 from linreg_lab.command import printable
-from linreg_lab.command.options import Parser, answerable
+from linreg_lab.command.options import Parser, answerable, valuations
 from linreg_lab.dataset import Dataset
 from linreg_lab.explaining.views.remarks import about_saving
 from linreg_lab.exports.summary import Summary
@@ -30,6 +30,7 @@ def parser() -> Parser:
     parser.add_argument("--predict", metavar="FILE", help="price the houses in another file")
     parser.add_argument("--predict-encoding", metavar="NAME", help="that file's encoding")
     parser.add_argument("--predict-sheet", metavar="NAME", help="that file's sheet")
+    parser.add_valuing()
     parser.add_settings("fitting", parameters.FITTING)
     parser.add_settings("reading the file", parameters.READING)
     return parser
@@ -39,6 +40,8 @@ def fit(arguments: list[str]) -> str:
     options = parser()
     given = options.parse_args(arguments)
     settings = options.settings(given)
+    if (given.explain or given.sheet_out) and not given.predict:
+        options.error("--explain and --sheet-out need houses to value: add --predict FILE.")
     dataset = Dataset(Path(given.file).name, contents(given.file), settings)
     del dataset.data  # only a page reads the file again, and the fit can use the room
     for name in dataset.missing_columns:
@@ -57,7 +60,8 @@ def fit(arguments: list[str]) -> str:
             houses = FileToPrice(Path(given.predict).name, contents(given.predict), how)
             priced = houses.priced(trial.appraiser)
     checked = check(trial, pasted.read(_text(given.check))) if given.check else None
-    summary = Summary(trial, start, priced, bought, checked, is_saved=bool(given.save))
+    valued = valuations(given, trial.appraiser, trial.design, priced) if priced else []
+    summary = Summary(trial, start, priced, bought, checked, bool(given.save), valued)
     result = (
         json.dumps(summary.as_data(), indent=2, allow_nan=False)
         if given.json

@@ -7,10 +7,15 @@ from functools import partial
 from typing import Any, NoReturn
 
 from linreg_core import DataError
+from linreg_lab.exports.sheet import sheets
+from linreg_lab.files import write_sheets
 from linreg_lab.model import parameters
-from linreg_lab.model.design import settled_by
+from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.design import Design, settled_by
 from linreg_lab.model.settings import Settings
+from linreg_lab.model.to_price import PricedRows
 from linreg_lab.reading.options import DECIMALS
+from linreg_lab.valuing.valuation import Valuation
 
 
 class Parser(argparse.ArgumentParser):
@@ -29,12 +34,30 @@ class Parser(argparse.ArgumentParser):
                 how = {"action": "append", "metavar": option.placeholder}
             section.add_argument(f"--{option.name}", dest=option.name, help=option.help, **how)
 
+    def add_valuing(self) -> None:
+        self.add_argument("--explain", action="store_true", help="add reasons and comparables")
+        self.add_argument(
+            "--sheet-out", metavar="HTML", help="write a valuation sheet for each house"
+        )
+
     def settings(self, given: argparse.Namespace) -> Settings:
         texts = {name: value for name, value in vars(given).items() if isinstance(value, list)}
         settings, _view, errors = parameters.from_texts(texts)
         if errors:
             raise DataError(f"--{errors[0]}")
         return settings
+
+
+def valuations(
+    given: argparse.Namespace, appraiser: Appraiser, design: Design | None, priced: PricedRows
+) -> list[Valuation]:
+    """Writes their sheets if that is asked for, and returns those that are to be printed."""
+    if not (given.explain or given.sheet_out):
+        return []
+    found = Valuation.of_rows(appraiser, design, priced)
+    if given.sheet_out:
+        write_sheets(given.sheet_out, sheets(found))
+    return found if given.explain else []
 
 
 def _option(column: str, kind: str) -> str:

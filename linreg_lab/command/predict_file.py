@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from linreg_core import DataError
-from linreg_lab.command.options import Parser, answerable
+from linreg_lab.command.options import Parser, answerable, valuations
 from linreg_lab.exports import summary
 from linreg_lab.files import contents, read_model
 from linreg_lab.model import parameters
@@ -17,6 +17,7 @@ def predict(arguments: list[str]) -> str:
     parser = Parser("predict", "Price the houses in FILE with a model that `fit --save` wrote.")
     parser.add_argument("model", metavar="MODEL")
     parser.add_argument("file", metavar="FILE", help="CSV, text, Excel or Parquet")
+    parser.add_valuing()
     parser.add_settings("reading the file", parameters.READING_TO_PRICE)
     given = parser.parse_args(arguments)
     appraiser = read_model(given.model)
@@ -30,6 +31,9 @@ def predict(arguments: list[str]) -> str:
             raise no_such_column(name, priced.table.names)
         if name in priced.table.options.types and (kind := priced.table.kind(name)) != TYPES[told]:
             raise DataError("The model reads “{name}” as a {kind}.", name=name, kind=kind)
+    valued = valuations(given, appraiser, None, priced)
     if given.json:
-        return json.dumps(summary.prices_as_data(appraiser, priced), indent=2, allow_nan=False)
-    return summary.prices_as_text(appraiser, priced)
+        return json.dumps(
+            summary.prices_as_data(appraiser, priced, valued), indent=2, allow_nan=False
+        )
+    return summary.prices_as_text(appraiser, priced, valued)

@@ -9,6 +9,7 @@ import numpy as np
 from linreg_core.arrays import Floats
 from linreg_lab.model.folds import FEWEST_ROWS
 from linreg_lab.model.settings import Settings
+from linreg_lab.model.timing import Later
 from linreg_lab.model.validation import Validation
 
 TIE_WITHIN = 2.0  # standard errors over the folds
@@ -30,6 +31,7 @@ class Standing:
     is_current: bool
     error: float  # held out, mean absolute, in money: the verdict's
     shared_error: float  # on the rows that all the models have
+    later_error: float | None  # on the latest sales, if they are dated
     is_best: bool
     is_tie: bool  # with the best
 
@@ -47,7 +49,9 @@ def as_model(settings: Settings) -> Settings:
     return model.changed(scaling=settings.descent.scaling) if settings.model.ridge else model
 
 
-def compare(validated: list[tuple[Tried, Validation]], current: Settings) -> Comparison | None:
+def compare(
+    validated: list[tuple[Tried, Validation]], later: list[Later | None], current: Settings
+) -> Comparison | None:
     """None if the models have too few rows in common."""
     rows = reduce(np.intersect1d, (found.rows for _settings, found in validated))
     if len(rows) < FEWEST_ROWS:
@@ -72,10 +76,11 @@ def compare(validated: list[tuple[Tried, Validation]], current: Settings) -> Com
             as_model(tried.settings) == as_model(current),
             found.scores[1].mae,
             float(own.mean()),
+            latest.scores.mae if latest else None,
             own is best,
             is_tie(own),
         )
-        for (tried, found), own in zip(validated, errors, strict=True)
+        for (tried, found), own, latest in zip(validated, errors, later, strict=True)
     ]
     has_same_rows = all(len(found.rows) == len(rows) for _tried, found in validated)
     return Comparison(standings, len(rows), has_same_rows)

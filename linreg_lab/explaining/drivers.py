@@ -11,12 +11,10 @@ from linreg_core import effects
 from linreg_core.arrays import Floats
 from linreg_core.support import Support
 from linreg_lab.explaining.places import Places, places
-from linreg_lab.model import geography
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.fit import Change, Fit
 from linreg_lab.model.terms import Curve, Words
-from linreg_lab.model.typical import is_nameless
-from linreg_lab.model.variables import Category, Houses, Quantity, Vocabulary
+from linreg_lab.model.variables import Category, Houses, Quantity, Vocabulary, is_nameless
 
 GRID, COMPANY = 41, 24  # points of a curve; houses that each is averaged over
 MOST_LEVELS, MOST_WORDS = 15, 6
@@ -177,8 +175,9 @@ def overlapping(fit: Fit) -> list[str]:
     for reversal in effects.reversals(fit.model, data):
         if reversal.column in single:
             found |= {reversal.column, reversal.partner}
-    as_one = geography.place_columns(fit.design)
-    return [name for name, at in groups.items() if found & set(at.tolist()) and name not in as_one]
+    return [
+        name for name, at in groups.items() if found & set(at.tolist()) and name not in fit.place
+    ]
 
 
 def elasticity(fit: Fit) -> tuple[str, float] | None:

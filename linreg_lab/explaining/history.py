@@ -10,10 +10,13 @@ from linreg_lab.explaining.comparison import Comparison, Origin, Tried, as_model
 from linreg_lab.model.design import Design
 from linreg_lab.model.fit import Basis
 from linreg_lab.model.settings import Settings
+from linreg_lab.model.timing import Later
 from linreg_lab.model.validation import Validation
 from linreg_lab.training.trial import Trial
 
 MOST_MODELS = 8
+
+Tests = tuple[Validation | None, Later | None]
 
 
 class History:
@@ -22,7 +25,7 @@ class History:
         self.unimproved: Tried | None = None  # the latest without the evidence's penalties
         self._latest: Tried | None = None
         self._counts: Counter[Origin] = Counter()
-        self._validations: Memo[Settings, Validation | None] = Memo(MOST_MODELS + 2)
+        self._validations: Memo[Settings, Tests] = Memo(MOST_MODELS + 2)
 
     def add(self, settings: Settings) -> None:
         """The first stays, as the one to measure the rest against."""
@@ -45,24 +48,30 @@ class History:
                 renamed = tried.settings.renamed(lambda name: new if name == old else name)
                 tried.settings = replace(renamed, reading=replace(renamed.reading, names=names))
 
-    def validation(self, trial: Trial, model: Settings | None = None) -> Validation | None:
-        asked = as_model(model or trial.settings)
+    def validation(self, trial: Trial) -> Validation | None:
+        trial.fit.later  # noqa: B018  # the verdict leads with it
+        return self._tests(trial, trial.settings)[0]
 
-        def measure() -> Validation | None:
+    def _tests(self, trial: Trial, model: Settings) -> Tests:
+        asked = as_model(model)
+
+        def measure() -> Tests:
             with suppress(DataError):
                 basis = trial.basis
                 if (asked.reading, asked.design) != (trial.settings.reading, trial.settings.design):
                     table = trial.design.table.retyped(asked.reading)
                     basis = Basis(Design.build(table, asked.design))
-                return basis.fit(asked.descent.scaling, asked.model.ridge).validation
-            return None
+                fit = basis.fit(asked.descent.scaling, asked.model.ridge)
+                return fit.validation, fit.later
+            return None, None
 
         return self._validations.get(asked, measure)
 
     def comparison(self, trial: Trial) -> Comparison | None:
-        found = ((tried, self.validation(trial, tried.settings)) for tried in self.models)
-        validated = [(tried, validation) for tried, validation in found if validation]
-        return compare(validated, trial.settings) if validated else None
+        found = [(tried, *self._tests(trial, tried.settings)) for tried in self.models]
+        validated = [(tried, validation) for tried, validation, _later in found if validation]
+        later = [later for _tried, validation, later in found if validation]
+        return compare(validated, later, trial.settings) if validated else None
 
 
 def _is_comparable(one: Settings, other: Settings) -> bool:

@@ -34,7 +34,7 @@ class Places:
 def places(fit: Fit) -> Places | None:
     """Every house is counted in its cell, and every cell has at least one of its houses priced."""
     design = fit.design
-    if not (columns := geography.place_columns(design)):
+    if not (columns := fit.place):
         return None
     east, north = (design.table[name].values[design.rows] for name in columns[:2])
     across, up = (np.linspace(*geography.frame(v), n + 1) for v, n in ((east, ACROSS), (north, UP)))

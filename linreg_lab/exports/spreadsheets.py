@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -26,17 +27,40 @@ def _harmless(cells: "pd.Series[str]") -> "pd.Series[str]":
     return guarded.mask(cells.str.fullmatch(_NUMBER), cells)
 
 
-def to_csv(frame: pd.DataFrame) -> bytes:
-    """UTF-8 with a signature, without which Excel takes the file for the local code page."""
+class _Decimal(float):
+    """Never with three decimals, which in another locale would be read as thousands."""
+
+    def __str__(self) -> str:
+        return re.sub(r"\.\d{3}$", r"\g<0>0", float.__repr__(self))
+
+    __repr__ = __str__
+
+
+class _CommaDecimal(float):
+    def __str__(self) -> str:
+        return str(_Decimal(self)).replace(".", ",")
+
+    __repr__ = __str__
+
+
+def to_csv(frame: pd.DataFrame, is_european: bool = False) -> bytes:
+    """UTF-8 with a signature, without which Excel takes the file for the local code page. A
+    European one has semicolons and decimal commas."""
     safe, out = frame.copy(deep=False), io.BytesIO()
+    written = _CommaDecimal if is_european else _Decimal
     for position, (_name, column) in enumerate(frame.items()):
         if not pd.api.types.is_numeric_dtype(column.dtype):
             safe.isetitem(position, _harmless(column.astype("str")).array)
         elif (column.fillna(0) % 1 == 0).all() and not column.abs().max() > 1e15:
             safe.isetitem(position, column.astype("Int64").array)  # 2003, not 2003.0
+        else:
+            safe.isetitem(
+                position, np.array([v if np.isnan(v) else written(v) for v in column], dtype=object)
+            )
     safe.to_csv(
         out,
         index=False,
+        sep=";" if is_european else ",",
         header=_harmless(pd.Series(frame.columns, dtype="str")).tolist(),
         quoting=csv.QUOTE_NONNUMERIC,
         lineterminator="\r\n",

@@ -1,29 +1,38 @@
 """What the commands print: plain data for JSON, or text."""
 
 import math
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 import pandas as pd
 
 from linreg_core import Model, inference
+from linreg_core.arrays import Floats
+from linreg_core.ratios import Study
+from linreg_core.validation import Scores
 from linreg_lab.checking import views as checking_views
 from linreg_lab.checking.check import Check
+from linreg_lab.explaining import trust
 from linreg_lab.explaining.views import errors as explaining_errors
 from linreg_lab.explaining.views import remarks
+from linreg_lab.explaining.views import trust as trust_views
 from linreg_lab.exploring.views import notes
 from linreg_lab.formats import number, unmarked
 from linreg_lab.i18n import _
 from linreg_lab.labels import TERM_KINDS
 from linreg_lab.markup import Grid
 from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.fit import Fit
 from linreg_lab.model.improving import Gain
 from linreg_lab.model.starting import Start
 from linreg_lab.model.to_price import PricedRows
 from linreg_lab.training.diagnosis import diagnose, with_momentum
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import tables, verdicts
-from linreg_lab.valuing.views import estimates
+from linreg_lab.valuing.valuation import Valuation
+from linreg_lab.valuing.views import estimates, house
+from linreg_lab.years import date_of
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class Summary:
     improvement: dict[str, Gain] | None = None  # by kind of term; empty if nothing helped
     check: Check | None = None
     is_saved: bool = False
+    valuations: Sequence[Valuation] = ()  # of the priced rows, if they are to be explained
 
     def as_data(self) -> dict[str, Any]:
         trial = self.trial
@@ -77,10 +87,11 @@ class Summary:
         if self.check:
             data["check"] = _check_as_data(self.check, trial)
         if self.priced:
-            data["predictions"] = _predictions(self.priced)
-        if scored := trial.fit.validation:
-            names = "training", "held_out", "baseline"
-            data["scores"] = dict(zip(names, map(asdict, scored.scores), strict=True))
+            data["predictions"] = _predictions(self.priced, self.valuations)
+        if scores := scores_as_data(trial.fit, self.priced):
+            data["scores"] = scores
+        if trial.fit.validation:
+            data["segments"] = segments_as_data(trial.fit)
         return data
 
     def as_text(self) -> str:
@@ -110,8 +121,10 @@ class Summary:
         if scored := trial.fit.validation:
             heading = "" if trial.run.status == "converged" else _("Errors at the minimum") + "\n"
             parts.append(heading + _aligned(tables.scores(scored)))
+        if trial.fit.later:
+            parts.append(house.tested(trial.fit.appraiser))
         if self.priced:
-            parts.append(_prices(self.priced))
+            parts.append(_prices(self.priced, self.valuations))
         return _joined(parts, self._notes())
 
     def _gains(self) -> list[tuple[str, Gain]]:
@@ -141,31 +154,91 @@ def _check_as_data(check: Check, trial: Trial) -> dict[str, Any]:
     }
 
 
-def prices_as_data(appraiser: Appraiser, priced: PricedRows) -> dict[str, Any]:
+def scores_as_data(fit: Fit | None, priced: PricedRows | None) -> dict[str, dict[str, Any]]:
+    def scored(estimates: Floats, prices: Floats) -> dict[str, Any]:
+        study = Study.of(estimates, prices)
+        figures = asdict(study) if study else dict.fromkeys(f.name for f in fields(Study))
+        return asdict(Scores.of(estimates, prices)) | figures | {"houses": len(prices)}
+
+    found = {}
+    if fit and (validation := fit.validation):
+        training, _held_out, baseline = map(asdict, validation.scores)
+        held_out = scored(validation.out_of_fold, validation.actual)
+        found = {"training": training, "held_out": held_out, "baseline": baseline}
+    if fit and (later := fit.later):
+        since = date_of(later.since).isoformat()
+        found["later"] = scored(later.estimates, later.actual) | {"since": since}
+    return found | ({"given": scored(*priced.scored)} if priced and priced.scored else {})
+
+
+def segments_as_data(fit: Fit) -> list[dict[str, Any]]:
+    return [
+        {"by": by, **asdict(each), "label": trust_views.segment_label(each)}
+        for by, found in zip(
+            (trust.district_column(fit), "estimate"), trust.segments(fit), strict=True
+        )
+        for each in found
+    ]
+
+
+def prices_as_data(
+    appraiser: Appraiser, priced: PricedRows, valuations: Sequence[Valuation]
+) -> dict[str, Any]:
     return {
         "target": appraiser.target.name,
         "features": list(appraiser.encoder.variables),
         "notes": _price_notes(appraiser, priced),
-        "predictions": _predictions(priced),
-    }
+        "predictions": _predictions(priced, valuations),
+    } | ({"scores": scores_as_data(None, priced)} if priced.scored else {})
 
 
-def prices_as_text(appraiser: Appraiser, priced: PricedRows) -> str:
-    return _joined([_prices(priced)], _price_notes(appraiser, priced))
+def prices_as_text(
+    appraiser: Appraiser, priced: PricedRows, valuations: Sequence[Valuation]
+) -> str:
+    return _joined([_prices(priced, valuations)], _price_notes(appraiser, priced))
 
 
-def _predictions(priced: PricedRows) -> object:
-    rows = estimates.results(priced).astype(object)
-    return rows.where(rows.notna() & rows.ne(""), None).to_dict("records")
+def _predictions(priced: PricedRows, valuations: Sequence[Valuation]) -> object:
+    frame = estimates.results(priced).astype(object)
+    rows = frame.where(frame.notna() & frame.ne(""), None).to_dict("records")
+    for row, each in zip(rows, valuations, strict=False):
+        if not math.isnan(each.price):
+            row["typical"], row["reasons"] = each.reasons
+        if each.design and (found := each.comparables):
+            lines, prices = (
+                each.design.table.lines[found.rows],
+                each.design.target.values[found.rows],
+            )
+            row["comparables"] = [
+                {
+                    "line": int(line),
+                    "price": price,
+                    "adjusted": None if math.isnan(moved) else moved,
+                }
+                for line, price, moved in zip(lines, prices, found.adjusted, strict=True)
+            ]
+    return rows
 
 
-def _prices(priced: PricedRows) -> str:
+def _prices(priced: PricedRows, valuations: Sequence[Valuation]) -> str:
     found = estimates.results(priced)
     rows = [
         [str(line), *("" if pd.isna(value) else number(value) for value in figures), note]
         for line, *figures, note in found.itertuples(index=False)
     ]
-    return _aligned(Grid([*found.columns[:-1], ""], rows), notes_last=True)
+    parts = [
+        _aligned(Grid([*found.columns[:-1], ""], rows), notes_last=True),
+        estimates.about_given(priced),
+    ]
+    if priced.scored and (study := Study.of(*priced.scored)):
+        parts.append(_aligned(trust_views.ratio_study(study)))
+    for line, each in zip(found["line"], valuations, strict=False):
+        if not math.isnan(each.price):
+            steps = [[step.label, step.figure] for step in house.waterfall(each)]
+            parts.append(_aligned(Grid([_("Line {line}", line=line), ""], steps)))
+        if grid := house.comparables(each):
+            parts.append(_aligned(Grid(grid.header, [[*map(unmarked, row)] for row in grid.rows])))
+    return _joined(parts, [])
 
 
 def _price_notes(appraiser: Appraiser, priced: PricedRows) -> list[str]:
@@ -173,6 +246,7 @@ def _price_notes(appraiser: Appraiser, priced: PricedRows) -> list[str]:
     return [
         *filter(None, found),
         *estimates.about_priced(priced),
+        *estimates.about_later(appraiser, priced.estimates),
         *estimates.about_prices(appraiser),
         *estimates.about_medians(appraiser),
     ]

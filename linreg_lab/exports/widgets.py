@@ -50,13 +50,20 @@ def downloads(workspace: Workspace, trial: Trial) -> None:
         table(_("Coefficients"), "coefficients", partial(spreadsheets.coefficients, trial))
 
 
-def table(label: str, stem: str, make: Maker, cells: int = 0, typed: Maker | None = None) -> None:
+def table(
+    label: str,
+    stem: str,
+    make: Maker,
+    cells: int = 0,
+    typed: Maker | None = None,
+    is_european: bool = False,
+) -> None:
     """`typed` makes it for a workbook, if that differs."""
     if cells <= spreadsheets.MOST_WORKBOOK_CELLS:
         download(
             f"{label} (Excel)", f"{stem}.xlsx", lambda: spreadsheets.to_workbook((typed or make)())
         )
-    download(f"{label} (CSV)", f"{stem}.csv", lambda: spreadsheets.to_csv(make()))
+    download(f"{label} (CSV)", f"{stem}.csv", lambda: spreadsheets.to_csv(make(), is_european))
 
 
 def show_code(trial: Trial) -> None:

@@ -1,7 +1,7 @@
 """Pricing houses with a fitted model, and what to be wary of in each estimate."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -12,11 +12,14 @@ from linreg_core.arrays import Floats, Ints, Mask
 from linreg_core.reduction import LARGEST
 from linreg_core.support import UNSUPPORTED, Support
 from linreg_core.validation import ErrorRange, widened
-from linreg_lab.model import outliers
+from linreg_lab.caches import once
+from linreg_lab.model import outliers, timing
 from linreg_lab.model.design import in_money
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.filters import Filter, by_column, passing
+from linreg_lab.model.likeness import Filled, Likeness
 from linreg_lab.model.terms import Pieces
+from linreg_lab.model.typical import House
 from linreg_lab.model.variables import Category, Houses, Quantity, Source, Vocabulary, is_unknown
 from linreg_lab.reading.cells import is_currency_name
 from linreg_lab.reading.columns import Column
@@ -27,7 +30,7 @@ Unpriced = Literal["no model", "no values", "negative", "cut short", "absurd", "
 Concern = (
     Unpriced
     | Literal["unsupported", "slip", "outside", "filled", "unseen", "pooled", "filtered", "extreme"]
-    | Literal["no text"]
+    | Literal["no text", "likened", "contradiction"]
 )
 Flags = dict[tuple[Concern, str | None], Mask]  # by concern and column
 
@@ -36,6 +39,15 @@ class Caution(NamedTuple):
     concern: Concern
     columns: tuple[str, ...]
     extent: tuple[float, float] | None = None  # of the one column whose range was left
+
+
+class Tested(NamedTuple):
+    """The errors to expect: those on the latest sales if they are dated, or else held out."""
+
+    houses: int
+    mae: float
+    median_share: float | None
+    since: float | None  # the date from which those sales are
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +61,15 @@ class Estimates:
     caution_of: Ints  # a position in `cautions`
     unchecked: Floats  # the formula's value, however absurd
     minimum: "Estimates | None" = None  # beside those of a run that was stopped short
+    is_later: Mask | None = None  # than the latest sale
+
+    @property
+    def later(self) -> int:
+        return 0 if self.is_later is None else int(self.is_later.sum())
+
+    def only(self, row: int) -> "Estimates":
+        arrays = {n: v[row : row + 1] for n, v in vars(self).items() if isinstance(v, np.ndarray)}
+        return replace(self, **arrays, minimum=self.minimum and self.minimum.only(row))  # type: ignore[arg-type]
 
     def has(self, concern: Concern) -> bool:
         return any(caution.concern == concern for each in self.cautions for caution in each)
@@ -72,6 +93,10 @@ class Appraiser:
     file_columns: dict[str, str]  # all of the training file's, each with its name in that file
     encoding: str | None
     decimal: str | None
+    typical: House
+    likeness: Likeness | None  # a model saved in version 1 has none, and fills with medians
+    place: tuple[str, ...]  # longitude, latitude and districts, if it has a position
+    tested: Tested | None
     minimum: "Appraiser | None" = None  # if this is a run that was stopped short of it
 
     def stopped_at(self, model: Model | None) -> "Appraiser":
@@ -83,6 +108,7 @@ class Appraiser:
         """Equal for appraisers that give the same estimates."""
         return self.encoder, self.model and self.model.theta.tobytes()
 
+    @np.errstate(all="ignore")  # what is not finite gets a reason
     def estimate(
         self,
         houses: Houses,
@@ -99,17 +125,19 @@ class Appraiser:
             )
 
         minimum = self.minimum.estimate(houses, is_blank, columns) if self.minimum else None
-        houses, slips = self.cleaned(houses)
+        given, slips = self.cleaned(houses)
+        houses = (filled := self._filled(given)).houses
+        clashes = self.likeness.contradictions(given) if self.likeness else {}
         blamed = np.zeros((count, len(variables)), dtype=bool)
         with np.errstate(all="ignore"):
-            for rows, X in self._blocks(houses):
+            for rows, X in self.encoder.blocks(houses):
                 price[rows] = in_money(self.model.predict(X), self.log_target)
                 if (far := self.support.leverage(X) >= UNSUPPORTED).any():
                     blamed[rows][far] = self.support.blame(X[far], [*self.encoder.groups.values()])
 
         blank = np.zeros(count, dtype=bool) if is_blank is None else is_blank
         if slips:
-            has_none = np.all([is_unknown(houses[name]) for name in variables], axis=0)
+            has_none = np.all([is_unknown(given[name]) for name in variables], axis=0)
             blank = blank | (has_none & np.any([*slips.values()], axis=0))
         filtered = self._filtered(columns or {})
         refusals: Flags = {("no values", None): blank}
@@ -119,27 +147,41 @@ class Appraiser:
         for key, applies in refusals.items():  # one reason is enough
             flags[key], unpriced = applies & ~unpriced, unpriced | applies
         unchecked, price = price, np.where(unpriced, np.nan, price)
-        unsupported = blamed.any(axis=1)
+        is_clash = np.any([np.zeros(count, dtype=bool), *clashes.values()], axis=0)
+        blamed[is_clash] = False
+        unsupported = blamed.any(axis=1) | is_clash
+        flags |= {("contradiction", name): rows for name, rows in clashes.items()}
         flags |= {("slip", name): rows for name, rows in slips.items()}
         flags |= {("unsupported", name): blamed[:, j] & ~blank for j, name in enumerate(variables)}
         flags |= {key: rows & ~unpriced for key, rows in filtered.items() if key[0] == "filtered"}
-        for (concern, name), applies in self._cautions(houses).items():
+        for (concern, name), applies in self._cautions(given, houses).items():
             is_said = blank | unsupported | slips.get(name or "", False)
             flags[concern, name] = applies & ~is_said & (~unpriced | (concern == "outside"))
         if self.range:
             low, high = self.range.around(np.where(unsupported, np.nan, price))
-            unknown = np.column_stack([is_unknown(houses[name]) for name in variables])
-            if (some := unknown.any(axis=1) & ~np.isnan(low)).any():
+            doubt = np.broadcast_to(self._doubt(filled), count)
+            if (some := (doubt > 0) & ~np.isnan(low)).any():
                 ends = price[some], low[some], high[some]
-                low[some], high[some] = widened(
-                    *ends, self._doubt(self.model, unknown[some]), self.log_target
-                )
-        return Estimates(price, low, high, *self._combinations(flags, count), unchecked, minimum)
+                low[some], high[some] = widened(*ends, doubt[some], self.log_target)
+        later = houses[self.sold] > self.typical[self.sold] if self.sold else None
+        cautions = self._combinations(flags, count)
+        return Estimates(price, low, high, *cautions, unchecked, minimum, later)
 
-    def _blocks(self, houses: Houses) -> Iterator[tuple[slice, Floats]]:
-        for first in range(0, len(next(iter(houses.values()))), self.encoder.block_rows):
-            rows = slice(first, first + self.encoder.block_rows)
-            yield rows, self.encoder.encode({name: values[rows] for name, values in houses.items()})
+    @once
+    def sold(self) -> str | None:
+        """The date of sale, if that is one of its columns."""
+        return timing.sold_among(self.encoder.variables)
+
+    def completed(self, houses: Houses) -> Filled:
+        """Cleaned, and with blanks filled from like houses, as of the latest sale."""
+        return self._filled(self.cleaned(houses)[0])
+
+    def _filled(self, houses: Houses) -> Filled:
+        if not self.likeness:
+            return Filled(houses, {})
+        if sold := self.sold:
+            houses = houses | {sold: np.nan_to_num(houses[sold], nan=self.typical[sold])}
+        return self.likeness.fill(houses)
 
     def cleaned(self, houses: Houses) -> tuple[Houses, dict[str, Mask]]:
         """With a gap for each value that training would have taken for a slip; and those cells."""
@@ -156,17 +198,15 @@ class Appraiser:
         for name, each in numbers.items() if self.is_never_negative else ():
             if (tiny := outliers.is_tiny(houses[name], each.low)).any():
                 some = {other: values[tiny] for other, values in houses.items()}
-                tiny[tiny] = (
-                    self._prices(some) < self._prices(some | {name: some[name] * np.nan}) / 2
-                )
+                tiny[tiny] = self.prices(some) < self.prices(some | {name: some[name] * np.nan}) / 2
                 slips[name], houses[name] = slips[name] | tiny, np.where(tiny, np.nan, houses[name])
         return houses, {name: at for name, at in slips.items() if at.any()}
 
-    def _prices(self, houses: Houses) -> Floats:
+    def prices(self, houses: Houses) -> Floats:
+        """By the formula alone, with no check."""
         assert self.model
-        with np.errstate(all="ignore"):
-            predictions = [self.model.predict(X) for _rows, X in self._blocks(houses)]
-            return in_money(np.concatenate(predictions), self.log_target)
+        found = self.model.intercept + self.encoder.predictions(houses, self.model.coefficients)
+        return in_money(found, self.log_target)
 
     def _filtered(self, columns: Mapping[str, Column]) -> Flags:
         flags: Flags = {}
@@ -190,16 +230,28 @@ class Appraiser:
             ("absurd", None): ~((low < price) & (price <= high)),
         }
 
-    def _doubt(self, model: Model, unknown: Mask) -> Floats:
-        """How far the columns that each house lacks could move its estimate."""
+    @once
+    def spreads(self) -> dict[str, float]:
+        """The standard deviation, over the training rows, of what each column adds."""
+        assert self.model
+        groups = self.encoder.groups
         with np.errstate(all="ignore"):
-            spreads = self.support.spreads(model.coefficients, [*self.encoder.groups.values()])
-            return np.asarray(np.hypot.reduce(np.where(unknown, spreads, 0), axis=1))
+            found = self.support.spreads(self.model.coefficients, [*groups.values()])
+        return dict(zip(groups, found.tolist(), strict=True))
 
-    def _cautions(self, houses: Houses) -> Flags:
+    def _doubt(self, filled: Filled) -> Floats:
+        """How far the columns that each house lacks could move its estimate."""
+        shares = {n: is_unknown(v) + filled.doubts.get(n, 0.0) for n, v in filled.houses.items()}
+        sizes = [self.spreads[name] * share for name, share in shares.items() if share.any()]
+        return np.asarray(np.hypot.reduce(sizes, initial=0))
+
+    def _cautions(self, given: Houses, houses: Houses) -> Flags:
+        """A date after the latest sale gets none: `Estimates.later` speaks for all of those."""
         flags: Flags = {}
         for name, variable in self.encoder.variables.items():
             values = houses[name]
+            if name != self.sold:
+                flags["likened", name] = is_unknown(given[name]) & ~is_unknown(values)
             if isinstance(variable, Vocabulary):
                 flags["no text", name] = is_unknown(values)
             elif isinstance(variable, Category):
@@ -208,10 +260,11 @@ class Appraiser:
                     flags["pooled", name] = values == len(variable.labels) - 1
             else:
                 flags["filled", name] = np.isnan(values)
-                flags["outside", name] = (values < variable.low) | (values > variable.high)
+                is_above = (values > variable.high) & (name != self.sold)
+                flags["outside", name] = (values < variable.low) | is_above
         for term in (term for term in self.encoder.terms if isinstance(term, Pieces)):
-            name = term.of.source.name
-            flags["extreme", name] = term.is_far_out(houses) & ~flags["outside", name]
+            if (name := term.of.source.name) != self.sold:
+                flags["extreme", name] = term.is_far_out(houses) & ~flags["outside", name]
         return flags
 
     def _combinations(self, flags: Flags, count: int) -> tuple[list[list[Caution]], Ints]:

@@ -140,6 +140,8 @@ class Design:
 
     def relearned(self, rows: Ints) -> "Design":
         """The same model as if the table had only these rows."""
+        if self.tuning:
+            return replace(self, rows=rows)._tuned()
         return replace(self, encoder=Encoder.learn(self.table, self.spec, rows), rows=rows)
 
     @property
@@ -229,6 +231,11 @@ class Design:
         """For each row used, the position of the first that it is a near-copy of."""
         prose = [self.table[name] for name in self.spec.words]
         return near_copies(self.table, [self.target, *filter(is_prose, prose)], self.rows)
+
+    def copies_among(self, rows: Ints) -> Ints:
+        """A number for each of a few rows in any order, which near-copies share."""
+        ordered = np.sort(rows)
+        return replace(self, rows=ordered).originals[ordered.searchsorted(rows)]
 
     @once
     def targets_digest(self) -> str:

@@ -1,6 +1,6 @@
 """A model's terms together: learned from the training rows, then replayed on any houses."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from linreg_lab.caches import once
 from linreg_lab.model.parts import parts_of
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.terms import Term
-from linreg_lab.model.variables import BLANK, Category, Houses, Rows, Variable, Vocabulary
+from linreg_lab.model.variables import BLANK, Category, Houses, Quantity, Rows, Variable, Vocabulary
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table, unique_names
 
@@ -78,34 +78,42 @@ class Encoder:
 
     def houses(self, table: Table, rows: Rows) -> Houses:
         """Rows of the table that it was learned from."""
-        houses = {name: table[name].values[rows] for name in self.variables}
-        for name, variable in self.variables.items():
-            if isinstance(variable, Category):
-                codes = table[name].codes
-                positions = np.full(
-                    len(codes), len(variable.labels) - 1.0 if variable.pooled else np.nan
-                )
-                for position, label in enumerate(variable.labels):
-                    if (
-                        code := codes.get("" if label == BLANK else label, codes.get(label))
-                    ) is not None:
-                        positions[code] = position
-                houses[name] = positions[houses[name].astype(int)]
-            elif isinstance(variable, Vocabulary):
-                houses[name] = table[name].labels[houses[name].astype(int)]
-        return houses
+        return {name: self.values(table, name, rows) for name in self.variables}
 
-    def houses_in(self, columns: Mapping[str, Column]) -> Houses:
+    def values(self, table: Table, name: str, rows: Rows) -> np.ndarray:
+        variable, column = self.variables[name], table[name]
+        if isinstance(variable, Quantity):
+            return column.values[rows]
+        if isinstance(variable, Vocabulary):
+            return np.asarray(column.labels[column.values[rows].astype(int)])
+        codes = column.codes
+        positions = np.full(len(codes), len(variable.labels) - 1.0 if variable.pooled else np.nan)
+        for position, label in enumerate(variable.labels):
+            if (code := codes.get("" if label == BLANK else label, codes.get(label))) is not None:
+                positions[code] = position
+        return np.asarray(positions[column.values[rows].astype(int)])
+
+    def houses_in(self, columns: Mapping[str, Column], pools_blanks: bool = True) -> Houses:
         """The rows of another table, whose levels may be others and spelled otherwise."""
         houses = {name: columns[name].values for name in self.variables}
         for name, variable in self.variables.items():
             if isinstance(variable, Category):
-                houses[name] = variable.positions(columns[name]).astype(float)[
-                    houses[name].astype(int)
-                ]
+                positions = variable.positions(columns[name]).astype(float)
+                if not (pools_blanks or BLANK in variable.labels):
+                    positions[columns[name].labels == ""] = np.nan
+                houses[name] = positions[houses[name].astype(int)]
             elif isinstance(variable, Vocabulary):
                 houses[name] = columns[name].labels[houses[name].astype(int)]
         return houses
+
+    def blocks(self, houses: Houses) -> Iterator[tuple[slice, Floats]]:
+        for first in range(0, len(next(iter(houses.values()))), self.block_rows):
+            rows = slice(first, first + self.block_rows)
+            yield rows, self.encode({name: values[rows] for name, values in houses.items()})
+
+    def predictions(self, houses: Houses, coefficients: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return np.concatenate([[], *(X @ coefficients for _rows, X in self.blocks(houses))])
 
     def encode(self, houses: Houses) -> Floats:
         """X, with a row for each house."""

@@ -10,14 +10,19 @@ from linreg_core.bands import Bands
 from linreg_core.exact import ExactFit
 from linreg_core.forecast import Forecast
 from linreg_core.methods import Method
+from linreg_core.ratios import Study
 from linreg_core.support import Support
 from linreg_core.sweep import best_momentum
 from linreg_core.validation import Scores
 from linreg_lab.caches import Memo, once
-from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model import geography
+from linreg_lab.model.appraiser import Appraiser, Tested
 from linreg_lab.model.design import Design, in_money
 from linreg_lab.model.filters import by_column
+from linreg_lab.model.likeness import Likeness
+from linreg_lab.model.resemblance import learn_likeness
 from linreg_lab.model.suspects import are_prices
+from linreg_lab.model.timing import Later
 from linreg_lab.model.typical import House, as_houses, typical_house
 from linreg_lab.model.validation import Validation, Validator
 from linreg_lab.model.variables import Category, Houses, Source
@@ -91,6 +96,10 @@ class Fit:
     def validation(self) -> Validation | None:
         return self.basis.validator.validate(self.problem) if self.basis.validator else None
 
+    @once
+    def later(self) -> Later | None:
+        return Later.of(self.basis.validator.design, self.problem) if self.basis.validator else None
+
     def validate(self) -> Scores:
         """The errors to expect on new houses."""
         if not self.validation:
@@ -138,11 +147,35 @@ class Fit:
             file_columns=dict(zip(table.names, table.file_names, strict=True)),
             encoding=table.how.encoding,
             decimal=table.options.decimal,
+            typical=self.typical_house,
+            likeness=self.likeness,
+            place=tuple(self.place),
+            tested=self._tested(),
         )
 
     @once
     def typical_house(self) -> House:
-        return typical_house(self.appraiser, self.design)
+        return typical_house(self.design, self.support, self.likeness, self.place)
+
+    @once
+    def likeness(self) -> Likeness:
+        return learn_likeness(self.design, [*self.by_influence], self.place)
+
+    @once
+    def place(self) -> list[str]:
+        return geography.place_columns(self.design)
+
+    def _tested(self) -> Tested | None:
+        if not (found := self.validation):
+            return None
+        later = self.later
+        estimates, actual = (
+            (later.estimates, later.actual) if later else (found.out_of_fold, found.actual)
+        )
+        study, mae = Study.of(estimates, actual), Scores.of(estimates, actual).mae
+        return Tested(
+            len(actual), mae, study.median_share if study else None, later.since if later else None
+        )
 
     def typical_with(self, changed: Houses) -> Floats:
         """The model columns of houses that are typical but for these values."""

@@ -49,3 +49,9 @@ def frame(values: Floats) -> tuple[float, float]:
     low, high = np.quantile(known, [0.02, 0.98], method="nearest")
     known = known[np.abs(known - (low + high) / 2) <= 2 * (high - low)]
     return float(known.min()), float(max(known.max(), known.min() + 1e-4))
+
+
+def kilometres(east: Floats, north: Floats, from_east: float, from_north: float) -> Floats:
+    """As on a flat map, which within a city is exact enough."""
+    squeeze = np.cos(np.radians(from_north))
+    return np.asarray(111.2 * np.hypot((east - from_east) * squeeze, north - from_north))

@@ -19,6 +19,7 @@ from linreg_lab.reading.table import Table
 KINDS = ("bends", "location", "pairs", "words", "weights")  # each can be switched off
 MOST_FEATURES, MOST_TEXTS = 250, 3
 PLACES, HOUSES_PER_PLACE = 400, 6
+LEAST_HOUSES = 5  # whose errors a gain must be worth, since a small file gains by luck
 LEAST_GAIN, LEAST_CERTAINTY = 0.01, 0.5  # a share of the error, and standard errors
 
 
@@ -27,16 +28,20 @@ class Gain(NamedTuple):
 
     share: float
     certainty: float  # in standard errors
+    houses: int
 
     @classmethod
     def of(cls, before: Validation, after: Validation) -> "Gain":
         """On the rows that both have."""
         _rows, theirs, ours = np.intersect1d(before.rows, after.rows, return_indices=True)
-        return cls(*gain(before.errors[theirs], after.errors[ours])) if len(ours) else cls(0, 0)
+        return cls(*gain(before.errors[theirs], after.errors[ours]), len(ours))
 
     @property
     def is_clear(self) -> bool:
-        return self.share > LEAST_GAIN and self.certainty > LEAST_CERTAINTY
+        return (
+            self.share > max(LEAST_GAIN, LEAST_HOUSES / self.houses)
+            and self.certainty > LEAST_CERTAINTY
+        )
 
 
 def improved(table: Table, spec: ModelSpec, addable: list[str]) -> ModelSpec:

@@ -72,7 +72,7 @@ def _unescaped(text: str) -> str:
 
 
 def _renaming(text: str) -> tuple[str, str]:
-    """A backslash precedes any = in the new name."""
+    """A backslash precedes any = in the second part."""
     found = re.fullmatch(r"(.*?)=((?:\\.|[^\\=])*)", text, re.DOTALL)
     return (found[1], _unescaped(found[2])) if found else _assignment(None, text)
 
@@ -180,7 +180,7 @@ class Parameter:
         return self.collect(parsed) if self.collect else parsed[-1]
 
     def texts(self, value: Any) -> list[str]:
-        if self.field == "names":
+        if self.field in ("names", "house"):
             value = {old: _escaped(new, "=") for old, new in value.items()}
         if isinstance(value, Mapping):
             return [f"{name}={as_text(item)}" for name, item in value.items()]
@@ -252,6 +252,8 @@ VIEWING = (
     Parameter("up", "up", whole, "J", "the parameter up the contours"),
     Parameter("column", "column", str, "NAME", "the column plotted on the Data page"),
     Parameter("section", "section", partial(_one_of, SECTIONS), "NAME", "of the Model page"),
+    Parameter("house", "house", _renaming, "NAME=VALUE", "of the house to value", dict),
+    Parameter("sale", "sale", partial(whole, low=1), "LINE", "that the house began as"),
     Parameter("map", "map", partial(_one_of, ("price", "error")), "BY", "show the map instead"),
 )
 # fmt: on

@@ -5,19 +5,21 @@ needs a new version, and the old one must still open.
 """
 
 import json
+from dataclasses import replace
 
 import numpy as np
 
 from linreg_core import DataError, Model
 from linreg_core.support import Support
 from linreg_core.validation import ErrorRange
-from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.appraiser import Appraiser, Tested
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS, Encoder
 from linreg_lab.model.filters import SIGNS, Filter
+from linreg_lab.model.likeness import Likeness
 from linreg_lab.model.records import Damaged, Record, require
 from linreg_lab.model.terms import Term
-from linreg_lab.model.typical import as_houses, typical_house
-from linreg_lab.model.variables import Source
+from linreg_lab.model.typical import as_houses, medians
+from linreg_lab.model.variables import Category, Source
 
 FORMAT, VERSION = "linreg-lab model", 2
 
@@ -54,6 +56,9 @@ def save(appraiser: Appraiser) -> bytes:
         "file_columns": appraiser.file_columns,
         "encoding": appraiser.encoding,
         "decimal": appraiser.decimal,
+        "likeness": appraiser.likeness and appraiser.likeness.saved(),
+        "place": appraiser.place,
+        "tested": appraiser.tested and appraiser.tested._asdict(),
     }
     return json.dumps(
         whole, default=np.ndarray.tolist, ensure_ascii=False, separators=(",", ":")
@@ -96,11 +101,39 @@ def _appraiser(whole: Record) -> Appraiser:
         file_columns={name: Record(columns).get(name, str) for name in columns},
         encoding=whole.optional("encoding", str),
         decimal=whole.optional("decimal", str),
+        typical=medians(encoder.variables, None, ()),
+        likeness=None,
+        place=(),
+        tested=None,
     )
+    if whole.number("version") > 1:
+        appraiser = _with_version_2(appraiser, whole)
     require(set(appraiser.by_influence) == encoder.variables.keys() <= columns.keys())
     # Whether the parts fit together, pricing a house shows best.
-    appraiser.estimate(as_houses(typical_house(appraiser)))
+    blank = {name: "" if value == "" else np.nan for name, value in appraiser.typical.items()}
+    for house in (appraiser.typical, blank):
+        appraiser.estimate(as_houses(house))
     return appraiser
+
+
+def _with_version_2(appraiser: Appraiser, whole: Record) -> Appraiser:
+    variables = appraiser.encoder.variables
+    levels = {n: len(each.labels) for n, each in variables.items() if isinstance(each, Category)}
+    require({*(place := whole.several("place", str))} <= variables.keys() and len(place) != 1)
+    likeness, tested = (whole.optional(key, dict) for key in ("likeness", "tested"))
+    opened = None if likeness is None else Likeness.opened(Record(likeness), levels)
+    return replace(
+        appraiser,
+        typical=medians(variables, opened, place),  # the fit's own may be a real house
+        likeness=opened,
+        place=place,
+        tested=None if tested is None else _tested(Record(tested)),
+    )
+
+
+def _tested(record: Record) -> Tested:
+    rest = (record.optional(key, float) for key in ("median_share", "since"))
+    return Tested(record.get("houses", int), record.number("mae"), *rest)
 
 
 def _support(record: Record, n: int) -> Support:

@@ -101,4 +101,6 @@ class View:
     map: str | None = None  # what the map there is coloured by, if it is shown
     section: str | None = None  # of the Model page
     race: str = "rates"  # or "methods", on the Compare page
+    house: Mapping[str, str] = field(default_factory=dict)  # as typed on the Predict page
+    sale: int | None = None  # the line that it began as
     dropped: str | None = None  # a checksum of the lines that are left out; only ever in a link

@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_core import DataError
-from linreg_core.arrays import Ints
+from linreg_core.arrays import Floats, Ints
 from linreg_lab import waiting
-from linreg_lab.caches import Memo
+from linreg_lab.caches import Memo, once
+from linreg_lab.formats import listed
 from linreg_lab.i18n import Message, quoted
 from linreg_lab.model.appraiser import Appraiser, Estimates
 from linreg_lab.model.design import Design, check_decided
 from linreg_lab.model.names import words
 from linreg_lab.model.outliers import FAR
-from linreg_lab.model.variables import Quantity, Source
+from linreg_lab.model.variables import Houses, Quantity, Source
 from linreg_lab.reading.body import BROKEN
 from linreg_lab.reading.cells import normalise
 from linreg_lab.reading.columns import Column, assumed
@@ -31,10 +32,20 @@ class PricedRows:
     table: Table
     rows: Ints
     estimates: Estimates
+    houses: Houses
     names: list[str]  # of the columns to give back
     columns: tuple[Column, ...] = ()  # of a second file, as they were read
     new_units: tuple[Column, ...] = ()  # those with a unit that training lacked
     assumptions: Sequence[Message] = ()  # made about numbers that fit two readings
+    prices: Floats | None = None  # if a second file has them
+
+    @once
+    def scored(self) -> tuple[Floats, Floats] | None:
+        """The estimates and prices of the houses that have both."""
+        if self.prices is None:
+            return None
+        both = ~np.isnan(self.prices + self.estimates.price)
+        return (self.estimates.price[both], self.prices[both]) if both.any() else None
 
 
 class FileToPrice:
@@ -67,8 +78,8 @@ def price_blank_rows(appraiser: Appraiser, design: Design) -> PricedRows:
     is_blank = np.all([column.is_gap[rows] for column in design.columns], axis=0)
     whole = (design.table[source.name] for source in appraiser.filtered)
     filtered = {column.name: replace(column, values=column.values[rows]) for column in whole}
-    estimates = appraiser.estimate(design.houses(rows), is_blank, filtered)
-    return PricedRows(design.table, rows, estimates, list(_own_columns(appraiser)))
+    estimates = appraiser.estimate(houses := design.houses(rows), is_blank, filtered)
+    return PricedRows(design.table, rows, estimates, houses, list(_own_columns(appraiser)))
 
 
 def price_table(appraiser: Appraiser, table: Table, answers: ReadOptions) -> PricedRows:
@@ -77,27 +88,31 @@ def price_table(appraiser: Appraiser, table: Table, answers: ReadOptions) -> Pri
     `answers` settles cells that fit two readings.
     """
     variables = appraiser.encoder.variables
-    own_names, (table, theirs) = table.names, _match(appraiser, table)
-    sources = [
-        *(each.source for each in variables.values()),
-        *(s for s in appraiser.filtered if s.name in theirs),
-    ]
+    own_names, (table, theirs, matching) = table.names, _match(appraiser, table)
+    every = [*(each.source for each in variables.values()), *appraiser.filtered, appraiser.target]
+    sources = [source for source in every if source.name in theirs]
     table = table.retyped(_read_like(sources, answers, theirs))
-    quantities = {theirs[n]: v for n, v in variables.items() if isinstance(v, Quantity)}
+    quantities = {
+        theirs[n]: v for n, v in variables.items() if isinstance(v, Quantity) and n in theirs
+    }
     table, assumptions = _with_likelier_marks(table, quantities)
-    columns = {name: table[theirs[name]] for name in variables}
+    columns = {name: table[theirs[name]] for name in variables if name in theirs}
     check_decided(list(columns.values()))
 
-    houses = appraiser.encoder.houses_in(columns)
-    is_blank = np.all([column.is_gap for column in columns.values()], axis=0)
+    undated = Column("", "date", np.full(len(table), np.nan), table.texts[table.names[0]].cells)
+    dated = {name: columns.get(name, undated) for name in variables}
+    houses = appraiser.encoder.houses_in(dated, pools_blanks=not appraiser.likeness)
+    is_blank = np.all([column.is_gap for column in dated.values()], axis=0)
     is_blank[[row for row, why in table.faults.items() if why in BROKEN]] = True
     new_units = (
         c for name, c in columns.items() if c.unit and theirs[name] not in table.options.units
     )
     filtered = {s.name: table[theirs[s.name]] for s in appraiser.filtered if s.name in theirs}
     estimates = appraiser.estimate(houses, is_blank, filtered)
-    read = own_names, (*columns.values(),), (*new_units,), assumptions
-    return PricedRows(table, np.arange(len(table)), estimates, *read)
+    target = table[theirs[appraiser.target.name]] if appraiser.target.name in theirs else None
+    prices = target.values if target and target.extent and not target.question else None
+    read = own_names, (*columns.values(),), (*new_units,), [*matching, *assumptions], prices
+    return PricedRows(table, np.arange(len(table)), estimates, houses, *read)
 
 
 def _read_like(sources: list[Source], answers: ReadOptions, theirs: dict[str, str]) -> ReadOptions:
@@ -145,8 +160,9 @@ def _own_columns(appraiser: Appraiser) -> dict[str, str]:
     return {n: was for n, was in appraiser.file_columns.items() if not whole_and_part(was, in_file)}
 
 
-def _match(appraiser: Appraiser, table: Table) -> tuple[Table, dict[str, str]]:
-    """The second file's name for each training column that it has, and so for every feature."""
+def _match(appraiser: Appraiser, table: Table) -> tuple[Table, dict[str, str], list[Message]]:
+    """The second file's name for each training column that it has; and how, if not by name. Only
+    the date of sale may be missing."""
     now = {was: name for name, was in appraiser.file_columns.items()}
     parts = {
         name: (now[found[0]], found[1])
@@ -154,10 +170,26 @@ def _match(appraiser: Appraiser, table: Table) -> tuple[Table, dict[str, str]]:
         if (found := whole_and_part(was, list(now)))
     }
     wanted = list(appraiser.encoder.variables)
+    said: list[Message] = []
     needed = list(dict.fromkeys(parts[name][0] if name in parts else name for name in wanted))
     matched = (
         _by_name(appraiser, table) if table.how.header else _by_order(appraiser, table, needed)
     )
+    unnamed = all(re.fullmatch(r"column_\d+", was) for was in _own_columns(appraiser).values())
+    if table.how.header and unnamed and not matched.keys() & set(needed):
+        matched = _by_order(appraiser, table, needed)
+        pairs = listed((f"“{matched[name]}” = “{name}”" for name in needed), 12)
+        said = [
+            Message(
+                "The model's file had no header, so columns match by position: {pairs}.",
+                pairs=pairs,
+            )
+        ]
+    wanted = [
+        name
+        for name in wanted
+        if name != appraiser.sold or not appraiser.likeness or len(wanted) == 1
+    ]
     for name, (whole, part) in parts.items():
         if whole in matched and name not in matched:
             table = table.with_parts([(matched[whole], part)])
@@ -165,10 +197,10 @@ def _match(appraiser: Appraiser, table: Table) -> tuple[Table, dict[str, str]]:
     if any(name not in matched for name in wanted):
         raise DataError(
             "The file to price lacks {lacking}. It has {names}.",
-            lacking=quoted(name for name in needed if name not in matched),
+            lacking=quoted(name for name in needed if name not in (*matched, appraiser.sold)),
             names=quoted(table.names, 12),
         )
-    return table, matched
+    return table, matched, said
 
 
 def _by_name(appraiser: Appraiser, table: Table) -> dict[str, str]:
@@ -188,6 +220,7 @@ def _by_order(appraiser: Appraiser, table: Table, needed: list[str]) -> dict[str
         if len(ours) == len(table.names):
             return dict(zip(ours, table.names, strict=True))
     raise DataError(
-        "The file to price has no header, so it needs just these columns, in order: {names}.",
+        "Without a header in both files, the file to price needs just these columns, in order: "
+        "{names}.",
         names=quoted(needed, 12),
     )

@@ -1,14 +1,22 @@
 """The typical house, from which effects are measured and the Predict page starts."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from linreg_core.arrays import Mask
-from linreg_core.support import UNSUPPORTED
-from linreg_lab.model.appraiser import Appraiser
+from linreg_core.support import UNSUPPORTED, Support
 from linreg_lab.model.design import Design
-from linreg_lab.model.variables import BLANK, OTHER, Category, Houses, Vocabulary
+from linreg_lab.model.likeness import Likeness
+from linreg_lab.model.timing import sold_among
+from linreg_lab.model.variables import (
+    Category,
+    Houses,
+    Quantity,
+    Variable,
+    Vocabulary,
+    is_nameless,
+)
 
 House = dict[str, Any]  # by column: its value, a position among its labels, or its text
 
@@ -17,36 +25,43 @@ def as_houses(house: House) -> Houses:
     return {name: np.array([value]) for name, value in house.items()}
 
 
-def is_nameless(category: Category) -> Mask:
-    return np.isin(category.labels, [OTHER, BLANK])
-
-
 def _commonest(category: Category) -> float:
     """A level with a name, if there is one."""
     return float(np.argmax(np.where(is_nameless(category), 0, category.counts)))
 
 
-def typical_house(appraiser: Appraiser, design: Design | None = None) -> House:
-    """Medians and commonest levels, the most influential first. They need not go together, and
-    where the training rows are at hand, the real house nearest to them then stands in."""
-    every = {name: appraiser.encoder.variables[name] for name in appraiser.by_influence}
-    variables = {name: each for name, each in every.items() if not isinstance(each, Vocabulary)}
-    typical: House = dict.fromkeys(every, "") | {
-        name: _commonest(each) if isinstance(each, Category) else float(f"{each.median:.6g}")
-        for name, each in variables.items()
-    }
-    if not design or not variables:
-        return typical
+def medians(
+    variables: Mapping[str, Variable], likeness: Likeness | None, place: Sequence[str]
+) -> House:
+    """And commonest levels, as of the latest sale, with a position that is in that district."""
+    sold = sold_among(variables)
+
+    def usual(name: str, each: Variable) -> float | str:
+        if isinstance(each, Quantity):
+            return each.high if name == sold else float(f"{each.median:.6g}")
+        return _commonest(each) if isinstance(each, Category) else ""
+
+    house: House = {name: usual(name, each) for name, each in variables.items()}
+    if likeness and place[2:]:
+        filled = likeness.fill(as_houses(house | dict.fromkeys(place[:2], np.nan))).houses
+        house |= {
+            name: float(filled[name][0]) for name in place[:2] if np.isfinite(filled[name][0])
+        }
+    return house
+
+
+def typical_house(design: Design, support: Support, likeness: Likeness, place: list[str]) -> House:
+    """The medians. They need not go together, and the real house nearest to them then stands in."""
+    every = design.encoder.variables
+    typical, sold = medians(every, likeness, place), sold_among(every)
+    variables = {n: v for n, v in every.items() if n != sold and not isinstance(v, Vocabulary)}
     houses = design.houses(design.picture_rows)
-    houses = {
-        name: np.where(np.isnan(houses[name]), typical[name], houses[name]) for name in variables
-    }
-    levels = [
-        houses[n] == typical[n] for n, each in variables.items() if isinstance(each, Category)
-    ]
+    houses = {n: np.where(np.isnan(houses[n]), typical[n], houses[n]) for n in variables}
+    levels = [houses[n] == typical[n] for n, v in variables.items() if isinstance(v, Category)]
     with np.errstate(all="ignore"):
-        leverage = appraiser.support.leverage(appraiser.encoder.encode(as_houses(typical)))[0]
-    if leverage < UNSUPPORTED / 4 and np.all(levels, axis=0).any():
+        leverage = support.leverage(design.encoder.encode(as_houses(typical)))[0]
+    is_sound = leverage < UNSUPPORTED / 4 and not likeness.contradictions(as_houses(typical))
+    if not variables or (is_sound and np.all(levels, axis=0).any()):
         return typical
     distances = [
         (houses[name] != typical[name]) + 3 * is_nameless(each)[houses[name].astype(int)]

@@ -214,3 +214,7 @@ def _loosely(key: str) -> str:
 
 
 Variable = Quantity | Category | Vocabulary
+
+
+def is_nameless(category: Category) -> Mask:
+    return np.isin(category.labels, [OTHER, BLANK])

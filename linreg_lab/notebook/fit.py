@@ -16,6 +16,8 @@ from linreg_lab.dataset import Dataset
 from linreg_lab.entries import figure
 from linreg_lab.explaining.views.remarks import about_saving
 from linreg_lab.exploring.views.notes import all_notes
+from linreg_lab.exports.sheet import sheets
+from linreg_lab.exports.summary import scores_as_data, segments_as_data
 from linreg_lab.formats import rounded, unmarked
 from linreg_lab.model import fit as fitted
 from linreg_lab.model import parameters
@@ -26,10 +28,14 @@ from linreg_lab.model.variables import Category, Vocabulary, level_finder
 from linreg_lab.notebook import partitions
 from linreg_lab.notebook.settings import DESCENT, MODEL, answerable, changes
 from linreg_lab.reading.frames import column_name, frame_table
-from linreg_lab.reading.table import no_such_column
+from linreg_lab.reading.table import no_such_column, unique_names
+from linreg_lab.reading.typed import table_frame
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.tables import formula
+from linreg_lab.valuing.reasons import reasons
+from linreg_lab.valuing.valuation import Valuation
 from linreg_lab.valuing.views import estimates
+from linreg_lab.valuing.views.house import about_comparables, tested
 from linreg_lab.years import span_of
 
 if TYPE_CHECKING:
@@ -85,6 +91,11 @@ def _path(data: Any) -> Path:
         raise TypeError(f"Give a pandas DataFrame or a path, not a {kind}.") from None
 
 
+def _index(houses: Houses, priced: PricedRows) -> "pd.Index[Any]":
+    lines = pd.Index(priced.table.lines[priced.rows], name="line")
+    return houses.index if isinstance(houses, pd.DataFrame) else lines
+
+
 class Pricing:
     """What a fit and a saved model both do."""
 
@@ -95,10 +106,53 @@ class Pricing:
         if isinstance(houses, pd.DataFrame) and not len(houses):
             return pd.DataFrame(index=houses.index, columns=["estimate", "low", "high", "note"])
         priced = self._priced(houses, **reading)
-        for note in estimates.about_priced(priced):
+        for note in (
+            *estimates.about_priced(priced),
+            *estimates.about_later(self.appraiser, priced.estimates),
+        ):
             warnings.warn(note, stacklevel=2)
-        found = estimates.results(priced).set_index("line")
-        return found.set_axis(houses.index) if isinstance(houses, pd.DataFrame) else found
+        return estimates.results(priced)[["estimate", "low", "high", "note"]].set_axis(
+            _index(houses, priced)
+        )
+
+    def explain(self, houses: Houses, **reading: Any) -> pd.DataFrame:
+        """The `typical` house's price, and each column's share. A row adds up to its estimate."""
+        priced = self._priced(houses, **reading)
+        base, parts = reasons(self.appraiser, priced.houses)
+        sums = np.column_stack([np.full(len(priced.rows), base), *parts.values()])
+        sums[np.isnan(priced.estimates.price)] = np.nan
+        return pd.DataFrame(
+            sums, _index(houses, priced), [unique_names([*parts, "typical"])[-1], *parts]
+        )
+
+    def comparables(self, house: Houses, **reading: Any) -> pd.DataFrame:
+        """The five sales most like one house, by line, with their prices `adjusted` to it."""
+        valuation, *others = self._valuations(house, reading)
+        if others:
+            raise DataError("Give one house, as a DataFrame of one row.")
+        if not (design := valuation.design) or not (found := valuation.comparables):
+            raise DataError(
+                about_comparables(valuation) or estimates.cautions(valuation.estimates)[0]
+            )
+        frame = table_frame(design.table, found.rows)
+        return frame.assign(**{unique_names([*frame.columns, "adjusted"])[-1]: found.adjusted})
+
+    def sheet(self, houses: Houses, path: files.Name, **reading: Any) -> None:
+        """Writes a valuation sheet for each house, as one HTML file to print."""
+        files.write_sheets(path, sheets(self._valuations(houses, reading)))
+
+    def scores(self, houses: Houses | None = None, **reading: Any) -> pd.DataFrame:
+        """Errors and the ratio study: held out, on the latest sales, and on `houses` with
+        prices."""
+        priced = None if houses is None else self._priced(houses, **reading)
+        if priced and not priced.scored:
+            raise DataError(f"No house has both an estimate and a “{self.appraiser.target.name}”.")
+        own = self if isinstance(self, fitted.Fit) else None
+        return pd.DataFrame.from_dict(scores_as_data(own, priced), orient="index")
+
+    def _valuations(self, houses: Houses, reading: dict[str, Any]) -> list[Valuation]:
+        design = self.design if isinstance(self, fitted.Fit) else None
+        return Valuation.of_rows(self.appraiser, design, self._priced(houses, **reading))
 
     def _priced(self, houses: Houses, **reading: Any) -> PricedRows:
         options = Settings().changed(**changes(reading, parameters.READING_TO_PRICE)).reading
@@ -172,6 +226,10 @@ class Fit(fitted.Fit, Pricing):
 
         return self.change(column, position(start), position(end))
 
+    def segments(self) -> pd.DataFrame:
+        """Held-out error and coverage by district and by price band, each with the worst first."""
+        return pd.DataFrame(segments_as_data(self))
+
     def save(self, path: files.Name) -> None:
         if exposure := about_saving(self):
             warnings.warn(exposure, stacklevel=2)
@@ -221,7 +279,7 @@ class Fit(fitted.Fit, Pricing):
         if self.validation:
             _training, error, guess = (rounded(each.mae, 3) for each in self.validation.scores)
             lines.append(f"Mean error on held-out houses: {error}; by guessing the mean: {guess}")
-        return lines
+        return [*lines, tested(self.appraiser)] if self.later else lines
 
     def __repr__(self) -> str:
         return "\n".join([*self._summary(), *(f"- {note}" for note in self.notes)])

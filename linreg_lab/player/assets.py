@@ -32,3 +32,7 @@ def script(*entry: str) -> str:
 def styles(*more: str) -> str:
     names = "page", "player", "dial", *more
     return "\n".join((_HERE / f"{name}.css").read_text("utf-8") for name in names)
+
+
+def sheet_styles() -> str:
+    return "\n".join((_HERE / f"{name}.css").read_text("utf-8") for name in ("page", "sheet"))

@@ -1,5 +1,6 @@
 """A file and all that the pages remember of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from linreg_core import Problem, Run
@@ -10,6 +11,7 @@ from linreg_lab.dataset import Dataset
 from linreg_lab.explaining.drivers import Driver
 from linreg_lab.explaining.history import History
 from linreg_lab.explaining.overfitting import ErrorCurve
+from linreg_lab.explaining.trust import Trust
 from linreg_lab.model.fit import Basis, Fit
 from linreg_lab.model.improving import Gain
 from linreg_lab.model.settings import DescentSpec, View
@@ -17,6 +19,7 @@ from linreg_lab.model.to_price import PricedRows
 from linreg_lab.training.dial import Option
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.scenes import Ghost
+from linreg_lab.valuing.valuation import Valuation
 
 
 @dataclass(eq=False)
@@ -29,7 +32,8 @@ class Desk:
     colours: dict[float, int] = field(default_factory=dict)  # of the raced rates
     searches: int = 0
     formula_column: str | None = None
-    house: dict[str, float | str] = field(default_factory=dict)
+    last_change: tuple[str, Mapping[str, str]] | None = None  # a field, and the house before it
+    order: int = 0  # of the priced rows
     more_columns: int = 0
     first_line: int = 1  # of the table's preview
     history: History = field(default_factory=History)
@@ -44,6 +48,8 @@ class Desk:
     scalings: Memo[Trial, tuple[list[Trial], Race]] = field(default_factory=Memo)
     blank_rows: Memo[tuple[object, ...], PricedRows] = field(default_factory=Memo)
     drivers: Memo[Fit, tuple[list[Driver], list[str]]] = field(default_factory=Memo)
+    valuations: Memo[tuple[object, ...], Valuation] = field(default_factory=lambda: Memo(2))
+    trust: Memo[Fit, Trust] = field(default_factory=Memo)
     gains: Memo[Fit, dict[str, Gain]] = field(default_factory=Memo)
     ridge_curve: Memo[tuple[Basis, str], ErrorCurve | None] = field(default_factory=Memo)
     degree_curve: Memo[tuple[Fit, str, str], ErrorCurve | None] = field(default_factory=Memo)
@@ -53,8 +59,24 @@ class Desk:
         """In all that is remembered, too."""
         new = self.dataset.rename(old, typed)
         self.history.rename(old, new, dict(self.dataset.chosen.reading.names))
-        self.house = {new if name == old else name: value for name, value in self.house.items()}
-        self.view = replace(self.view, column=new)
+        house = {new if name == old else name: value for name, value in self.view.house.items()}
+        self.view, self.last_change = replace(self.view, column=new, house=house), None
+
+    def begin_house(self, house: Mapping[str, str], sale: int | None) -> None:
+        self.view, self.last_change = replace(self.view, house=house, sale=sale), None
+
+    def enter(self, name: str, typed: str) -> None:
+        """Further changes to one field are all set against the same first price."""
+        before = self.view.house
+        if not self.last_change or self.last_change[0] != name:
+            self.last_change = name, before
+        house = {other: value for other, value in {**before, name: typed}.items() if value}
+        self.view = replace(self.view, house=house)
+
+    def move_house(self, place: tuple[str, ...], east: float, north: float) -> None:
+        """Its district is left to follow."""
+        rest = {name: value for name, value in self.view.house.items() if name not in place}
+        self.begin_house(rest | {place[0]: f"{east:.5f}", place[1]: f"{north:.5f}"}, None)
 
     def ghost_for(self, trial: Trial) -> Ghost | None:
         """The run that the Train page showed before this one."""

@@ -25,6 +25,7 @@ from linreg_lab.reading.options import ReadOptions
 from linreg_lab.shell.desk import Desk
 from linreg_lab.shell.worker import Worker
 from linreg_lab.training.trial import BadStart, Trial
+from linreg_lab.valuing.valuation import typed_from
 from linreg_lab.waiting import Abandoned, until
 
 OUT_OF_MEMORY = Message("The server ran out of memory. Try fewer rows or features.")
@@ -232,6 +233,13 @@ class Workspace:
     def look_at(self, line: int | None) -> None:
         self.line = line
 
+    def value_line(self, number: int) -> None:
+        design = self.trial().design
+        if (row := design.table.row_at(number)) is None:
+            raise DataError("Line {line} holds no house.", line=number)
+        self.desk.begin_house(typed_from(design, row), int(design.table.lines[row]))
+        self.line, self.saved, self.next_page = None, None, "predict"
+
     def pin(self) -> None:
         trial = self.trial()
         if any(pin.is_of(trial) for pin in self.pins):
@@ -295,6 +303,7 @@ class Workspace:
     def adopt(self, dataset: Dataset | None) -> None:
         """Make this the visitor's own file; None forgets it."""
         view = replace((self.own or self.sample).view, across=None, up=None, column=None, map=None)
+        view = replace(view, house={}, sale=None)
         if dataset:
             dataset.forget_missing_columns()
         view = replace(self.awaited[1], dropped=None) if self.awaited else view

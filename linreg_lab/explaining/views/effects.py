@@ -2,17 +2,27 @@
 
 import numpy as np
 
+from linreg_core.arrays import Floats
 from linreg_lab.explaining.drivers import Driver, Effect, Wording
 from linreg_lab.explaining.places import Places
 from linreg_lab.formats import amount, are_years, number, rounded, short
 from linreg_lab.i18n import _, quoted, sentences
 from linreg_lab.model.fit import Change
 from linreg_lab.model.variables import Category, Quantity
-from linreg_lab.player.scene import ACCENT, WORTH, Chart, Json, Scene, axis, for_plotly, padded
-from linreg_lab.valuing.views.chart import MOST_BARS, bars
+from linreg_lab.player.scene import (
+    ACCENT,
+    CONTRAST,
+    WORTH,
+    Chart,
+    Json,
+    Scene,
+    axis,
+    for_plotly,
+    padded,
+)
 from linreg_lab.years import date_of
 
-HEIGHT = 340
+HEIGHT, MOST_BARS = 340, 12
 
 
 def _size(value: float, is_share: bool) -> str:
@@ -92,7 +102,7 @@ def drivers_scene(drivers: list[Driver], chosen: Driver, is_share: bool) -> Scen
     sizes = np.array([each.importance for each in leading])
     texts = [_size(size, is_share) for size in sizes]
     title = _("How far each column moves the price, on average")
-    charts = [bars("importance", title, list(map(label, leading)), sizes, texts, HEIGHT)]
+    charts = [bars("importance", title, list(map(label, leading)), sizes, texts)]
     if isinstance(chosen, Effect):
         charts.append(_effect_chart(chosen, is_share))
     elif isinstance(chosen, Places):
@@ -101,7 +111,7 @@ def drivers_scene(drivers: list[Driver], chosen: Driver, is_share: bool) -> Scen
         sizes = np.array([*chosen.words.values()])
         texts = ["+" * bool(size > 0) + _size(size, is_share) for size in sizes]
         title = _("What a word in “{name}” adds", name=chosen.name)
-        charts.append(bars("words", title, [*chosen.words], sizes, texts, HEIGHT))
+        charts.append(bars("words", title, [*chosen.words], sizes, texts))
     return Scene(charts, "pair")
 
 
@@ -203,3 +213,47 @@ def _effect_chart(effect: Effect, is_share: bool) -> Chart:
     }
     title = _("The effect of “{name}”", name=name)
     return Chart("effect", title, sentence(effect), layout, data, HEIGHT)
+
+
+def bars(
+    name: str,
+    title: str,
+    labels: list[str],
+    values: Floats,
+    texts: list[str],
+) -> Chart:
+    positions = list(range(len(values)))
+    low, high = min(values.min(), 0), max(values.max(), 0)
+    room = (
+        max(0.3, 0.045 * max(map(len, texts))) * (high - low) or 1.0
+    )  # for the figures beside the bars
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "x": values,
+        "y": positions,
+        "text": texts,
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+        "width": 0.65,
+        "marker": {"color": [ACCENT if value >= 0 else CONTRAST for value in values]},
+    }
+    layout = {
+        "xaxis": {
+            "range": [low - room if low < 0 else 0, high + room],
+            "showticklabels": False,
+            "showgrid": False,
+            "zeroline": True,
+            "zerolinecolor": "floor",
+        },
+        "yaxis": {
+            "tickvals": positions,
+            "ticktext": [for_plotly(short(label, 22)) for label in labels],
+            "range": [max(len(values), 4) - 0.5, -0.5],
+            "showgrid": False,
+            "ticklabelstandoff": 6,
+        },
+    }
+    alt = "; ".join(f"{label} {text}" for label, text in zip(labels, texts, strict=True))
+    return Chart(name, title, f"{title}: {alt}", layout, [trace], HEIGHT)

@@ -14,6 +14,7 @@ from linreg_lab.model.validation import Validation
 from linreg_lab.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, guide, padded
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.scenes import MOST_POINTS, sampled_title
+from linreg_lab.years import date_of
 
 
 def verdict(trial: Trial, validation: Validation, quality: Quality) -> str:
@@ -24,6 +25,16 @@ def verdict(trial: Trial, validation: Validation, quality: Quality) -> str:
         error=rounded(held_out.mae, 3),
         guess=rounded(guessing.mae, 3),
     )
+    if later := trial.fit.later:
+        said = _(
+            "Fitted to earlier sales, this model is off by {later} on average on those from "
+            "{date} on. "
+            "On houses held out at random it is off by {error}, and guessing by {guess}.",
+            later=rounded(later.scores.mae, 3),
+            date=date_of(later.since),
+            error=rounded(held_out.mae, 3),
+            guess=rounded(guessing.mae, 3),
+        )
     worst = line(trial.design.table.lines[validation.rows[validation.worst(1)[0]]])
     why = {
         "sound": "",
@@ -63,6 +74,8 @@ def standings(found: Comparison, trial: Trial) -> Grid:
     """A row for each model, in the order in which they were tried."""
     header = [_("Model"), _("Against the current one"), _("Held-out error")]
     header += [] if found.has_same_rows else [_("On the {n:,} shared houses", n=found.rows)]
+    has_later = all(each.later_error is not None for each in found.standings)
+    header += [_("On later sales")] if has_later else []
     rows, current = [], as_model(trial.settings)
     for each in found.standings:
         model = as_model(each.tried.settings)
@@ -70,6 +83,7 @@ def standings(found: Comparison, trial: Trial) -> Grid:
             model = model.changed(descent=current.descent)
         said = " · ".join(differences(model, current)) or _("this model")
         errors = [each.error] if found.has_same_rows else [each.error, each.shared_error]
+        errors += [each.later_error or 0] if has_later else []
         rank = (
             _("best") if each.is_best else _("a tie with the best") if each.is_tie else _("worse")
         )

@@ -106,7 +106,7 @@ def about_saving(fit: Fit) -> str:
 
 
 def about_errors(design: Design, validation: Validation) -> list[str]:
-    notes = [_("Held-out errors are those to expect on a new house."), *about_copies(design)]
+    notes = about_copies(design)
     if dropped := design.spec.dropped_lines:
         lines = formats.listed(map(formats.line, dropped), 20)
         notes.append(_("Lines left out: {lines}. Click one to put it back.", lines=lines))

@@ -4,11 +4,14 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_core.ratios import Study
 from linreg_lab.explaining import drivers, overfitting
+from linreg_lab.explaining.trust import Trust
 from linreg_lab.explaining.views import effects as explaining_effects
-from linreg_lab.explaining.views import errors, remarks
-from linreg_lab.formats import shortest
-from linreg_lab.i18n import _
+from linreg_lab.explaining.views import errors, remarks, trust
+from linreg_lab.formats import short, shortest
+from linreg_lab.i18n import _, sentences
+from linreg_lab.model.fit import Fit
 from linreg_lab.model.spec import Shape
 from linreg_lab.model.validation import Validation
 from linreg_lab.shell import stage, text
@@ -40,7 +43,7 @@ def show(workspace: Workspace, trial: Trial, validation: Validation | None) -> N
     if section == "drivers" or not validation:
         _drivers(workspace, trial)
     elif section == "errors":
-        _errors(trial, validation)
+        _errors(workspace, trial, validation)
     elif section == "overfitting":
         _overfitting(workspace, trial)
     else:
@@ -84,7 +87,41 @@ def _drivers(workspace: Workspace, trial: Trial) -> None:
         text.aside(explaining_effects.caveat(overlapping))
 
 
-def _errors(trial: Trial, validation: Validation) -> None:
+def _trust(workspace: Workspace, fit: Fit, validation: Validation) -> None:
+    found, later = (
+        wait_for(partial(workspace.desk.trust.get, fit, partial(Trust.of, fit))),
+        fit.later,
+    )
+    tested = (
+        (later.estimates, later.actual) if later else (validation.out_of_fold, validation.actual)
+    )
+    which = (
+        _("These are the {n:,} latest sales.") if later else _("These are {n:,} held-out houses.")
+    )
+    text.notice(sentences(which.format(n=len(tested[0])), trust.accuracy(*tested)))
+    if study := Study.of(*tested):
+        text.table(trust.ratio_study(study), _("Ratio study: each estimate over its price"))
+    tables = [
+        (
+            found.districts,
+            short(found.district or ""),
+            _("Held out, by “{name}”, the worst first", name=found.district),
+        ),
+        (found.bands, _("Estimate"), _("Held out, by price band, the worst first")),
+    ]
+    if tables := [each for each in tables if each[0]]:
+        for column, (segments, heading, caption) in zip(
+            st.columns(len(tables), gap="medium"), tables, strict=True
+        ):
+            with column:
+                text.table(trust.segments(segments, heading), caption)
+    if found.market:
+        stage.play(trust.market_scene(*found.market), "market")
+
+
+def _errors(workspace: Workspace, trial: Trial, validation: Validation) -> None:
+    with st.container():
+        _trust(workspace, trial.fit, validation)
     picture, tables = st.columns(2, gap="medium")
     with picture:
         stage.play(errors.residuals_scene(trial, validation), "residuals")

@@ -26,9 +26,14 @@ def show(workspace: Workspace) -> None:
             text.notice(cells.why_no_row(table, line))
             return
         label = _("Put it back") if line in model.dropped_lines else _("Leave it out")
-        st.button(
-            label, key="toggle-line", type="primary", on_click=later(workspace.toggle_line, line)
-        )
+        with st.container(horizontal=True):
+            st.button(
+                label,
+                key="toggle-line",
+                type="primary",
+                on_click=later(workspace.toggle_line, line),
+            )
+            st.button(_("Value this house"), on_click=later(workspace.value_line, line))
         text.table(cells.whole_row(table, row, model), _("The house as the file has it"))
 
     card()

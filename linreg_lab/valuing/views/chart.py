@@ -1,75 +1,62 @@
-"""The Predict page's chart: what makes up a price."""
+"""The Predict page's maps, on which a click moves the house."""
 
 import numpy as np
 
 from linreg_core.arrays import Floats
-from linreg_lab.formats import number, short, signed
+from linreg_lab.formats import short
 from linreg_lab.i18n import _
-from linreg_lab.model.appraiser import Appraiser
-from linreg_lab.model.typical import House
-from linreg_lab.player.scene import (
-    ACCENT,
-    CONTRAST,
-    Chart,
-    Scene,
-    for_plotly,
-)
-from linreg_lab.valuing.contributions import contributions
+from linreg_lab.model import geography
+from linreg_lab.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, padded
+from linreg_lab.valuing.valuation import Valuation
 
-MOST_BARS = 12
+MOST_DOTS = 1_500
 
 
-def contributions_scene(appraiser: Appraiser, house: House) -> Scene:
-    average, parts = contributions(appraiser, house)
-    labels = sorted(parts, key=lambda name: -abs(parts[name]))
-    values = np.array([parts[name] for name in labels])
-    if (rest := len(labels) - MOST_BARS) > 1:
-        labels[MOST_BARS:] = [_("all {n:,} others", n=rest)]
-        values = np.append(values[:MOST_BARS], values[MOST_BARS:].sum())
-    title = _("Against the average house, at {price}", price=number(average, 5))
-    return Scene([bars("contributions", title, labels, values, list(map(signed, values)))])
+def surroundings(valuation: Valuation) -> tuple[list[float], list[float]]:
+    """The ends of both axes, for a map of the house with its comparables."""
+    assert valuation.design
+    rows = valuation.comparables.rows if valuation.comparables else valuation.design.rows[:0]
+    ends = []
+    for name in valuation.appraiser.place[:2]:
+        values = np.append(valuation.design.table[name].values[rows], valuation.house[name])
+        ends.append(padded(np.nanmin(values) - 5e-4, np.nanmax(values) + 5e-4, 0.25))
+    return ends[0], ends[1]
 
 
-def bars(
-    name: str,
-    title: str,
-    labels: list[str],
-    values: Floats,
-    texts: list[str],
-    height: int | None = None,
-) -> Chart:
-    positions = list(range(len(values)))
-    low, high = min(values.min(), 0), max(values.max(), 0)
-    room = (
-        max(0.3, 0.045 * max(map(len, texts))) * (high - low) or 1.0
-    )  # for the figures beside the bars
-    trace = {
-        "type": "bar",
-        "orientation": "h",
-        "x": values,
-        "y": positions,
-        "text": texts,
-        "textposition": "outside",
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-        "width": 0.65,
-        "marker": {"color": [ACCENT if value >= 0 else CONTRAST for value in values]},
-    }
-    layout = {
-        "xaxis": {
-            "range": [low - room if low < 0 else 0, high + room],
-            "showticklabels": False,
-            "showgrid": False,
-            "zeroline": True,
-            "zerolinecolor": "floor",
-        },
-        "yaxis": {
-            "tickvals": positions,
-            "ticktext": [for_plotly(short(label, 22)) for label in labels],
-            "range": [max(len(values), 4 if height else 0) - 0.5, -0.5],
-            "showgrid": False,
-            "ticklabelstandoff": 6,
-        },
-    }
-    alt = "; ".join(f"{label} {text}" for label, text in zip(labels, texts, strict=True))
-    return Chart(name, title, f"{title}: {alt}", layout, [trace], height or 30 + 30 * len(values))
+def maps(valuation: Valuation) -> Scene | None:
+    design, axes = valuation.design, valuation.appraiser.place[:2]
+    if not (design and axes):
+        return None
+    east, north = (design.table[name].values for name in axes)
+    rows = valuation.comparables.rows if valuation.comparables else design.rows[:0]
+    hover = _("Line") + " %{customdata:d}"
+    alike = dots(east[rows], north[rows], ACCENT, hover, customdata=design.table.lines[rows])
+    here: list[Floats] = [np.array([valuation.house[name]]) for name in axes]
+    house = dots(here[0], here[1], CONTRAST, _("This house"))
+    alike["marker"] |= {"size": 10, "opacity": 1}
+    house["marker"] |= {"size": 15, "opacity": 1, "symbol": "star"}
+
+    def chart(
+        name: str, title: str, ends: tuple[list[float], ...], others: np.ndarray, marks: list[Json]
+    ) -> Chart:
+        others = others[:: 1 + len(others) // MOST_DOTS]
+        rest = dots(east[others], north[others], "floor", "", hoverinfo="skip")
+        del rest["hovertemplate"]
+        rest["marker"] |= {"size": 4, "opacity": 0.35}
+        layout = {
+            side: axis(short(column, 40), range=span, nticks=5)
+            for side, column, span in zip(("xaxis", "yaxis"), axes, ends, strict=True)
+        }
+        return Chart(name, title, title, layout, [rest, *marks], 300, is_pickable=True)
+
+    some = design.picture_rows
+    whole = tuple(padded(*geography.frame(values[some]), 0.03) for values in (east, north))
+    (left, right), (low, high) = near = surroundings(valuation)
+    around = np.flatnonzero((left < east) & (east < right) & (low < north) & (north < high))
+    return Scene(
+        [
+            chart("map", _("Click to move the house"), whole, some, [house]),
+            chart("nearby", _("This house and its comparables"), near, around, [alike, house]),
+        ],
+        "pair",
+    )

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from linreg_core.validation import FEWEST_FOR_RANGE
+from linreg_lab.explaining.views import trust
 from linreg_lab.exploring.views import notes
 from linreg_lab.formats import amount
 from linreg_lab.i18n import Message, _, quoted, sentences
@@ -13,6 +14,7 @@ from linreg_lab.model.variables import OTHER
 from linreg_lab.reading.body import BROKEN
 from linreg_lab.reading.table import unique_names
 from linreg_lab.reading.typed import typed_cells
+from linreg_lab.years import date_of
 
 _CONCERNS: dict[Concern, Message] = {
     "no model": Message("Descent diverged, so there is no model."),
@@ -38,12 +40,14 @@ _CONCERNS: dict[Concern, Message] = {
     "unseen": Message(
         "This level of {names} is blank, or too rare in training, so it counts as average."
     ),
+    "likened": Message("No usable value for {names}, so it is filled from houses like this one."),
+    "contradiction": Message("Unreliable: {names} do not go together in any sale like it."),
     "no text": Message("There is no text in {names}, so it counts as average."),
     "pooled": Message("This level of {names} is too rare in training, so it is priced as {other}."),
 }
 
 
-def _sentence(caution: Caution) -> str:
+def sentence(caution: Caution) -> str:
     if caution.extent:
         low, high = map(amount, caution.extent)
         return _(
@@ -58,18 +62,23 @@ def _sentence(caution: Caution) -> str:
 
 def cautions(estimates: Estimates) -> np.ndarray:
     """One text a house. Houses with the same cautions share one string."""
-    texts = [sentences(*map(_sentence, combination)) for combination in estimates.cautions]
+    texts = [sentences(*map(sentence, combination)) for combination in estimates.cautions]
     return np.array(texts, dtype=object)[estimates.caution_of]
 
 
-def results(priced: PricedRows) -> pd.DataFrame:
-    """For every row, in the file's order. A run that was stopped short has the minimum's too."""
+def results(priced: PricedRows, order: int = 0) -> pd.DataFrame:
+    """For every row. A run that was stopped short has the minimum's too. A file with prices has the
+    share by which each is over its estimate; an `order` of 1 sorts by that, and −1 in reverse."""
     estimates, texts = priced.estimates, cautions(priced.estimates)
     for row, why in priced.table.faults.items():
         if why in BROKEN:
             texts[row] = _("Not priced: {reason}.", reason=why)
     minimum = {"minimum": estimates.minimum.price} if estimates.minimum else {}
-    return pd.DataFrame(
+    if priced.scored and priced.prices is not None:
+        with np.errstate(all="ignore"):
+            over = (priced.prices - estimates.price) / np.abs(estimates.price)
+        minimum["over_estimate"] = np.where(np.isfinite(over), over, np.nan)
+    found = pd.DataFrame(
         {
             "line": priced.table.lines[priced.rows],
             "estimate": estimates.price,
@@ -79,6 +88,9 @@ def results(priced: PricedRows) -> pd.DataFrame:
             "note": pd.Series(texts, dtype=object),
         }
     )
+    if not (order and priced.scored):
+        return found
+    return found.sort_values("over_estimate", ascending=order > 0, kind="stable")
 
 
 def decimals(estimates: Estimates) -> int:
@@ -90,10 +102,13 @@ def decimals(estimates: Estimates) -> int:
 def with_inputs(
     priced: PricedRows, first: pd.DataFrame | None = None, typed: bool = False
 ) -> pd.DataFrame:
-    """The rounded results, or the `first` of them, and then the file's cells: as they were written,
+    """The rounded results, or some of them `first`, and then the file's cells: as they were
+    written,
     or `typed`."""
-    found = (results(priced) if first is None else first).round(decimals(priced.estimates))
-    table, rows = priced.table, priced.rows[: len(found)]
+    found = results(priced) if first is None else first
+    table, rows = priced.table, priced.rows[found.index]
+    places = dict.fromkeys(found.columns, decimals(priced.estimates)) | {"over_estimate": 4}
+    found = found.round(places).reset_index(drop=True)
     cells = [
         pd.Series(typed_cells(table[name])[rows], dtype=object)
         if typed
@@ -126,6 +141,37 @@ def about_medians(appraiser: Appraiser) -> list[str]:
     if not appraiser.log_target:
         return []
     return [_("Estimates are medians: about half of such houses cost more. Their mean is higher.")]
+
+
+def about_later(appraiser: Appraiser, found: Estimates) -> list[str]:
+    """One note for all the houses that are dated after the latest sale."""
+    if not (found.later and appraiser.sold):
+        return []
+    values = {"date": date_of(appraiser.typical[appraiser.sold]), "n": found.later}
+    said = _("The date is after the latest sale, {date}.", **values)
+    if len(found.price) > 1:
+        said = _("Houses dated after the latest sale, {date}: {n:,}.", **values)
+    ends = (date := appraiser.typical[appraiser.sold], date + 1)
+    houses = {name: np.full(2, value) for name, value in appraiser.typical.items()}
+    prices = (
+        appraiser.prices(houses | {appraiser.sold: np.array(ends)}) if appraiser.model else ends
+    )
+    if np.isclose(*prices):
+        return [
+            sentences(
+                said, _("The model knows nothing of the market since, and prices as of then.")
+            )
+        ]
+    return [
+        sentences(said, _("The model knows nothing of the market since, and carries its trend on."))
+    ]
+
+
+def about_given(priced: PricedRows) -> str:
+    if not (scored := priced.scored):
+        return ""
+    said = _("Houses that have both a price and an estimate: {n:,}.", n=len(scored[0]))
+    return sentences(said, trust.accuracy(*scored))
 
 
 def about_priced(priced: PricedRows) -> list[str]:

@@ -1,0 +1,86 @@
+"""The date of sale, and the test on the latest sales."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_core import DataError, Problem
+from linreg_core.arrays import Floats
+from linreg_core.validation import Scores
+from linreg_lab.model import names
+from linreg_lab.model.design import Design, in_money
+from linreg_lab.model.folds import FEWEST_ROWS
+from linreg_lab.model.variables import Quantity, Variable
+
+LATEST = 0.2
+_SALE = re.compile(
+    r"sold|sale|sell|transact|clos|settle|deed|transfer|verkauf|vente|venta|成交|交易"
+)
+_OTHER = re.compile(
+    r"buil|construct|renov|remod|lease|birth|availab|possess|complet|expir|updat|bau|建"
+)
+LONGEST = 40  # years, over which the sales of one file may lie
+
+
+def _sale_date(spans: Mapping[str, float]) -> str | None:
+    """Of the columns of dates, each with its span in years."""
+    said = {name: " ".join(names.words(name)) for name in spans}
+    named = [name for name in spans if _SALE.search(said[name])]
+    others = [name for name in spans if not _OTHER.search(said[name]) and spans[name] < LONGEST]
+    return min(named or others, key=spans.__getitem__, default=None)
+
+
+def sold_among(variables: Mapping[str, Variable]) -> str | None:
+    dates = (v for v in variables.values() if isinstance(v, Quantity) and v.source.kind == "date")
+    return _sale_date({each.source.name: each.high - each.low for each in dates})
+
+
+def sold_in(design: Design) -> str | None:
+    """The file's date of sale, whether or not the model uses it."""
+    table = design.table
+    if own := sold_among(design.encoder.variables):
+        return own
+    glances = (table.glance(name) for name in table.names if table.kind(name) == "date")
+    return _sale_date(
+        {g.name: g.extent[1] - g.extent[0] for g in glances if g.extent and not g.question}
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Later:
+    """The latest fifth of the sales, as a fit to the earlier ones prices them."""
+
+    since: float
+    estimates: Floats
+    actual: Floats
+
+    @classmethod
+    def of(cls, sample: Design, like: Problem) -> "Later | None":
+        """None without a date of sale, or with too few sales on either side."""
+        if not (sold := sold_in(sample)):
+            return None
+        dates = sample.table[sold].values[sample.rows]
+        if not len(known := np.sort(dates[~np.isnan(dates)])):
+            return None
+        since = float(known[int((1 - LATEST) * len(known))])
+        earlier, later = sample.rows[dates < since], sample.rows[dates >= since]
+        actual = sample.target.values[later]
+        if len(earlier) < max(len(later), 2 * FEWEST_ROWS) or len(later) < FEWEST_ROWS:
+            return None
+        try:
+            design = sample.relearned(earlier)
+            ridge, mode = like.ridge * design.m / like.data.m, like.scaling.mode
+            problem = Problem.from_reduction(design.reduction, mode, False, design.penalties)
+        except DataError:
+            return None
+        with np.errstate(all="ignore"):
+            found = problem.with_ridge(ridge).exact.predict(design.matrix(later)[0])
+        return (
+            cls(since, in_money(found, design.spec.log_target), actual) if np.ptp(actual) else None
+        )
+
+    @property
+    def scores(self) -> Scores:
+        return Scores.of(self.estimates, self.actual)

@@ -1,0 +1,41 @@
+"""Why this price: the way from the typical house to this one, a column at a time."""
+
+import numpy as np
+
+from linreg_core.arrays import Floats
+from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.design import in_money
+from linreg_lab.model.encoder import Encoder
+from linreg_lab.model.variables import Houses
+
+
+def reasons(appraiser: Appraiser, houses: Houses) -> tuple[float, dict[str, Floats]]:
+    """The typical house's price, and what each column adds to reach each house's estimate.
+
+    A term of several columns is shared by changing them in turn, in both orders. Under a logarithm
+    the columns multiply, and the difference is shared in proportion to their effects on it.
+    """
+    model, encoder = appraiser.model, appraiser.encoder
+    assert model
+    houses = appraiser.completed(houses).houses
+    count = len(next(iter(houses.values())))
+    typical = {name: np.array([value]) for name, value in appraiser.typical.items()}
+    parts = {name: np.zeros(count) for name in encoder.variables}
+    for term, span in zip(encoder.terms, encoder.spans, strict=True):
+        own, theta = Encoder((term,)), model.coefficients[span]
+        names = list(own.variables)
+        for order in (orders := [names, names[::-1]][: len(names)]):
+            mixed = {name: np.repeat(typical[name], count) for name in names}
+            before = own.predictions(mixed, theta)
+            for name in order:
+                after = own.predictions(mixed := mixed | {name: houses[name]}, theta)
+                parts[name] += (after - before) / len(orders)
+                before = after
+    start = float(model.predict(encoder.encode(typical))[0])
+    base = float(in_money(np.array(start), appraiser.log_target))
+    if appraiser.log_target:
+        with np.errstate(all="ignore"):
+            total = np.sum([*parts.values()], axis=0)
+            worth = base * np.where(total == 0, 1, np.expm1(total) / total)
+        parts = {name: part * worth for name, part in parts.items()}
+    return base, parts

@@ -1,0 +1,163 @@
+"""One house, valued: what was given and what was filled in, its price, and the reasons."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_core import DataError
+from linreg_lab.caches import once
+from linreg_lab.entries import figure
+from linreg_lab.formats import shortest
+from linreg_lab.model.appraiser import Appraiser, Estimates
+from linreg_lab.model.design import Design
+from linreg_lab.model.timing import sold_among
+from linreg_lab.model.to_price import PricedRows
+from linreg_lab.model.typical import House, as_houses
+from linreg_lab.model.variables import (
+    Category,
+    Houses,
+    Quantity,
+    Variable,
+    is_nameless,
+    is_unknown,
+    level_finder,
+)
+from linreg_lab.valuing.comparables import Comparables, comparables
+from linreg_lab.valuing.reasons import reasons
+from linreg_lab.years import date_of, span_of
+
+MOST_HOUSES = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Valuation:
+    appraiser: Appraiser
+    design: Design | None  # a saved model has no rows
+    given: House  # with NaN, or no text, for a blank
+    assumed: tuple[str, ...] = ()  # columns whose value in `given` nobody gave
+    line: int | None = None  # of the file, if the house began as that sale
+
+    @classmethod
+    def of(
+        cls,
+        appraiser: Appraiser,
+        design: Design | None,
+        typed: Mapping[str, str],
+        line: int | None = None,
+    ) -> "Valuation":
+        """From a form. With nothing typed it is the typical house. Otherwise a category that cannot
+        be filled keeps the likeliest level that goes with the rest."""
+        variables = appraiser.encoder.variables
+        read = {name: value_of(each, typed.get(name, "")) for name, each in variables.items()}
+        blank = [name for name, values in as_houses(read).items() if is_unknown(values)[0]]
+        if {*variables} - {*blank} <= {appraiser.sold}:
+            typical = {name: appraiser.typical[name] for name in blank}
+            return cls(appraiser, design, read | typical, tuple(blank), line)
+        assumed = list[str]()
+        for name in (name for name in appraiser.by_influence if name in blank):
+            each, now = variables[name], appraiser.completed(as_houses(read)).houses
+            if isinstance(each, Category) and np.isnan(now[name][0]):
+                read[name], assumed = _likeliest(appraiser, each, read), [*assumed, name]
+        if appraiser.sold in blank and appraiser.sold:
+            read[appraiser.sold] = appraiser.typical[appraiser.sold]
+            assumed.append(appraiser.sold)
+        return cls(appraiser, design, read, tuple(assumed), line)
+
+    @classmethod
+    def of_rows(
+        cls, appraiser: Appraiser, design: Design | None, priced: PricedRows
+    ) -> list["Valuation"]:
+        if (count := len(priced.rows)) > MOST_HOUSES:
+            raise DataError(
+                "At most {most:,} houses can be valued in full at once.", most=MOST_HOUSES
+            )
+        houses = priced.houses.items()
+        found = [cls(appraiser, design, {n: v[row] for n, v in houses}) for row in range(count)]
+        for row, each in enumerate(found):  # the file's checks know more, such as its currency
+            vars(each)["estimates"] = priced.estimates.only(row)
+        return found
+
+    @once
+    def estimates(self) -> Estimates:
+        return self.appraiser.estimate(as_houses(self.given))
+
+    @property
+    def price(self) -> float:
+        return float(self.estimates.price[0])
+
+    @once
+    def house(self) -> House:
+        """As it is priced."""
+        completed = self.appraiser.completed(as_houses(self.given)).houses
+        return {name: values[0] for name, values in completed.items()}
+
+    def is_filled(self, name: str) -> bool:
+        return (
+            name in self.assumed
+            or bool(self.given[name] != self.house[name])
+            or self.given[name] == ""
+        )
+
+    @once
+    def reasons(self) -> tuple[float, dict[str, float]]:
+        base, parts = reasons(self.appraiser, as_houses(self.given))
+        return base, {name: float(part[0]) for name, part in parts.items()}
+
+    @once
+    def comparables(self) -> Comparables | None:
+        if not self.design or np.isnan(self.price):
+            return None
+        return comparables(
+            self.design, self.appraiser.minimum or self.appraiser, self.house, self.line
+        )
+
+
+def _likeliest(appraiser: Appraiser, category: Category, house: House) -> float:
+    name, count = category.source.name, len(category.labels)
+    houses: Houses = {other: np.repeat(values, count) for other, values in as_houses(house).items()}
+    houses[name] = np.arange(float(count))
+    clashes = appraiser.likeness.contradictions(houses) if appraiser.likeness else {}
+    is_known = np.zeros(count, dtype=bool)  # to lie in the levels that were given
+    for nesting in appraiser.likeness.nestings if appraiser.likeness else ():
+        is_known |= (nesting.home_of(houses) == houses[nesting.outer]) & (nesting.inner == name)
+    is_typical, fits = (
+        houses[name] == appraiser.typical[name],
+        ~clashes.get(name, np.zeros(count, bool)),
+    )
+    return float(
+        np.lexsort([np.array(category.counts), is_typical, ~is_nameless(category), is_known, fits])[
+            -1
+        ]
+    )
+
+
+def value_of(variable: Variable, text: str) -> float | str:
+    """What a link's text means. Anything that does not fit is a blank."""
+    if isinstance(variable, Category):
+        position = level_finder(variable.labels)(text) if text else None
+        return np.nan if position is None else float(position)
+    if not isinstance(variable, Quantity):
+        return text
+    with suppress(DataError):
+        return span_of(text)[0] if variable.source.kind == "date" else figure(text)
+    return np.nan
+
+
+def text_of(variable: Variable, value: float | str) -> str:
+    """The other way round."""
+    if isinstance(value, str):
+        return value
+    if np.isnan(number := float(value)):
+        return ""
+    if isinstance(variable, Category):
+        return variable.labels[int(number)]
+    return date_of(number).isoformat() if variable.source.kind == "date" else shortest(number)
+
+
+def typed_from(design: Design, row: int) -> dict[str, str]:
+    """A row of the file, to be valued as of the latest sale."""
+    houses, variables = design.houses(np.array([row])), design.encoder.variables
+    texts = {name: text_of(each, houses[name][0]) for name, each in variables.items()}
+    return {name: text for name, text in texts.items() if text and name != sold_among(variables)}

@@ -1,0 +1,204 @@
+"""One valuation in words and tables, for the page and for the sheet."""
+
+import numpy as np
+
+from linreg_lab.formats import amount, are_years, line, number, percent, rounded, short, signed
+from linreg_lab.i18n import _, sentences
+from linreg_lab.markup import Grid, Step
+from linreg_lab.model import timing
+from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.variables import Category, Quantity, Source, Variable
+from linreg_lab.valuing.valuation import Valuation
+from linreg_lab.valuing.views import estimates
+from linreg_lab.years import date_of
+
+MOST_BARS = 10
+COMPARED = 4  # columns, in the table of comparables
+
+
+def with_unit(name: str, source: Source) -> str:
+    return f"{name} ({source.unit})" if source.unit else name
+
+
+def shown(variable: Variable, value: float | str) -> str:
+    if isinstance(value, str):
+        return value or _("average")
+    if np.isnan(value):
+        return number(variable.median) if isinstance(variable, Quantity) else _("average")
+    if isinstance(variable, Category):
+        return variable.labels[int(value)]
+    if variable.source.kind == "date":
+        return date_of(value).isoformat()
+    is_year = isinstance(variable, Quantity) and are_years(variable.low or value, variable.high)
+    return amount(value, 7) if is_year else number(value, 7)
+
+
+def heading(valuation: Valuation) -> str:
+    target, sold = valuation.appraiser.target, valuation.appraiser.sold
+    said = with_unit(_("Estimated {target}", target=target.name), target)
+    if not sold:
+        return said
+    return _("{estimated}, as of {date}", estimated=said, date=date_of(valuation.house[sold]))
+
+
+def price_range(valuation: Valuation) -> str:
+    low, high = valuation.estimates.low[0], valuation.estimates.high[0]
+    if np.isnan(low):
+        return ""
+    said = _("90% range: {low} to {high}", low=rounded(low, 3), high=rounded(high, 3))
+    is_wider = any(
+        each.concern == "likened"
+        for each in valuation.estimates.cautions[valuation.estimates.caution_of[0]]
+    )
+    return _("{range}, allowing for the blank fields", range=said) if is_wider else said
+
+
+def warnings(valuation: Valuation) -> str:
+    """A field that is filled in says so itself."""
+    found = valuation.estimates
+    cautions = (
+        c for c in found.cautions[found.caution_of[0]] if c.concern not in ("likened", "no text")
+    )
+    return sentences(
+        *map(estimates.sentence, cautions), *estimates.about_later(valuation.appraiser, found)
+    )
+
+
+def tested(appraiser: Appraiser) -> str:
+    if not (found := appraiser.tested) or not appraiser.has_converged:
+        return ""
+    values = {"n": found.houses, "error": rounded(found.mae, 3)}
+    said = _(
+        "Tested on {n:,} houses that it had not seen, the model was off by {error} on average.",
+        **values,
+    )
+    if found.since is not None:
+        said = _(
+            "Fitted to earlier sales and tested on {n:,} from {date} on, the model was off by "
+            "{error} "
+            "on average.",
+            date=date_of(found.since),
+            **values,
+        )
+    if found.median_share is None:
+        return said
+    return sentences(said, _("Half were within {share}.", share=percent(found.median_share)))
+
+
+def _rounded(valuation: Valuation, money: float) -> float:
+    """To the last digit that the price shows, so that sums of these are exact."""
+    return round(float(money), max(4 - int(np.floor(np.log10(abs(valuation.price) or 1))), 0))
+
+
+def _difference(money: float) -> str:
+    return "+" * bool(money > 0) + number(money, 10)
+
+
+def what_if(before: Valuation, now: Valuation, name: str) -> str:
+    """Of the last field that was changed."""
+    if np.isnan(before.price + now.price) or not (
+        variable := now.appraiser.encoder.variables.get(name)
+    ):
+        return ""
+    was, new = (shown(variable, each.house[name]) for each in (before, now))
+    said = _(
+        "With “{name}” at {was} it was {price}. At {new}, the difference is {change}.",
+        name=name,
+        was=short(was),
+        new=short(new),
+        price=number(_rounded(now, before.price), 12),
+        change=_difference(_rounded(now, now.price) - _rounded(now, before.price)),
+    )
+    others = (other for other in now.house if other != name)
+    has_moved = any(str(now.house[other]) != str(before.house[other]) for other in others)
+    return (
+        sentences(said, _("The blank fields followed it.") if has_moved else "")
+        if was != new
+        else ""
+    )
+
+
+def waterfall(valuation: Valuation) -> list[Step]:
+    """The figures are rounded so that they still add up."""
+    (base, parts), appraiser = valuation.reasons, valuation.appraiser
+    variables, place = appraiser.encoder.variables, appraiser.place
+    sizes = {
+        f"{short(name, 24)}: {short(shown(variables[name], valuation.house[name]), 18)}": size
+        for name, size in parts.items()
+        if name not in place
+    }
+    bars = [*sizes.items(), (_("location"), sum(parts[name] for name in place))]
+    bars = sorted(
+        (bar for bar in bars if abs(bar[1]) > 1e-9 * abs(base)), key=lambda bar: -abs(bar[1])
+    )
+    if (rest := len(bars) - MOST_BARS) > 1:
+        bars[MOST_BARS:] = [
+            (_("all {n:,} others", n=rest), sum(size for _n, size in bars[MOST_BARS:]))
+        ]
+    totals = [_rounded(valuation, sum_) for sum_ in np.cumsum([base, *(size for _n, size in bars)])]
+    steps = [Step(_("The typical house"), number(totals[0], 12), totals[0])]
+    for (name, _size), start, end in zip(bars, totals, totals[1:], strict=False):
+        steps.append(Step(name, _difference(end - start), end, start))
+    return [*steps, Step(_("This house"), number(totals[-1], 12), totals[-1])]
+
+
+def comparables(valuation: Valuation) -> Grid | None:
+    """With the weightiest columns, in which they can be set against this house."""
+    found, design, appraiser = valuation.comparables, valuation.design, valuation.appraiser
+    if not (found and design and len(found.rows)):
+        return None
+    sold, variables = timing.sold_in(design), appraiser.encoder.variables
+    ranked = (n for n in appraiser.by_influence if n not in (*appraiser.place[:2], sold))
+    names = [n for n in ranked if isinstance(variables[n], Quantity | Category)][:COMPARED]
+    houses, prices = design.houses(found.rows), design.target.values[found.rows]
+
+    def cell(name: str, j: int) -> str:
+        each, theirs, ours = variables[name], houses[name][j], valuation.house[name]
+        if design.table[name].is_gap[found.rows[j]]:
+            return "–"
+        if isinstance(each, Category):
+            return short(design.table[name].text(found.rows[j]), 22)
+        differs = abs(theirs - ours) > 0 and each.source.kind == "number"
+        return shown(each, theirs) + (f" ({signed(theirs - ours, 4)})" if differs else "")
+
+    columns = {_("Line"): [_("This house"), *map(line, design.table.lines[found.rows])]}
+    if found.kilometres is not None:
+        columns[_("Distance")] = ["", *(f"{number(km, 2)} km" for km in found.kilometres.round(2))]
+    if sold:
+        dates = design.table[sold].values[found.rows]
+        columns[_("Sold")] = ["", *("–" if np.isnan(d) else date_of(d).isoformat() for d in dates)]
+    table = [[header, *cells] for header, cells in columns.items()]
+    for name in names:
+        own = short(shown(variables[name], valuation.house[name]), 22)
+        table.append([short(name, 20), own, *(cell(name, j) for j in range(len(found.rows)))])
+    table.append([_("Price"), "", *(number(price, 5) for price in prices)])
+    table.append([_("Adjusted to this house"), "", *(rounded(each, 4) for each in found.adjusted)])
+    header, *rows = map(list, zip(*table, strict=True))
+    return Grid(header, rows)
+
+
+def about_comparables(valuation: Valuation) -> str:
+    if not valuation.design:
+        return _("A saved model holds no sales, so it has no comparables. Open the file for those.")
+    found = valuation.comparables
+    if not found or np.isnan(found.adjusted).all():
+        return ""
+    return _(
+        "Each price is adjusted by the model's difference between that house and this one. Their "
+        "median is {price}.",
+        price=rounded(float(np.nanmedian(found.adjusted)), 3),
+    )
+
+
+def about_sale(valuation: Valuation) -> str:
+    """If the house began as a row of the file."""
+    design = valuation.design
+    if not design or not valuation.line or (row := design.table.row_at(valuation.line)) is None:
+        return ""
+    if np.isnan(price := design.target.values[row]):
+        return ""
+    return _(
+        "It began as line {line}, whose price was {price}.",
+        line=line(valuation.line),
+        price=number(price, 5),
+    )

@@ -1,0 +1,1 @@
+"""Valuing: widgets."""
