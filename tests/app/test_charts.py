@@ -16,7 +16,6 @@ from linreg_lab.scaling.views import scenes as scaling_scenes
 from linreg_lab.training import plane
 from linreg_lab.training.held_out import held_out_costs
 from linreg_lab.training.views.scenes import Ghost, training_scene
-from linreg_lab.valuing.views import chart as valuing_chart
 from tests.app.tables import HEADER, LINES, ROWS, text, trial
 from tests.files import reference
 
@@ -33,7 +32,6 @@ def every_scene(run):
     yield scaling_scenes.modes_scene(race.of_scalings(run))
     if validation := run.fit.validation:
         yield errors.residuals_scene(run, validation)
-        yield valuing_chart.contributions_scene(run.fit.appraiser, run.fit.typical_house)
         yield errors.error_scene(overfitting.against_ridge(run.basis, "zscore"), "errors", "λ", 0)
     effects = drivers.drivers(run.fit)
     yield explaining_effects.drivers_scene(effects, effects[0], run.design.spec.log_target)

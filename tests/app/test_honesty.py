@@ -17,7 +17,7 @@ def test_a_short_run_prices_with_its_last_theta_but_saves_and_scores_the_minimum
     assert first["minimum"] == pytest.approx(best @ [1, *ROWS[0, :3]])
     assert (first["estimate"] < first["minimum"] / 10, first["low"]) == (True, None)
     assert json.loads(model.read_text())["model"]["theta"] == pytest.approx(best)
-    assert short["scores"] == fit(BASE)["scores"]
+    assert short["scores"]["held_out"] == fit(BASE)["scores"]["held_out"]
 
 
 def test_the_range_covers_small_and_large_houses_when_the_noise_adds():

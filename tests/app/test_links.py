@@ -50,6 +50,9 @@ BOOKMARKS = {
         method="adam", beta=0.5, view=View(race="methods")
     ),
     "words=title&evidence=lines,pairs": settings(words=("title",), evidence=("lines", "pairs")),
+    "house=a%3D1&house=b%3Dx%5C%3Dy&sale=7": settings(
+        view=View(house={"a": "1", "b": "x=y"}, sale=7)
+    ),
     "feature=": settings(features=()),
     "scale-target=1&epsilon=0.001&batch-size=4&seed=0&start=-1.5,2e20&rates=0.1,1": settings(
         scale_target=True,

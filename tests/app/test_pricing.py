@@ -9,7 +9,6 @@ from linreg_lab.explaining.views import remarks
 from linreg_lab.model.to_price import price_blank_rows
 from linreg_lab.model.typical import as_houses
 from linreg_lab.training.held_out import held_out_costs
-from linreg_lab.valuing.contributions import contributions
 from linreg_lab.valuing.views import estimates
 from tests.app.tables import HEADER, LINES, ROWS, lstsq, price_file, text, trial
 from tests.core import literal
@@ -66,19 +65,6 @@ def test_a_logarithmic_target_is_priced_and_scored_in_money():
 def test_a_price_of_zero_has_no_logarithm():
     with pytest.raises(DataError, match="is 0 on line 26"):
         trial(text(HEADER, *LINES, "900,2,5,0"), features=("bedrooms",), log_target=True)
-
-
-@pytest.mark.parametrize("log_target", [False, True])
-def test_contributions_add_up_to_the_estimate(log_target):
-    trained, house = (
-        trial(log_target=log_target),
-        {"size_sqft": 3000.0, "bedrooms": 2.0, "age_years": 50.0},
-    )
-    average, parts = contributions(trained.appraiser, house)
-    (estimate,) = trained.appraiser.estimate(as_houses(house)).price
-    assert average + sum(parts.values()) == pytest.approx(estimate)
-    if not log_target:
-        assert_allclose([*parts.values()], THETA[1:] * ([*house.values()] - X.mean(axis=0)))
 
 
 def test_every_row_comes_back_in_order_with_an_estimate_or_a_reason():

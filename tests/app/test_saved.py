@@ -92,7 +92,8 @@ def test_a_file_that_cannot_be_opened_says_why(data, cause):
 @settings(max_examples=300)
 @given(st.data(), st.sampled_from([None, "x", -1, 1e308, [], {}, [1], True, float("nan")]))
 def test_any_damage_gives_prices_or_a_message(data, junk):
-    node = whole = json.loads(VERSION_1)
+    version = data.draw(st.sampled_from("12"))
+    node = whole = json.loads((MODELS / f"version-{version}.json").read_bytes())
     while True:
         key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
         if not (isinstance(node[key], dict | list) and node[key] and data.draw(st.integers(0, 5))):
@@ -100,7 +101,8 @@ def test_any_damage_gives_prices_or_a_message(data, junk):
         node = node[key]
     node[key] = junk
     try:
-        houses = FileToPrice("houses.csv", (MODELS / "houses.csv").read_bytes())
+        name = "houses.csv" if version == "1" else "version-2-houses.csv"
+        houses = FileToPrice(name, (MODELS / name).read_bytes())
         outcome = len(houses.priced(saved.load(json.dumps(whole).encode())).rows)
     except DataError as error:
         outcome = str(error)[-1]
@@ -170,3 +172,10 @@ def test_no_lone_house_is_saved_by_default_and_a_named_one_is_told_of(command, f
         file, "--save", model, *(f"--feature={n}" for n in ("area", "kind", "pool"))
     )
     assert "differs from the rest in “kind”, “pool”" in told
+
+
+def test_version_2_gives_the_prices_that_it_gave(predict):
+    expected = json.loads((MODELS / "version-2-prices.json").read_text("utf-8"))
+    found = predict(MODELS / "version-2.json", MODELS / "version-2-houses.csv")
+    for row, old in zip(found, expected, strict=True):
+        assert [row[key] for key in ("estimate", "low", "high")] == pytest.approx(old)

@@ -72,7 +72,7 @@ def test_ames_loses_its_four_giants_in_three_clicks(app):
 def test_houses_with_a_position_are_mapped_by_price_or_error(app):
     visit = app("data?data=own&map=error").upload(reference("houses/sacramento.csv").read_bytes())
     (chart,) = visit.scenes[0]["charts"]
-    assert (chart["name"], chart["data"][0]["x"]["shape"]) == ("map", [932])
+    assert (chart["name"], len(chart["data"][0]["x"])) == ("map", 932)
 
 
 def test_the_charts_follow_a_filter(app):

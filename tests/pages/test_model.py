@@ -75,5 +75,5 @@ def test_train_says_that_it_fits_logarithms_and_predict_offers_them_back(app):
     assert "1% more “area”, 0.8" in visit.text
     assert "logarithm" not in visit.click("Turn logarithms off").text
     again = app(f"predict?{visit.link}").upload(saved(market())).set("selectbox", "district", "A")
-    assert "Not priced" in again.set("number_input", "area", 20.0).text
+    assert "Not priced" in again.set("text_input", "area", "20").text
     assert "90% range" in again.click("Fit logarithms").text

@@ -26,8 +26,9 @@ def test_a_crawl_is_offered_momentum_with_its_true_count(app):
 def test_each_page_works_with_each_method(app, method):
     visit = app(f"?method={method}")
     assert "has reached" in visit.text
-    for page in ("compare", "scaling", "model", "predict", "data"):
+    for page in ("compare", "scaling", "model", "data"):
         assert visit.go(page).scenes
+    assert "90% range" in visit.go("predict").text
 
 
 def test_a_hidden_answer_is_shown_for_one_run_only(app):

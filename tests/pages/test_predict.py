@@ -1,0 +1,45 @@
+import re
+
+from tests.notebook.test_valuing import SALES, sales
+
+FILE = SALES.to_csv(index=False)
+
+
+def price(visit):
+    return float(re.search(r"Estimated price.*?\s([\d,]{6,})\s", visit.text)[1].replace(",", ""))
+
+
+def test_what_if_is_set_against_the_first_price_and_the_link_holds_the_house(app):
+    visit = app("predict?house=size%3D1500&house=age%3D10&house=floors%3D1&house=bedrooms%3D3")
+    first = price(visit)
+    visit.set("text_input", "size", "1,600").set("text_input", "size", "2000")
+    assert (
+        f"it was {first:,.0f}. At 2,000, the difference is +{price(visit) - first:,.0f}."
+        in visit.text
+    )
+    assert price(app(f"predict?{visit.link}")) == price(visit)
+    assert "is not a number" in visit.set("text_input", "size", "big").text
+    assert visit.workspace.desk.view.house["size"] == "2000"
+
+
+def test_a_house_starts_from_a_line_and_is_not_its_own_comparable(app):
+    visit = app("predict").upload(FILE).set("text_input", "Start from a line of the file", "7")
+    assert visit.widget("text_input", "area").value == f"{SALES.area[5]:.0f}"
+    assert f"as of {SALES.sold.max():%F}" in visit.text
+    assert visit.text.count(f"{SALES.price[5]:,.0f}") == 1
+    assert "holds no house" in visit.set("text_input", "Start from a line of the file", "5000").text
+
+
+def test_a_file_with_prices_is_scored_and_sorted(app):
+    visit = app("predict").upload(FILE).upload(sales(60, 1).to_csv(index=False), where="main")
+    assert ("within 10%" in visit.text, "COD" in visit.text) == (True, True)
+    shown = visit.set("selectbox", "Order", 1).test.dataframe[0].value
+    assert shown.over_estimate.is_monotonic_increasing
+    assert (shown.price.astype(float) / shown.estimate - 1 - shown.over_estimate).abs().max() < 1e-3
+
+
+def test_the_model_page_leads_with_later_sales(app):
+    said = app("model?section=errors").upload(FILE).text
+    assert (
+        said.index("Fitted to earlier sales") < said.index("held out at random") < said.index("PRB")
+    )
