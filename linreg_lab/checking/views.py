@@ -1,12 +1,16 @@
 """A check of a student's run, in words, lines of numpy and a picture."""
 
+import re
+from collections.abc import Iterator
+
 import numpy as np
 
+from linreg_core.arrays import Floats
 from linreg_core.run import spread
 from linreg_core.slips import Cause, Slip
 from linreg_lab.checking.check import Check
-from linreg_lab.formats import count, number, shortest, subscript
-from linreg_lab.i18n import Message, _, sentences
+from linreg_lab.formats import count, listed, number, rounded, shortest, subscript
+from linreg_lab.i18n import Message, _, ngettext, sentences
 from linreg_lab.labels import SCALINGS
 from linreg_lab.markup import Grid
 from linreg_lab.player.scene import ACCENT, CONTRAST, Axes, Curve, Scene
@@ -54,6 +58,19 @@ _SLIPS: dict[Cause, tuple[Message, str, str]] = {
         "data = pd.read_csv(path)",
         "data = pd.read_csv(path, header=None)",
     ),
+    "stale-theta": (
+        Message(
+            "Your errors are computed once, before the loop, so every step is the first again."
+        ),
+        "errors = X @ theta - y\nfor k in range(iterations): theta = theta - alpha * X.T @ "
+        "errors / m",
+        "for k in range(iterations): theta = theta - alpha * X.T @ (X @ theta - y) / m",
+    ),
+    "start-at-ones": (
+        Message("Your θ starts at ones."),
+        "theta = np.ones(n + 1)",
+        "theta = np.zeros(n + 1)",
+    ),
     "broadcast": (
         Message("Your errors form an m × m matrix: one of h and y is a column, and one is flat."),
         "errors = X @ theta - y",
@@ -65,6 +82,27 @@ _SLIPS: dict[Cause, tuple[Message, str, str]] = {
 def _told(slip: Slip, trial: Trial) -> tuple[str, str, str]:
     """The sentence, their line and this run's."""
     mode, scales_target = trial.problem.scaling.mode, trial.problem.scaling.scales_target
+    if slip.cause == "other-alpha":
+        theirs, ours = shortest(float(slip.form)), shortest(trial.run.alpha)
+        said = _("Your α is {theirs}, and this run's is {ours}.", theirs=theirs, ours=ours)
+        return said, f"alpha = {theirs}", f"alpha = {ours}"
+    if slip.cause == "cost-factor":
+        m, total = trial.design.m, "np.sum((X @ theta - y) ** 2)"
+        usual = {repr(2 * m): total, repr(m): f"{total} / 2", repr(m * m): f"1 / 2 * m * {total}"}
+        factor = rounded(float(slip.form), 5)
+        said = _("Your J is {factor} times this run's.", factor=factor)
+        theirs = usual.get(slip.form, f"{float(slip.form):.5g} * {total} / (2 * m)")
+        return said, f"J = {theirs}", f"J = {total} / (2 * m)"
+    if slip.form.startswith("flat"):
+        line = scaling_line("x", slip.form.removeprefix("flat "))
+        said = _("Your scaling lacks axis=0, so all the features share one shift and one scale.")
+        return said, re.sub(r"(, )?axis=0(, )?", "", line), scaling_line("x", mode)
+    if slip.form == "other σ":
+        said = _(
+            "You scale the target with one σ and the features with the other: m against m − 1."
+        )
+        other = scaling_line("y", "zscore-pop" if mode == "zscore" else "zscore")
+        return said, other, scaling_line("y", mode) if scales_target else "y = y"
     if slip.cause == "scaling":
         names = {"theirs": SCALINGS[slip.form], "ours": SCALINGS[mode]}
         said = _("Your scaling is “{theirs}”, and this run's is “{ours}”.", **names)
@@ -79,18 +117,30 @@ def _told(slip: Slip, trial: Trial) -> tuple[str, str, str]:
 
 
 def tone(check: Check) -> Tone:
-    return "warning" if check.difference else "good"
+    tones: dict[str, Tone] = {"match": "good", "unclear": "info"}
+    return tones.get(check.outcome, "warning")
 
 
 def sentence(check: Check, trial: Trial) -> str:
-    digits = check.pasted.digits
+    return sentences(_finding(check, trial), understood(check))
+
+
+def _finding(check: Check, trial: Trial) -> str:
+    digits = check.digits
+    if check.outcome == "unclear":
+        return _cannot_tell(check, trial)
     if not check.difference:
-        matches = _("Your numbers match, to the {n} digits given.", n=min(digits, 9))
-        return sentences(matches if digits <= 9 else _("Your numbers match."), _aligned(check))
-    if check.alpha:
+        matches = _("Your numbers match, to the {n} digits given.", n=digits)
+        surer = _(
+            "Some slips end at the same numbers; the first few values of J would rule them out."
+        )
+        return sentences(
+            matches if digits <= 9 else _("Your numbers match."), surer if check.rivals else ""
+        )
+    if check.causes == ["other-alpha"] and len(check.explanations) == 1:
         return _(
             "Your numbers are right for α = {theirs}, but this run has α = {ours}.",
-            theirs=shortest(check.alpha),
+            theirs=shortest(float(check.explanations[0][0].form)),
             ours=shortest(trial.run.alpha),
         )
     iteration, parameter, given, expected = check.difference
@@ -101,35 +151,75 @@ def sentence(check: Check, trial: Trial) -> str:
         given=number(given, min(digits, 12)),
         expected=number(expected, min(digits + 1, 12)),
     )
-    causes = [sentences(*(_told(slip, trial)[0] for slip in slips)) for slips in check.explanations]
-    if not causes:
-        unknown = _(
-            "None of the usual slips gives your numbers. Are α, the features, the start and "
-            "the number of iterations the same as yours?"
+    told = (sentences(*(_told(slip, trial)[0] for slip in slips)) for slips in check.explanations)
+    if not (causes := list(dict.fromkeys(told))):
+        return sentences(
+            differs, _("None of the usual slips gives your numbers."), _same_settings()
         )
-        return sentences(differs, unknown)
     if len(causes) == 1:
-        return sentences(differs, causes[0], _aligned(check))
-    listed = [f"({n}) {cause}" for n, cause in enumerate(causes[:4], 1)]
+        return sentences(differs, causes[0])
+    each = [f"({n}) {cause}" for n, cause in enumerate(causes[:4], 1)]
     several = _(
         "These digits fit {n} explanations; paste more digits or more values.", n=len(causes)
     )
-    return sentences(differs, several, *listed)
+    return sentences(differs, several, *each)
 
 
-def _aligned(check: Check) -> str:
-    first, *later = check.alignment.iterations
-    if check.alignment.is_theta:
-        if check.alignment.is_unscaled:
-            return _("They are θ at iteration {k}, in the file's units.", k=count(first))
-        return _("They are θ at iteration {k}.", k=count(first))
-    if later and later[0] - first > 1:
+def _same_settings() -> str:
+    return _("Are α, the features, the start and the number of iterations the same as yours?")
+
+
+def _cannot_tell(check: Check, trial: Trial) -> str:
+    if check.rivals:
         return _(
-            "They are J every {stride} iterations, from iteration {k}.",
-            stride=count(later[0] - first),
-            k=count(first),
+            "I can't tell: this run gives these numbers, but so does a loop with a slip. Paste the "
+            "first few values of J, with more digits."
         )
-    return _("(Your list starts at iteration {k}, which is fine.)", k=count(first))
+    if check.lineup.met or check.lineup.pasted.digits.max() < 3:
+        return _("I can't tell from so few digits. Paste more digits or more values.")
+    first = "; ".join(number(cost) for cost in trial.run.costs[trial.run.steps < 3])
+    said = _(
+        "I can't tell what these numbers are: they line up neither with this run nor with a "
+        "usual slip."
+    )
+    return sentences(said, _("This run's J begins {values}.", values=first), _same_settings())
+
+
+def understood(check: Check) -> str:
+    """What the numbers were taken for."""
+    met, said = check.lineup.met, []
+    for name, is_cost, is_unscaled in (
+        ("J", True, False),
+        ("θ", False, False),
+        (_("θ in the file's units"), False, True),
+    ):
+        at = sorted(
+            {
+                e.iteration
+                for e in met
+                if (e.parameter is None, e.is_unscaled) == (is_cost, is_unscaled)
+            }
+        )
+        if at:
+            shown = [*map(count, at)] if len(at) <= 6 else [*map(count, at[:3]), "…", count(at[-1])]
+            said.append(
+                ngettext(
+                    "{name} at iteration {at}",
+                    "{name} at iterations {at}",
+                    len(at),
+                    name=name,
+                    at=", ".join(shown),
+                )
+            )
+    if not said:
+        return ""
+    ignored = check.lineup.pasted.values[check.lineup.ignored][: 9 * (check.outcome != "differs")]
+    return sentences(
+        _("Read as: {parts}.", parts="; ".join(said)),
+        _("Not recognised: {values}.", values=listed(map(number, ignored), 4))
+        if len(ignored)
+        else "",
+    )
 
 
 def lines(check: Check, trial: Trial) -> str:
@@ -140,32 +230,60 @@ def lines(check: Check, trial: Trial) -> str:
     )
 
 
-def theta_table(check: Check, trial: Trial) -> Grid:
-    names, digits = parameter_names(trial)[-len(check.right) :], min(check.pasted.digits, 12)
-    rows = zip(names, check.pasted.values, check.right, strict=True)
-    cells = [
-        [name, number(theirs, digits), number(ours, digits + 1)] for name, theirs, ours in rows
+def theta_table(check: Check, trial: Trial) -> Grid | None:
+    """Of the last θ that was pasted."""
+    pairs = [
+        pair
+        for pair in zip(check.lineup.met, check.right, strict=True)
+        if pair[0].parameter is not None
     ]
-    return Grid(["", _("yours"), _("this run")], cells)
+    last = max((each.iteration for each, _right in pairs), default=None)
+    names, digits, values = (
+        parameter_names(trial),
+        min(check.digits, 12),
+        check.lineup.pasted.values,
+    )
+    cells = {
+        each.parameter or 0: [
+            names[each.parameter or 0],
+            number(values[each.position], digits),
+            number(ours, digits + 1),
+        ]
+        for each, ours in pairs
+        if each.iteration == last
+    }
+    return (
+        Grid(["", _("yours"), _("this run")], [cells[j] for j in sorted(cells)]) if cells else None
+    )
 
 
-def check_scene(check: Check, trial: Trial) -> Scene:
-    kept, floor = spread(len(check.right) - 1, 600), trial.problem.best_cost
-    steps = np.array(check.alignment.iterations)[kept]
+def check_scene(check: Check, trial: Trial) -> Scene | None:
+    """Their values of J beside this run's. No line crosses a stretch that was not pasted."""
+    met, floor = check.lineup.met, trial.problem.best_cost
+    costs = {each.iteration: i for i, each in enumerate(met) if each.parameter is None}
+    if len(steps := np.array(sorted(costs), dtype=np.int64)) < 3:
+        return None
+    at, strides = [costs[k] for k in steps], np.diff(steps)
+    theirs = check.lineup.pasted.values[[met[i].position for i in at]]
+    parts = np.split(np.arange(len(steps)), 1 + np.flatnonzero(strides > 10 * np.median(strides)))
 
-    def line(values: list[float], label: str, colour: str) -> Curve:
-        costs = np.nan_to_num(np.array(values)[kept], nan=1e250).clip(0, 1e250)
-        excess, diverges = np.maximum(costs - floor, 0), bool(costs[-1] > 100 * costs[0])
-        return Curve(steps, costs, excess, label, colour, diverges=diverges)
+    def lines(values: Floats, label: str, colour: str) -> Iterator[Curve]:
+        values = np.nan_to_num(values, nan=1e250).clip(0, 1e250)
+        for part in parts:
+            kept = part[spread(len(part) - 1, 600)]
+            excess, is_last = np.maximum(values[kept] - floor, 0), part is parts[-1]
+            diverges = is_last and bool(values[-1] > 100 * values[0])
+            yield Curve(
+                steps[kept], values[kept], excess, label * is_last, colour, diverges=diverges
+            )
 
-    both = [
-        line(check.right, _("this run"), ACCENT),
-        line(check.pasted.values, _("yours"), CONTRAST),
+    both = [*lines(check.right[at], _("this run"), ACCENT), *lines(theirs, _("yours"), CONTRAST)]
+    highs = [
+        float(each.costs.max()) for each in (both[0], both[len(parts) * 2 - 1], both[len(parts)])
     ]
-    highs = [float(each.costs.max()) for each in both]
     return Scene(
         [curves.cost_chart(_("Your J beside this run's"), both, floor)],
-        steps=np.union1d(steps, [0]),
+        steps=np.union1d(curves.frames(both), [0]),
         axes=Axes("log" if max(highs) > 20 * min(highs) else "linear"),
         seconds=1.5,
     )

@@ -47,7 +47,7 @@ def _answer(workspace: Workspace, trial: Trial, typed: str) -> None:
             st.button(_("Use my convention"), type="primary", on_click=adopt)
     if source := views.lines(found, trial):
         st.code(source, language="python", wrap_lines=True)
-    if found.alignment.is_theta:
-        text.table(views.theta_table(found, trial), "θ")
-    else:
-        stage.play(views.check_scene(found, trial), "check")
+    if grid := views.theta_table(found, trial):
+        text.table(grid, "θ")
+    if scene := views.check_scene(found, trial):
+        stage.play(scene, "check")

@@ -146,7 +146,8 @@ def _check_as_data(check: Check, trial: Trial) -> dict[str, Any]:
     if difference and not math.isfinite(difference["expected"]):
         difference["expected"] = None
     return {
-        "matches": difference is None,
+        "matches": check.outcome == "match",
+        "outcome": check.outcome,
         "causes": check.causes,
         "explanations": [[slip.cause for slip in slips] for slips in check.explanations],
         "first_difference": difference,

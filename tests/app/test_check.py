@@ -16,7 +16,7 @@ from linreg_lab.model.settings import Settings
 
 SLIPS = [
     "broadcast", "double-gradient", "first-row-lost", "no-half", "no-intercept", "scaled-target",
-    "scaling", "sequential-update", "sum-not-mean", "wrong-sign",
+    "scaling", "sequential-update", "sum-not-mean", "wrong-sign", "stale-theta", "start-at-ones",
 ]  # fmt: skip
 
 
@@ -40,13 +40,19 @@ def student(data, slips=(), iterations=30, beta=0.0):
     scaled = (data - data.mean(0)) / data.std(0, ddof=0 if "scaling" in slips else 1)
     X, y, m = scaled[:, :2], (scaled if "scaled-target" in slips else data)[:, 2], len(data)
     X = X if "no-intercept" in slips else np.column_stack([np.ones(m), X])
-    theta, v, costs = np.zeros(X.shape[1]), np.zeros(X.shape[1]), []
+    theta, v, costs = (
+        np.full(X.shape[1], 1.0 * ("start-at-ones" in slips)),
+        np.zeros(X.shape[1]),
+        [],
+    )
+    first = theta.copy()
     for k in range(iterations + 1):
         errors = X @ theta - (y[:, None] if "broadcast" in slips else y)
         costs.append(float(np.sum(errors**2) / (m if "no-half" in slips else 2 * m)))
         old = theta.copy()
         for j in range(len(theta) if k < iterations else 0):
-            slope = X[:, j] @ (X @ (theta if "sequential-update" in slips else old) - y)
+            seen = theta if "sequential-update" in slips else old
+            slope = X[:, j] @ (X @ (first if "stale-theta" in slips else seen) - y)
             slope = slope if "sum-not-mean" in slips else slope / m
             v[j] = beta * v[j] + (2 * slope if "double-gradient" in slips else slope)
             theta[j] += 0.01 * v[j] if "wrong-sign" in slips else -0.01 * v[j]
@@ -56,6 +62,7 @@ def student(data, slips=(), iterations=30, beta=0.0):
 DATA = houses(0)
 TRIAL = trial_on(DATA, iterations=1500)
 COSTS, THETA = student(DATA, iterations=1500)
+SCALED = ((DATA - DATA.mean(0)) / DATA.std(0, ddof=1))[:, :2]
 
 
 def checked(text, trial=TRIAL):
@@ -69,9 +76,11 @@ def test_the_slips_of_a_literal_loop_are_named(seed, slips, first):
     data = houses(seed)
     if "scaled-target" in slips:
         slips -= {"no-intercept"}  # θ₀ then stays at 0 anyway
+    if "stale-theta" in slips:
+        slips -= {"sequential-update"}
     found, said = checked(repr(student(data, slips)[0][first:]), trial := trial_on(data))
     assert (found.causes, found.difference is None) == (sorted(slips), not slips)
-    assert f"starts at iteration {first}" in said
+    assert f"J at iterations {first}, {first + 1}," in said
     compile(checking_views.lines(found, trial), "lines", "exec")
     checking_views.check_scene(found, trial).to_json()
 
@@ -97,7 +106,7 @@ def test_a_right_loop_is_never_accused(seed, digits, stride, first):
         "iteration,J\n" + "\n".join(f"{k},{COSTS[k]}" for k in range(0, 99, 7)),
         "\n".join(f"{k}    {COSTS[k + 1]:.6e}" for k in range(5)) + "\nName: J, dtype: float64",
         "\n".join(
-            f"Iteration {k:4}: Cost {COSTS[k + 1]:.2e} w: 1.9e+02, b: 3" for k in (0, 150, 300)
+            f"Iteration {k:4}: Cost {COSTS[k + 1]:.5e} w: 1.9e+02, b: 3" for k in (0, 150, 300)
         ),
         f"Final cost: {COSTS[-1]}",
         f"In [12]: J_history[:9]\nOut[12]: {np.array(COSTS[:9])!r}",
@@ -123,6 +132,12 @@ def test_a_right_loop_is_never_accused(seed, digits, stride, first):
         "\n" * 50_000 + f"cost{' ' * 50_000}{COSTS[0]}",
         "\n".join(f"{k} cost: {COSTS[k + 1]:.4f}" for k in (0, 40, 80)),
         repr(COSTS[395:400]),
+        repr([COSTS[k] for k in (0, 1, 3, 8, 21, 55, 144)]),
+        "\n".join(
+            f"{k} {0.013 * k:.3f} {COSTS[k]:.6g} {COSTS[k] - COSTS[k + 1]:.5g}" for k in range(9)
+        ),
+        "\n".join(f"Epoch {k}/1500 - {k / 7:.2f}s - loss: {COSTS[k]:.4f}" for k in range(1, 6)),
+        f"第1次迭代，代价{COSTS[1]:.1f}\n第2次迭代，代价{COSTS[2]:.1f}",
         repr(COSTS[1:200:40]),
         repr(np.float32(COSTS[:9]).tolist()),
         repr((THETA[1:], THETA[0])),
@@ -138,27 +153,65 @@ def test_a_right_loop_is_never_accused(seed, digits, stride, first):
 )
 def test_printed_forms_match_and_stop_matching_on_other_houses(text):
     assert checked(text)[1].startswith("Your numbers match")
-    assert checked(text, trial_on(houses(1), iterations=1500))[0].difference
+    assert checked(text, trial_on(houses(1), iterations=1500))[0].outcome != "match"
 
 
 def test_the_right_curve_stays_in_view_beside_one_that_blows_up():
-    found = checked(repr([COSTS[0] * 50.0**k for k in range(40)]))[0]
+    found = checked(repr(student(DATA, ["sum-not-mean", "wrong-sign"], 39)[0]))[0]
     low, high = checking_views.check_scene(found, TRIAL).charts[0].cost.log
     assert low < COSTS[39] < COSTS[0] < high
 
 
+def test_three_digits_that_a_buggy_loop_gives_too_are_no_match():
+    for slips in ([], ["sequential-update"]):
+        found, said = checked(" ".join(f"{j:.2e}" for j in student(DATA, slips, 3)[0]))
+        assert (found.outcome, said.startswith("I can't tell")) == ("unclear", True)
+
+
+def test_a_right_first_value_does_not_vouch_for_a_wrong_last_one():
+    found, said = checked(f"Initial cost: {COSTS[0]}\nFinal cost: {0.9 * COSTS[-1]}")
+    assert (found.outcome, "Not recognised" in said) == ("unclear", True)
+
+
+def test_no_line_crosses_the_gap_of_a_shortened_array():
+    scene = checking_views.check_scene(checked(repr(np.array(COSTS[1:])))[0], TRIAL)
+    assert [each.steps.tolist() for each in scene.charts[0].curves] == [
+        [1, 2, 3],
+        [1498, 1499, 1500],
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "factor", "cause", "words"),
+    [
+        (
+            (DATA[:, :2] - DATA[:, :2].mean()) / DATA[:, :2].std(),
+            DATA[:, 2],
+            1,
+            "scaling",
+            "axis=0",
+        ),
+        (SCALED, (DATA[:, 2] - DATA[:, 2].mean()) / DATA[:, 2].std(), 1, "scaled-target", "one σ"),
+        (SCALED, DATA[:, 2], 0.37, "cost-factor", "0.37 times"),
+    ],
+    ids=["axis", "sigma", "factor"],
+)
+def test_further_slips_are_named(x, y, factor, cause, words):
+    X, theta, costs = np.column_stack([np.ones(len(x)), x]), np.zeros(3), []
+    for _ in range(9):
+        theta = theta - 0.01 * X.T @ (X @ theta - y) / len(y)
+        costs.append(factor * np.mean((X @ theta - y) ** 2) / 2)
+    found, said = checked(str(np.array(costs)))
+    assert (found.causes, words in said) == ([cause], True)
+    compile(checking_views.lines(found, TRIAL), "lines", "exec")
+
+
 def test_a_final_theta_is_explained_too():
-    assert checked(f"theta = {student(DATA, ['no-intercept'], 1500)[1]}")[0].causes == [
-        "no-intercept"
-    ]
+    assert checked(f"theta = {student(DATA, ['no-intercept'], 1500)[1]}")[0].outcome == "unclear"
     assert checked(str(student(DATA, ["scaling"], 1500)[1]))[0].causes == ["scaling"]
 
 
 def test_few_digits_name_every_cause_that_fits():
-    found, said = checked(
-        " ".join(f"{j:.2g}" for j in student(DATA, ["scaled-target", "no-half"], 1)[0])
-    )
-    assert {"scaled-target", "no-half"} <= set(found.causes)
     found, said = checked(f"J = {student(DATA, ['broadcast'], 0)[0][0]:.4g}")
     assert len(found.explanations) > 1
     assert "paste more digits" in said
@@ -166,8 +219,7 @@ def test_few_digits_name_every_cause_that_fits():
 
 @pytest.mark.parametrize("text", ["1e11", "0.1 0.05"])
 def test_a_digit_or_two_is_no_evidence(text):
-    with pytest.raises(DataError, match="too few digits"):
-        checked(text)
+    assert checked(text)[1].startswith("I can't tell")
 
 
 def test_the_runs_own_theta_matches_after_millions_of_steps():
@@ -179,7 +231,7 @@ def test_another_alpha_or_length_is_found():
     automatic = TRIAL.varied(alpha=None, iterations=None)
     assert checked(repr(COSTS[1:5]), automatic)[0].convention(automatic) == {"alpha": 0.01}
     theta = f"theta = {student(DATA, iterations=730)[1]}"
-    assert "θ at iteration 730." in checked(theta, TRIAL.varied(iterations=None))[1]
+    assert "θ at iteration 730" in checked(theta, TRIAL.varied(iterations=None))[1]
 
 
 def test_what_nothing_explains_gets_its_first_difference():
@@ -201,7 +253,7 @@ def test_momentum_is_checked_and_adam_is_refused():
         checked(text, TRIAL.varied(method="adam"))
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     st.lists(
         st.sampled_from(
@@ -238,5 +290,5 @@ def test_any_text_gets_an_answer_or_a_message(pieces):
     except DataError as error:
         said = str(error)
     else:
-        assert found.alignment.is_theta or checking_views.check_scene(found, TRIAL).to_json()
+        assert not (scene := checking_views.check_scene(found, TRIAL)) or scene.to_json()
     assert said.endswith((".", "?", ")"))

@@ -17,6 +17,7 @@ CASES = [
 def test_pitfall(case, command, monkeypatch):
     monkeypatch.chdir(case["folder"])
     want, pricing = case["expect"], ["--predict", case["to_price"]] if "to_price" in case else []
+    pricing += ["--check", case["paste"]] if "paste" in case else []
     status, out, err = command(case["file"], *case.get("args", []), *pricing, "--json")
     assert status in ((0, 2) if want.get("or_refused") else (0,)), err
     got = {"notes": [err]} if status else json.loads(out)
@@ -32,6 +33,11 @@ def test_pitfall(case, command, monkeypatch):
         assert got["scores"]["held_out"]["r_squared"] < want["held_out_r2_below"]
     if "held_out_r2_above" in want:
         assert got["scores"]["held_out"]["r_squared"] > want["held_out_r2_above"]
+    if "causes" in want:
+        assert (got["check"]["causes"], got["check"]["matches"]) == (
+            want["causes"],
+            not want["causes"],
+        )
     rows = got.get("predictions", [])
     for row in rows:
         assert row["low"] is None or 0 < row["low"] <= row["estimate"] <= row["high"]
