@@ -13,6 +13,7 @@ Grade = Literal["good", "too small", "zig-zagging", "too large", "needs scaling"
 Outcome = Literal["rises", "falls", "better", "worse"]
 
 GOOD_WITHIN = 5  # times the fewest iterations
+FEW = 30  # iterations, which are good however few the fastest α needs
 PRACTICALLY_NEVER = 10**10  # iterations
 
 
@@ -58,9 +59,11 @@ def grade(forecast: Forecast, alpha: float, iterations: int | None, fewest: int 
     """The course's word for a rate that needs `iterations`, where the fastest needs `fewest`."""
     if not forecast.is_stable(alpha):
         return "too large"
-    if fewest is None:
+    if fewest is None or fewest >= PRACTICALLY_NEVER:
         return "needs scaling"
-    if iterations is not None and iterations <= GOOD_WITHIN * max(fewest, 1):
+    if iterations is not None and iterations <= np.clip(
+        GOOD_WITHIN * fewest, FEW, PRACTICALLY_NEVER - 1
+    ):
         return "good"
     return "zig-zagging" if forecast.zigzags(alpha) else "too small"
 

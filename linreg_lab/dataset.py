@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from linreg_core import DataError
+from linreg_core import DataError, ladder
 from linreg_core.arrays import Ints
 from linreg_lab import waiting
 from linreg_lab.caches import Memo
@@ -30,6 +30,7 @@ from linreg_lab.reading.reader import read_table
 from linreg_lab.reading.table import Table
 from linreg_lab.training.trial import Trial, brisk_descent
 
+FEWEST_STEPS = 8
 _EDITS = {*vars(ModelSpec()), "types", "gaps"} - {"target"}
 
 
@@ -41,6 +42,7 @@ class Dataset:
             self.parsed = data.with_all_parts()
         else:
             self.parsed = read_table(data, name, chosen.reading, waiting.report)
+        self._slowed: float | None = None
         self._tables: Memo[ReadOptions, Table] = Memo(3)
         self._starts: Memo[tuple[Table, ModelSpec], Start] = Memo(3)
         self._bases: Memo[tuple[Table, ModelSpec], Basis] = Memo(2)
@@ -116,8 +118,24 @@ class Dataset:
         """The trial of today's settings, if it has been computed."""
         return next((t for t in self._trials.values() if t.settings == self.settings), None)
 
+    def slow_down(self) -> None:
+        """With one scaled feature the usual α arrives in a step or two, which leaves nothing
+        to see."""
+        if (
+            self.chosen.descent == DescentSpec(self.chosen.descent.scaling)
+            and (run := self.trial().run).iterations < FEWEST_STEPS
+        ):
+            self._slowed = ladder.at_or_below(run.alpha / 2)
+            self.chosen = self.chosen.changed(alpha=self._slowed)
+
+    @property
+    def is_slowed(self) -> bool:
+        return self._slowed is not None and self.chosen.descent.alpha == self._slowed
+
     def change(self, **changes: Any) -> None:
         """Editing the model makes the starting model the user's own, so that it shifts no more."""
+        if self.is_slowed:  # the visitor did not choose that α, so it follows again
+            changes, self._slowed = {"alpha": None, **changes}, None
         chosen, features = self.chosen, self.chosen.model.features
         if (
             changes.keys() & _EDITS

@@ -31,6 +31,18 @@ def rate(text: str, name: str = "α") -> float:
     return value
 
 
+def several_rates(text: str) -> list[float]:
+    """A comma separates them, unless it is the one decimal mark of a number such as 0,3."""
+    parts = (part.strip(",") for part in normalise(text).replace(";", " ").split())
+    is_one = re.compile(r"\d+,\d+(e[-+]?\d+)?", re.IGNORECASE).fullmatch
+    return [
+        rate(each)
+        for part in parts
+        for each in ([part] if is_one(part) else part.split(","))
+        if each
+    ]
+
+
 def whole(text: str, low: int = 0, high: int = HORIZON) -> int:
     """A whole number, such as 1500, 1,500 or 1e6."""
     digits = normalise(text).strip()

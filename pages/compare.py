@@ -30,8 +30,8 @@ with st.container(gap="xsmall"):
         raise routing.NothingMore
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         series = widgets.choose_rates(workspace, whole)
-        controls.stop_rule(workspace)
-        in_panels = widgets.choose_view(workspace)
+        controls.door(workspace, trial, partial(widgets.choose_view, workspace))
+    in_panels = workspace.desk.view.panels
     raced, apart = wait_for(partial(race.of_rates, whole, series, workspace.pins))
     widgets.hints(workspace, trial, raced)
     if series or raced.pins:

@@ -8,15 +8,16 @@ from linreg_lab.explaining.widgets import controls, sections
 from linreg_lab.i18n import _
 from linreg_lab.shell import banner, routing
 from linreg_lab.shell.binding import wait_for
+from linreg_lab.training.widgets.controls import stop_if_hidden
 
 workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)
+stop_if_hidden(workspace)
 
 with st.container(gap="xsmall"):
     measure = partial(workspace.desk.history.validation, trial)
     validation = wait_for(measure, _("Measuring errors on held-out rows…"))
     controls.verdict_row(workspace, trial, validation)
-    controls.by_hand(workspace)
     kinds = st.container(key="kinds")  # filled last, as it takes the longest
 sections.show(workspace, trial, validation)
 with kinds:

@@ -13,6 +13,7 @@ from linreg_lab.valuing.widgets import many, one
 
 workspace = routing.enter()
 trial = None if workspace.saved else banner.trial_or_stop(workspace)
+controls.stop_if_hidden(workspace)
 
 with st.container(gap="xsmall"):
     if workspace.saved:
@@ -22,9 +23,9 @@ with st.container(gap="xsmall"):
         appraiser = wait_for(
             partial(getattr, trial, "appraiser"), _("Measuring errors on held-out rows…")
         )
-        if trial.run.status != "converged":
+        if trial.run.status != "converged" or workspace.is_as_set:
             controls.verdict_row(workspace, trial)
-    for note in about_prices(appraiser):
+    for note in () if workspace.is_as_set and appraiser.model else about_prices(appraiser):
         text.notice(note, "warning")
 if appraiser.model is None:
     raise routing.NothingMore

@@ -8,7 +8,7 @@ from linreg_lab.comparing import race, widgets
 from linreg_lab.i18n import _
 from linreg_lab.player.scene import Event, Pick
 from linreg_lab.scaling.views import ranges, scenes
-from linreg_lab.shell import banner, routing, stage, text
+from linreg_lab.shell import banner, host, routing, stage, text
 from linreg_lab.shell.binding import bound, wait_for
 from linreg_lab.training import plane
 from linreg_lab.training.trial import Trial
@@ -25,6 +25,21 @@ def study() -> tuple[list[Trial], race.Race]:
     return plane.unscaled_and_scaled(trial), race.of_scalings(trial)
 
 
+def choose_axes() -> None:
+    across = bound(
+        "across",
+        names[pair[0]],
+        lambda name: workspace.show(across=names.index(name), up=pair[1]),
+    )
+    st.selectbox(_("Across"), names, **across)
+    up = bound(
+        "up",
+        names[pair[1]],
+        lambda name: workspace.show(across=pair[0], up=names.index(name)),
+    )
+    st.selectbox(_("Up"), [name for name in names if name != names[pair[0]]], **up)
+
+
 def start_at(click: Event) -> None:
     if isinstance(click, Pick):
         workspace.change(
@@ -34,27 +49,24 @@ def start_at(click: Event) -> None:
 
 with st.container(gap="xsmall"):
     shown, modes = wait_for(partial(desk.scalings.get, trial, study))
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        across = bound(
-            "across",
-            names[pair[0]],
-            lambda name: workspace.show(across=names.index(name), up=pair[1]),
-        )
-        st.selectbox(_("Across"), names, width=200, **across)
-        up = bound(
-            "up", names[pair[1]], lambda name: workspace.show(across=pair[0], up=names.index(name))
-        )
-        st.selectbox(_("Up"), [name for name in names if name != names[pair[0]]], width=200, **up)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with host.door(_("Choose the axes"), "axes") as is_open:
+            if is_open:
+                choose_axes()
         text.aside(_("Click either plot to start from there."))
         if not trial.settings.descent.starts_at_zero:
             controls.zeros_button(workspace)
     if workspace.hides_answer:
         controls.ask_for_answer(workspace)
-    text.aside(scenes.shapes(shown, pair))
+    else:
+        text.aside(scenes.shapes(shown, pair))
     stage.play(scenes.contour_scene(shown, pair, workspace.hides_answer), "contours", start_at)
     text.aside(scenes.held_fixed(names, pair))
     if trial.settings.descent.method != "plain":
         text.aside(_("This page uses plain descent, whatever the method."))
+
+if workspace.hides_answer:
+    raise routing.NothingMore
 
 scaled = shown[1].problem.scaling.mode
 text.table(ranges.before_and_after(trial, scaled), _("The central 95% of each feature"))

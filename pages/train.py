@@ -7,7 +7,8 @@ from linreg_lab.explaining.views import remarks
 from linreg_lab.explaining.widgets import controls
 from linreg_lab.exports import widgets as exports_widgets
 from linreg_lab.i18n import _
-from linreg_lab.shell import banner, routing, text
+from linreg_lab.lessons.views.by_hand import hand_scene
+from linreg_lab.shell import banner, routing, stage, text
 from linreg_lab.training.views import tables, verdicts
 from linreg_lab.training.views.mathematics import mathematics_of
 from linreg_lab.training.widgets import controls as training_controls
@@ -17,19 +18,18 @@ workspace = routing.enter()
 with st.container(gap="xsmall"):
     banner.welcome(workspace)
     trial = banner.trial_or_stop(workspace)
-    with st.container(horizontal=True, gap="xsmall", key="controls"):
-        training_controls.alpha(trial)
-        training_controls.method(workspace)
-        training_controls.stop_rule(workspace, is_in_line=True)
-        training_controls.advanced(workspace, trial)
-    training_controls.verdict_row(workspace, trial)
+    if workspace.lesson and (level := workspace.lesson[0].by_hand):
+        stage.play(hand_scene(trial, level), "hand")
+        raise routing.NothingMore
+    training_controls.verdict_row(workspace, trial, has_door=True)
     player.play(workspace, trial)
     controls.logarithms(workspace, trial)
+if workspace.hides_answer:
+    raise routing.NothingMore
 
 widgets.show(workspace, trial)
 with st.container():
-    if not workspace.hides_answer:
-        text.aside(verdicts.forecast_line(trial))
+    text.aside(verdicts.forecast_line(trial))
     text.table(tables.coefficients(trial), _("θ at the end of the run"))
     if trial.run.status != "diverged":
         text.formula(tables.formula(trial))

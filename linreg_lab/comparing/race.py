@@ -28,6 +28,7 @@ class Entry:
     limit: float | None
     condition_number: float
     rmse: float
+    number: int = 0  # of a pin
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @classmethod

@@ -16,7 +16,7 @@ from linreg_lab.shell import stage, text
 from linreg_lab.shell.binding import bound, later, wait_for
 from linreg_lab.shell.workspace import Workspace
 from linreg_lab.training import plane
-from linreg_lab.training.trial import Trial
+from linreg_lab.training.trial import UNTIL_CONVERGED, Trial
 from linreg_lab.training.views import verdicts
 from linreg_lab.training.views.methods import methods_scene
 from linreg_lab.training.views.tables import parameter_names
@@ -42,6 +42,8 @@ def choose_race(workspace: Workspace) -> str:
 def race_methods(workspace: Workspace, trial: Trial) -> None:
     trials = wait_for(partial(workspace.desk.methods.get, trial, partial(of_methods, trial)))
     pair = plane.valley_pair(trial, workspace.desk.view)
+    with st.container():
+        _start(workspace, trial)
     stage.play(
         methods_scene(trials, pair, parameter_names(trial)), "methods", partial(act, workspace)
     )
@@ -57,7 +59,7 @@ def choose_rates(workspace: Workspace, trial: Trial) -> dict[float, int]:
         workspace.show(rates=parameters.rates(",".join(texts)))
 
     def add(typed: str) -> None:
-        added = [entries.rate(part.rstrip(",")) for part in typed.replace(";", " ").split()]
+        added = entries.several_rates(typed)
         choose([*map(shortest, [*(rungs if desk.view.rates is None else desk.view.rates), *added])])
 
     st.pills(
@@ -69,12 +71,12 @@ def choose_rates(workspace: Workspace, trial: Trial) -> dict[float, int]:
     )
     st.text_input(_("Add an α"), width=90, **bound("add-rate", "", add))
     if desk.view.rates is not None:
-        st.button(_("Reset"), on_click=later(workspace.show, rates=None))
+        st.button(_("Reset the rates"), on_click=later(workspace.show, rates=None))
     desk.colours = scenes.keep_colours(rates, desk.colours)
     return {rate: desk.colours[rate] for rate in rates}
 
 
-def choose_view(workspace: Workspace) -> bool:
+def choose_view(workspace: Workspace) -> None:
     """Whether each run has a panel of its own."""
     views, panels = {False: _("Overlay"), True: _("Panels")}, workspace.desk.view.panels
     st.segmented_control(
@@ -85,7 +87,13 @@ def choose_view(workspace: Workspace) -> bool:
         size="large",
         **bound("panels", panels, lambda new: workspace.show(panels=new)),
     )
-    return panels
+
+
+def _start(workspace: Workspace, trial: Trial) -> None:
+    if not (how := trial.settings.descent).starts_at_zero:
+        said = _("Every run starts away from zeros: {start}.", start=start_label(how))
+        with text.notice_with_buttons(said, "info", "start"):
+            controls.zeros_button(workspace)
 
 
 def hints(workspace: Workspace, trial: Trial, race: Race) -> None:
@@ -93,10 +101,7 @@ def hints(workspace: Workspace, trial: Trial, race: Race) -> None:
     with st.container(gap="xsmall"):
         if trial.run.batch_size:
             text.aside(_("Here every step uses all the rows, whatever the batch size."))
-        if not (how := trial.settings.descent).starts_at_zero:
-            said = _("Every run starts away from zeros: {start}.", start=start_label(how))
-            with text.notice_with_buttons(said, "info", "start"):
-                controls.zeros_button(workspace)
+        _start(workspace, trial)
         if race.is_hopeless and workspace.desk.view.rates is not None:
             with text.notice_with_buttons(
                 _("None of these rates suits this data and scaling."), "warning", "ladder"
@@ -115,6 +120,12 @@ def search(workspace: Workspace, trial: Trial) -> None:
         desk.searches += 1
 
     if not trial.forecast:
+        text.aside(
+            _(
+                "“Find α for me” needs a forecast, which Adam lacks. The race of methods tries "
+                "nine α for it."
+            )
+        )
         return
     st.button(_("Find α for me"), type="primary", on_click=later(again))
     if desk.searches and (found := wait_for(partial(Search.of, trial))):
@@ -128,6 +139,7 @@ def search(workspace: Workspace, trial: Trial) -> None:
 
 def act(workspace: Workspace, event: Event) -> None:
     """A button in a table of runs."""
+    as_raced = UNTIL_CONVERGED | {"batch_size": None}
     match event:
         case Press("unpin", pin):
             workspace.pins = [other for other in workspace.pins if other.id != pin]
@@ -136,9 +148,11 @@ def act(workspace: Workspace, event: Event) -> None:
             workspace.next_page = "train"
         case Press("method", settings):
             method, alpha, beta = settings.split()
-            workspace.change(method=method, alpha=float(alpha), beta=float(beta), batch_size=None)
+            workspace.change(method=method, alpha=float(alpha), beta=float(beta), **as_raced)
             workspace.next_page = "train"
         case Press("scale", both):
             scaling, alpha = both.split()
-            workspace.change(scaling=scaling, method="plain", alpha=float(alpha), batch_size=None)
+            workspace.change(
+                scaling=scaling, method="plain", alpha=float(alpha), scale_target=False, **as_raced
+            )
             workspace.next_page = "train"

@@ -14,7 +14,8 @@ from linreg_lab.explaining.views import errors
 from linreg_lab.exploring.views import notes
 from linreg_lab.i18n import _, language, sentences
 from linreg_lab.labels import SCALINGS
-from linreg_lab.lessons.views import LESSONS, Lesson
+from linreg_lab.lessons.catalogue import LESSONS, Lesson
+from linreg_lab.lessons.views.by_hand import hand_scene
 from linreg_lab.model.settings import View
 from linreg_lab.player import assets
 from linreg_lab.player.scene import Handout, Scene, Sheet, Variant, to_json
@@ -51,11 +52,11 @@ def handout(trial: Trial, hides_answers: bool, appendix: str = "") -> bytes:
 
 def lessons_handout(hides_answers: bool) -> bytes:
     sheets = []
-    for position, lesson in enumerate(LESSONS, 1):
-        label, note = f"{position} · {lesson.title}", str(lesson.look_at)
-        if hides_answers:  # as most titles are
-            title = _("Lesson {n}: {title}.", n=position, title=lesson.title)
-            label, note = str(position), sentences(title, note)
+    for lesson in LESSONS:
+        label, note = f"{lesson.key} · {lesson.title}", str(lesson.look_at)
+        if hides_answers and not lesson.by_hand:  # as most titles are
+            title = _("Lesson {n}: {title}.", n=lesson.key, title=lesson.title)
+            label, note = lesson.key, sentences(title, note)
         sheets.append(Sheet(label, note, _variants(lesson)))
     holds = _("This file contains a sample of simulated houses, and nobody's own data.")
     return _page(_("Gradient descent, lesson by lesson"), holds, sheets, hides_answers)
@@ -63,6 +64,8 @@ def lessons_handout(hides_answers: bool) -> bytes:
 
 def _variants(lesson: Lesson) -> list[Variant]:
     trial = Dataset.sample(lesson.settings).trial()
+    if lesson.by_hand:
+        return [_still("", hand_scene(trial, lesson.by_hand))]
     if lesson.view.section == "overfitting" and (
         curve := overfitting.against_ridge(trial.basis, trial.problem.scaling.mode)
     ):

@@ -41,7 +41,7 @@ def download(label: str, file_name: str, make: Callable[[], bytes | str]) -> Non
 def downloads(workspace: Workspace, trial: Trial) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         download(
-            _("Report, with rows of your data"),
+            _("Hand-out of this run, with rows of your data"),
             "report.html",
             partial(report.report, trial, workspace.dataset.start),
         )

@@ -18,10 +18,13 @@ from linreg_lab.caches import Memo, once
 from linreg_lab.model import geography
 from linreg_lab.model.appraiser import Appraiser, Tested
 from linreg_lab.model.design import Design, in_money
+from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.filters import by_column
 from linreg_lab.model.likeness import Likeness
+from linreg_lab.model.outliers import is_count
 from linreg_lab.model.resemblance import learn_likeness
 from linreg_lab.model.suspects import are_prices
+from linreg_lab.model.terms import Shaped
 from linreg_lab.model.timing import Later
 from linreg_lab.model.typical import House, as_houses, typical_house
 from linreg_lab.model.validation import Validation, Validator
@@ -76,6 +79,27 @@ class Basis:
 
     def best_momentum(self, problem: Problem, start: Floats) -> tuple[Momentum, rates.Rate]:
         return self._momenta.get((problem, start.tobytes()), lambda: best_momentum(problem, start))
+
+    @once
+    def lead(self) -> str | None:
+        """The quantity that by itself says most of the target, to draw the houses against."""
+        encoder, r = self.design.encoder, np.abs(self.data.correlation[-1])
+        own = {
+            term.of.source.name: r[span].max()
+            for term, span in zip(encoder.terms[::-1], encoder.spans[::-1], strict=True)
+            if isinstance(term, Shaped) and term.of.source.kind == "number"
+        }
+        steps = [is_count(*(self.design.table[n].extent or (0, 0))) for n in own]
+        scores = np.array([*own.values()]) * np.where(steps, 0.7, 1)  # a count draws stripes
+        return [*own][int(scores.argmax())] if scores.any() else None
+
+    def along(self, name: str, values: Floats) -> Floats:
+        """The average house's model columns, as one quantity goes through these values."""
+        encoder, X = self.design.encoder, np.tile(self.data.mean[:-1], (len(values), 1))
+        for term, span in zip(encoder.terms, encoder.spans, strict=True):
+            if {each.source.name for each in term.variables} == {name}:
+                X[:, span] = Encoder((term,)).encode({name: values})
+        return X
 
     @once
     def central_ranges(self) -> Floats:

@@ -49,6 +49,12 @@ def sample_of(table: Sized, most: int = SAMPLE_ROWS) -> Ints:
     return np.sort(rows)
 
 
+def is_homework_table(table: Table) -> bool:
+    """A small table of numbers is taken as the course takes it: every column is a feature."""
+    is_small = len(table) <= HOMEWORK_ROWS and len(table.names) <= HOMEWORK_COLUMNS
+    return is_small and all(table.kind(name) == "number" for name in table.names)
+
+
 def starting_model(table: Table, spec: ModelSpec) -> Start:
     """Features that are named stay as they are: nothing is added, and suspects are only named."""
     name, is_guess = spec.target, False
@@ -77,9 +83,7 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
         is_in_it = passing(currency, table[currency[0].column])
         target = replace(target, values=np.where(is_in_it, target.values, np.nan))
     others = [name for name in table.names if name != target.name]
-    # A small table of numbers is taken as the course takes it: every column is a feature.
-    is_small = len(table) <= HOMEWORK_ROWS and len(table.names) <= HOMEWORK_COLUMNS
-    is_homework = is_small and all(table.kind(name) == "number" for name in others)
+    is_homework = is_homework_table(table)
 
     out = {name: why for name in others if (why := _objection(table, name, target, is_homework))}
     left = [name for name in others if name not in out][:MOST_MODEL_COLUMNS]

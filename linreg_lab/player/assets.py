@@ -17,6 +17,7 @@ _MODULES = (
     "readout",
     "controls",
     "dial",
+    "hand",
     "player",
 )
 

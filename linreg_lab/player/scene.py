@@ -121,9 +121,9 @@ class Point:
 
 @dataclass(frozen=True)
 class Slide:
-    """The slider was let go. None asks for the α that follows the data."""
+    """α was dragged or typed. None asks for the α that follows the data."""
 
-    alpha: float | None
+    alpha: float | str | None
 
 
 Event = Pick | Press | Point | Slide
@@ -154,14 +154,14 @@ class RunTable:
 
 @dataclass(frozen=True)
 class Readout:
-    """For each frame, as text: J and θ; and each parameter's arithmetic in the next step."""
+    """For each frame: J and θ; and each parameter's arithmetic in the next step."""
 
     names: list[str]
     more: str
-    figures: list[list[str]]
+    figures: Matrix
     rule: str
     header: list[str]
-    arithmetic: list[list[list[str]]]
+    arithmetic: Matrix  # the parameters' rows of that table, end to end
 
 
 @dataclass(frozen=True)
@@ -172,6 +172,7 @@ class Words:
     back: str
     forward: str
     position: str
+    view: str
     speed: str
     cost_axis: str
     log_time: str
@@ -211,16 +212,33 @@ class Notch:
 
 @dataclass(frozen=True, eq=False)
 class Dial:
-    label: str
+    name: str  # of its field
+    label: str  # of its slider
+    is_offline: bool
     notches: list[Notch]
     alpha: float  # of the scene's own run
     reading: str
     position: float  # among the notches
-    outcome: str
     auto: str  # empty for no such button
     auto_help: str
     cost: CostAxes  # while it is dragged
     axes: Axes
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    """A line for the viewer to move: h = θ₀ + θ₁(x − shift) / scale."""
+
+    x: Floats
+    y: Floats
+    shift: float
+    scale: float
+    start: Floats
+    alpha: float
+    names: list[str]
+    best: float
+    best_label: str
+    step: str  # empty for no such button
 
 
 @dataclass(frozen=True, eq=False)
@@ -235,7 +253,8 @@ class Scene:
     table: RunTable | None = None
     dial: Dial | None = None
     fit_chart: Chart | None = None  # the viewer can put it in place of the last chart
-    shows_fit: bool = False
+    shows_fit: bool = True
+    hand: Hand | None = None
     text: Words = field(init=False)
 
     def __post_init__(self) -> None:
@@ -358,6 +377,7 @@ def _words(is_in_turns: bool) -> Words:
         back=_("Step back (←)"),
         forward=_("Step forward (→)"),
         position=_("Position"),
+        view=_("View"),
         speed=_("Speed"),
         cost_axis=_("Cost axis"),
         log_time=_("log iterations"),
@@ -365,8 +385,8 @@ def _words(is_in_turns: bool) -> Words:
         log_iteration=_("iteration (log scale)"),
         reset_zoom=_("Reset zoom"),
         save_picture=_("Save as PNG"),
-        path=_("Path"),
-        fit=_("Fit"),
+        path=_("Show the path of θ"),
+        fit=_("Show the houses"),
         counter=_("try {n}") if is_in_turns else _("iteration {n}"),
         step=_("Step {from} → {to}"),
         skip=_("In so long a run, → then goes {n} steps at once, to {to}."),

@@ -10,7 +10,7 @@ from linreg_lab.exploring.views import notes
 from linreg_lab.exploring.widgets import file_controls
 from linreg_lab.i18n import _, explain, quoted, sentences
 from linreg_lab.lessons import sample
-from linreg_lab.lessons.views import LESSONS, Lesson
+from linreg_lab.lessons.catalogue import LESSONS, Lesson
 from linreg_lab.model.design import NoLogarithm, Undecided
 from linreg_lab.model.settings import Settings
 from linreg_lab.reading.options import HowRead
@@ -85,10 +85,16 @@ def _contents(workspace: Workspace) -> Trial | None:
                 name=workspace.saved[0],
             )
         )
-    if guess := notes.guess(dataset.start):
+    exercise, guess = workspace.exercise, notes.guess(dataset.start)
+    if exercise and not workspace.is_as_set and guess:
+        said = sentences(guess, _("Is this homework from the course?"))
+        with text.notice_with_buttons(said, "info", "homework"):
+            label = _("Set up {exercise}", exercise=exercise.name)
+            st.button(label, key="exercise", on_click=later(workspace.set_up_exercise))
+    elif guess:
         with text.notice_with_buttons(guess, "warning", "guess"):
             confirm = later(workspace.change, target=trial.design.target.name)
-            st.button(_("That is right"), on_click=confirm)
+            st.button(_("Keep this target"), on_click=confirm)
     for assumption in notes.assumptions(trial.design):
         text.notice(assumption, "warning")
     return trial
@@ -144,14 +150,13 @@ def _lesson(workspace: Workspace, lesson: Lesson) -> None:
     steps = {"back": (_("Back to the lesson"), position)}
     if is_here:
         steps = {
-            "previous": (_("Previous lesson"), position - 1),
             "next": (_("Next lesson"), position + 1),
         }
-    title = _("Lesson {n}: {title}.", n=position + 1, title=lesson.title)
-    if workspace.hides_answer:
-        title = _("Lesson {n}.", n=position + 1)
+    title = _("Lesson {n}: {title}.", n=lesson.key, title=lesson.title)
+    if is_hidden := workspace.hides_answer and not lesson.by_hand:
+        title = _("Lesson {n}.", n=lesson.key)
     with text.notice_with_buttons(
-        sentences(title, str(lesson.look_at) if is_here and not workspace.hides_answer else ""),
+        sentences(title, str(lesson.look_at) if is_here and not is_hidden else ""),
         "info",
         "lesson",
     ):
@@ -159,5 +164,7 @@ def _lesson(workspace: Workspace, lesson: Lesson) -> None:
             if 0 <= other < len(LESSONS):
                 begin = later(workspace.begin_lesson, LESSONS[other])
                 st.button(label, key=f"lesson-{key}", size="small", on_click=begin)
-        leave = _("Back to my file") if workspace.own or workspace.awaited else _("Close")
+        leave = (
+            _("Back to my file") if workspace.own or workspace.awaited else _("Close the lessons")
+        )
         st.button(leave, size="small", on_click=later(workspace.end_lesson))

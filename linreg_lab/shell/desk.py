@@ -53,14 +53,29 @@ class Desk:
     gains: Memo[Fit, dict[str, Gain]] = field(default_factory=Memo)
     ridge_curve: Memo[tuple[Basis, str], ErrorCurve | None] = field(default_factory=Memo)
     degree_curve: Memo[tuple[Fit, str, str], ErrorCurve | None] = field(default_factory=Memo)
+    _names: list[str] = field(default_factory=list)  # of the model columns
     _shown: tuple[Run, Ghost, Ghost | None] | None = None
 
-    def rename(self, old: str, typed: str) -> None:
+    def rename(self, old: str, typed: str) -> str:
         """In all that is remembered, too."""
         new = self.dataset.rename(old, typed)
         self.history.rename(old, new, dict(self.dataset.chosen.reading.names))
         house = {new if name == old else name: value for name, value in self.view.house.items()}
         self.view, self.last_change = replace(self.view, column=new, house=house), None
+        self._names = []
+        return new
+
+    def keep_pair(self, names: list[str]) -> None:
+        """The contours keep their two parameters when others come or go."""
+
+        def moved(j: int | None) -> int | None:
+            if not j or j > len(self._names):
+                return j
+            return names.index(name) + 1 if (name := self._names[j - 1]) in names else None
+
+        if names != self._names:
+            self.view = replace(self.view, across=moved(self.view.across), up=moved(self.view.up))
+            self._names = names
 
     def begin_house(self, house: Mapping[str, str], sale: int | None) -> None:
         self.view, self.last_change = replace(self.view, house=house, sale=sale), None

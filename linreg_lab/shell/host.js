@@ -12,10 +12,31 @@ export default function mount({ data, setTriggerValue }) {
     window.linregLessons = data.lessonsBegun; // a lesson opens at its sentence
     document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   }
+  followLesson(data.lesson);
+  window.onpopstate = () => {
+    window.linregWentBack = performance.now();
+    setTriggerValue("history", `?${lessonIn(location.href)}`);
+  };
   document.onclick = ({ target }) => {
     if (target.dataset?.line) setTriggerValue("line", Number(target.dataset.line));
   };
   return whenReconnected(() => setTriggerValue("reconnect", true));
+}
+
+const lessonIn = (url) => new URL(url, location.href).searchParams.get("lesson") ?? "";
+
+/** The button that starts or closes a lesson goes with the click, and would take the focus along. */
+function followLesson(lesson) {
+  const [before, button] = [window.linregLesson ?? lesson, lesson ? "lesson" : "welcome"];
+  window.linregLesson = lesson;
+  if (!before === !lesson) return;
+  setTimeout(() => {
+    const row = document.querySelector(`.st-key-row-${button}`);
+    const buttons = [
+      ...(row ?? document.querySelector('[data-testid="stMain"]')).querySelectorAll("button"),
+    ];
+    buttons.find((each) => each.offsetParent)?.focus({ preventScroll: true });
+  }, 100);
 }
 
 /** On a phone the sidebar covers the page, and so hides what a choice in it did. */
@@ -81,16 +102,16 @@ function downloadWhatWasTyped() {
 /**
  * An entry for each change of a setting would leave the Back button stuck on this page. And
  * Streamlit writes the next page's settings into this page's entry, which should keep its own.
+ * Beginning a lesson does get an entry, so that Back leaves it.
  */
 function keepSettingsOutOfHistory(query) {
   history.pushState = (state, title, url) => {
     const isSamePage = new URL(url, location.href).pathname === location.pathname;
-    history.replaceState(
-      state,
-      title,
-      isSamePage ? url : location.pathname + (query && `?${query}`),
-    );
-    if (!isSamePage) History.prototype.pushState.call(history, state, title, url);
+    const hasGoneBack = performance.now() - (window.linregWentBack ?? -1e9) < 2000;
+    const beginsLesson = lessonIn(url) && !lessonIn(`?${query}`) && !lessonIn(location.href);
+    const isNew = !isSamePage || (beginsLesson && !hasGoneBack);
+    history.replaceState(state, title, isNew ? location.pathname + (query && `?${query}`) : url);
+    if (isNew) History.prototype.pushState.call(history, state, title, url);
   };
 }
 

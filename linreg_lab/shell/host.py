@@ -87,9 +87,18 @@ def may_be_echo(key: str) -> bool:
 
 
 def end_run(
-    language: str, lessons_begun: int, choices: str, on_line: Callable[[int], object]
+    language: str,
+    lessons_begun: int,
+    choices: str,
+    on_line: Callable[[int], object],
+    on_history: Callable[[str], object],
 ) -> None:
-    """When `choices` changes, a phone's drawer closes."""
+    """When `choices` changes, a phone's drawer closes. Back and Forward give their entry's
+    lesson."""
+
+    def travelled() -> None:
+        if lesson := st.session_state["page"].get("history"):
+            on_history(lesson.removeprefix("?"))
 
     def line_clicked() -> None:
         if line := st.session_state["page"].get("line"):
@@ -105,10 +114,12 @@ def end_run(
                 "lessonsBegun": lessons_begun,
                 "choices": choices,
                 "query": query,
+                "lesson": st.query_params.get("lesson", ""),
             },
             key="page",
             on_reconnect_change=lambda: None,
             on_line_change=line_clicked,
+            on_history_change=travelled,
         )
     _forget_undrawn_widgets()
 
@@ -121,9 +132,15 @@ def in_address_bar() -> dict[str, list[str]]:
     return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
-def uploader(
-    label: str, name: str, receive: Callable[[str, bytes], object], hint: str | None
-) -> None:
+@contextmanager
+def door(label: str, key: str, **look: Any) -> Iterator[bool]:
+    """A popover, and whether it is open. Its widgets must be made only then: one that is made while
+    it is shut shows its default, not its value."""
+    with (popover := st.popover(label, key=key, on_change="rerun", **look)):
+        yield bool(popover.open)
+
+
+def uploader(label: str, name: str, receive: Callable[[str, bytes], object]) -> None:
     """It hands its file over and is empty again. Left in the widget, a file would be copied on
     every rerun, and lost on a change of page."""
     turn = st.session_state.setdefault(f"{name}-turn", 0)
@@ -137,7 +154,7 @@ def uploader(
             with _softly():
                 _context().uploaded_file_mgr.remove_file(_context().session_id, file.file_id)
 
-    st.file_uploader(label, key=key, help=hint, on_change=uploaded)
+    st.file_uploader(label, key=key, on_change=uploaded)
 
 
 def upload_words(button: str, limit: str) -> str:

@@ -10,7 +10,7 @@ from linreg_core import DataError
 from linreg_lab import served
 from linreg_lab.dataset import Dataset
 from linreg_lab.i18n import LANGUAGES, quoted
-from linreg_lab.lessons.views import LESSONS, Lesson
+from linreg_lab.lessons.catalogue import BY_KEY, Lesson
 from linreg_lab.model import parameters
 from linreg_lab.model.parameters import Texts
 from linreg_lab.model.settings import Settings
@@ -36,8 +36,11 @@ def describe(workspace: Workspace) -> Texts:
         texts = _texts(workspace.sample, workspace.sample.dataset.chosen)
     if workspace.lesson:
         (lesson, desk), aside = workspace.lesson, texts
-        texts = {"lesson": [str(LESSONS.index(lesson) + 1)]}
-        texts |= parameters.to_texts(desk.dataset.chosen, desk.view)
+        texts = {"lesson": [lesson.key]}
+        changed = parameters.to_texts(desk.dataset.chosen, desk.view)
+        texts |= changed or {
+            "scaling": [desk.dataset.chosen.descent.scaling]
+        }  # bare, it starts over
         if aside:
             texts["aside"] = [parameters.pack(aside)]
     elif len(urlencode(texts, doseq=True)) > LONGEST_UNPACKED:
@@ -101,7 +104,7 @@ def _last(texts: Texts, name: str) -> str:
 
 
 def _lesson(texts: Texts) -> Lesson | None:
-    return {str(n): lesson for n, lesson in enumerate(LESSONS, 1)}.get(_last(texts, "lesson"))
+    return BY_KEY.get(_last(texts, "lesson"))
 
 
 def _desk(opened: Callable[[Settings], Dataset], texts: Texts, errors: list[DataError]) -> Desk:

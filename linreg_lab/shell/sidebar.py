@@ -6,26 +6,28 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from linreg_core import MODES
-from linreg_lab import i18n
+from linreg_lab import formats, i18n
 from linreg_lab.formats import short
 from linreg_lab.i18n import _
 from linreg_lab.labels import SCALINGS
 from linreg_lab.lessons import widgets as lessons_widgets
 from linreg_lab.model import looks
-from linreg_lab.shell import text, upload
+from linreg_lab.shell import host, text, upload
 from linreg_lab.shell.binding import bound, later, setting
 from linreg_lab.shell.workspace import Workspace
 
 
-def show(workspace: Workspace) -> DeltaGenerator:
-    """Returns the place for what has to wait until the page has its run."""
+def show(workspace: Workspace) -> DeltaGenerator | None:
+    """Returns the place for what has to wait until the page has its run, if that is open."""
     with st.sidebar:
         with st.container(gap="xsmall"):
             _file(workspace)
         if not (workspace.saved and workspace.page == "predict"):
-            _columns(workspace)
-        lessons_widgets.lessons(workspace)
-        teachers = st.container()
+            _model(workspace)
+        with (door := st.expander(_("Lessons and hand-outs"), key="teaching", on_change="rerun")):
+            if door.open:
+                lessons_widgets.lessons(workspace)
+            teachers = st.container() if door.open else None
         _language(workspace)
     return teachers
 
@@ -35,12 +37,31 @@ def _file(workspace: Workspace) -> None:
         _("CSV, Excel, Parquet or a saved model"),
         "upload",
         workspace.open,
-        _("It is held in memory for your visit only."),
     )
     if workspace.own:
         upload.remove_button(
             workspace.own.dataset.name, partial(workspace.adopt, None), "remove-own"
         )
+
+
+def _model(workspace: Workspace) -> None:
+    model = workspace.settings.model
+    with st.container(gap="xsmall"):
+        names = formats.listed((short(name, 20) for name in model.inputs), 8)
+        text.aside(
+            _("Predicting “{target}” from {names}.", target=model.target or "?", names=names or "?")
+        )
+        with host.door(_("Choose target and features"), "choose", width="stretch") as is_open:
+            if is_open:
+                _columns(workspace)
+    labels = {mode: str(SCALINGS[mode]) for mode in MODES}
+    st.selectbox(
+        _("Feature scaling"),
+        MODES,
+        format_func=labels.__getitem__,
+        filter_mode=None,
+        **setting("scaling"),
+    )
 
 
 def _columns(workspace: Workspace) -> None:
@@ -71,25 +92,13 @@ def _columns(workspace: Workspace) -> None:
                 size="small",
                 on_click=later(workspace.retype, name, "category"),
             )
-    labels = {mode: str(SCALINGS[mode]) for mode in MODES}
-    st.selectbox(
-        _("Feature scaling"),
-        MODES,
-        format_func=labels.__getitem__,
-        filter_mode=None,
-        **setting("scaling"),
-    )
 
 
 def _language(workspace: Workspace) -> None:
-    st.session_state["language"] = i18n.language.get()
-    st.segmented_control(
-        "Language · 语言",
-        i18n.LANGUAGES,
-        format_func=i18n.LANGUAGES.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        size="small",
-        key="language",
-        on_change=lambda: setattr(workspace, "language", st.session_state["language"]),
-    )
+    """Its callback cannot wait its turn, as the page's first words come before that."""
+    for code, name in i18n.LANGUAGES.items():
+        if code != i18n.language.get():
+            switch = partial(setattr, workspace, "language", code)
+            st.button(
+                name, key="language", type="tertiary", icon=":material/language:", on_click=switch
+            )

@@ -10,10 +10,8 @@ from linreg_lab.shell import host, text
 from linreg_lab.shell.binding import later
 
 
-def uploader(
-    label: str, name: str, receive: Callable[[str, bytes], object], hint: str | None = None
-) -> None:
-    host.uploader(label, name, lambda *file: later(receive, *file)(), hint)
+def uploader(label: str, name: str, receive: Callable[[str, bytes], object]) -> None:
+    host.uploader(label, name, lambda *file: later(receive, *file)())
 
 
 def remove_button(file_name: str, remove: Callable[[], object], key: str) -> None:

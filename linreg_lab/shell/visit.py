@@ -17,7 +17,9 @@ def run() -> None:
     host.begin_run()
     st.set_page_config(page_title="linreg-lab", page_icon="📉", layout="wide")
     workspace = _workspace()
-    largest = i18n._("Up to {n} MB", n=st.get_option("server.maxUploadSize"))
+    largest = i18n._(
+        "Up to {n} MB, kept for your visit only", n=st.get_option("server.maxUploadSize")
+    )
     words = host.upload_words(i18n._("Upload"), largest)
     st.html(f"<style>{assets.styles()}{host.STYLES}{words}</style>")
     name, page = routing.navigation()
@@ -31,8 +33,8 @@ def run() -> None:
 
     with st.container(key="working"):
         binding.wait_for(catch_up, i18n._("Reading the file…"), outlives_run=True)
-    links.record(workspace)
     routing.follow(workspace, page)
+    links.record(workspace)
     teachers = sidebar.show(workspace)
     routing.links_for_phones()
     with suppress(routing.NothingMore):
@@ -41,8 +43,9 @@ def run() -> None:
             page.run()
         except MemoryError:
             text.notice(str(OUT_OF_MEMORY), "error")
-    with teachers:
-        lessons_widgets.for_teachers(workspace)
+    if teachers:
+        with teachers:
+            lessons_widgets.for_teachers(workspace)
     house_card.show(workspace)
     host.end_run(
         i18n.language.get(),
@@ -55,6 +58,7 @@ def run() -> None:
             )
         ),
         lambda line: binding.later(workspace.look_at, line)(),
+        lambda lesson: binding.later(workspace.travel_to, lesson)(),
     )
 
 
@@ -62,7 +66,7 @@ def _workspace() -> Workspace:
     if "workspace" not in st.session_state:
         _speak(st.query_params.get("lang"))
         st.session_state["workspace"] = links.restore(host.in_address_bar())
-    _speak(st.session_state.get("language") or binding.workspace().language)
+    _speak(binding.workspace().language)
     return binding.workspace()
 
 

@@ -7,13 +7,15 @@ from threading import Event
 from typing import Any
 
 from linreg_core import DataError
+from linreg_core.methods import METHODS
 from linreg_lab import served
 from linreg_lab.comparing.race import MOST_PINS, Entry
 from linreg_lab.dataset import Dataset
 from linreg_lab.exploring.views.steps import rule
-from linreg_lab.formats import line
+from linreg_lab.formats import line, shortest
 from linreg_lab.i18n import Message, quoted
-from linreg_lab.lessons.views import Lesson
+from linreg_lab.lessons.catalogue import BY_KEY, Lesson
+from linreg_lab.lessons.exercises import Exercise, exercise_for
 from linreg_lab.model import saved
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Undecided
@@ -120,10 +122,9 @@ class Workspace:
 
     @property
     def hides_answer(self) -> bool:
-        is_guessable = self.page in ("train", "compare", "scaling")
         return (
             self.hides_answers
-            and is_guessable
+            and self.page != "data"
             and self.revealed != (self.page, self.dataset.chosen)
         )
 
@@ -179,6 +180,7 @@ class Workspace:
             self.change(start=None)
             trial = self.dataset.trial()
         self.desk.history.add(trial.settings)
+        self.desk.keep_pair(trial.design.names)
         return trial
 
     def change_if_fit(self, **changes: Any) -> None:
@@ -248,7 +250,8 @@ class Workspace:
             raise DataError(
                 "{n} runs are pinned already. Unpin one on the Compare page.", n=MOST_PINS
             )
-        self.pins.append(Entry.of(trial))
+        free = min({*range(1, MOST_PINS + 1)} - {pin.number for pin in self.pins})
+        self.pins.append(replace(Entry.of(trial), number=free))
 
     # Files
 
@@ -260,6 +263,8 @@ class Workspace:
         # How to descend outlasts a file; what is said of its columns does not.
         before = (self.own or self.sample).dataset.chosen
         descent = replace(before.descent, start=None)
+        if (self.own or self.sample).dataset.is_slowed:
+            descent = replace(descent, alpha=None)
         if before.model.evidence:  # whose method came with it
             descent = DescentSpec(descent.scaling)
         if descent.optimiser.alpha_is_a_distance:
@@ -278,6 +283,8 @@ class Workspace:
                 raise DataError("The link needs {names}, which this file lacks.", names=names)
             undone = outdated(dataset, self.awaited[1].dropped if self.awaited else None)
             dataset.trial()
+            if not self.awaited:
+                dataset.slow_down()
         except (Undecided, BadStart):
             pass
         except DataError as error:
@@ -328,6 +335,52 @@ class Workspace:
         self.lesson = lesson, Desk(Dataset.sample(lesson.settings), lesson.view)
         self.lessons_begun += 1
         self.next_page = lesson.page
+
+    def travel_to(self, key: str) -> None:
+        """Back or Forward has reached an entry with this lesson, or with none."""
+        if not (lesson := BY_KEY.get(key)):
+            self.end_lesson()
+        elif not self.lesson:
+            self.begin_lesson(lesson)
+
+    @property
+    def exercise(self) -> Exercise | None:
+        """The course's, that the visitor's own file could be for."""
+        return exercise_for(self.dataset.table) if self.own and not self.lesson else None
+
+    @property
+    def is_as_set(self) -> bool:
+        exercise, now = self.exercise, self.settings
+        return bool(
+            exercise and now == exercise.settings(self.dataset.table, now.model.target or "")
+        )
+
+    def set_up_exercise(self) -> None:
+        if exercise := self.exercise:
+            table = self.dataset.table.retyped(
+                replace(self.dataset.chosen.reading, gaps={}, types={})
+            )
+            settings = exercise.settings(table, self.settings.model.target or "")
+            self.if_fit(partial(setattr, self.dataset, "chosen", settings))
+
+    def choose_method(self, name: str) -> None:
+        how = self.settings.descent
+        carries_over = METHODS[name].alpha_is_a_distance == how.optimiser.alpha_is_a_distance
+        self.change(method=name, alpha=how.alpha if carries_over else None)
+        if how.alpha and not carries_over:
+            self.messages.append(
+                Message(
+                    "Adam measures α in other units, so {alpha} gave way to this method's usual α.",
+                    alpha=shortest(how.alpha),
+                )
+            )
+
+    def rename(self, old: str, typed: str) -> None:
+        new, names = self.desk.rename(old, typed), self.dataset.chosen.reading.names
+        for j, pin in enumerate(self.pins):
+            if pin.file_name == self.dataset.name:
+                settings = pin.settings.renamed(lambda name: new if name == old else name)
+                self.pins[j] = replace(pin, settings=settings.changed(names=names))
 
     def end_lesson(self) -> None:
         self.lesson = None

@@ -7,7 +7,7 @@ import pytest
 from linreg_core.methods import Method
 from linreg_lab.dataset import Dataset
 from linreg_lab.formats import limit, number
-from linreg_lab.lessons.views import LESSONS
+from linreg_lab.lessons.catalogue import LESSONS
 from linreg_lab.model.settings import DescentSpec
 from linreg_lab.training.diagnosis import diagnose
 from linreg_lab.training.held_out import held_out_costs

@@ -1,7 +1,7 @@
 import pytest
 
 from linreg_lab.explaining.views.errors import name_of
-from linreg_lab.lessons.views import LESSONS
+from linreg_lab.lessons.catalogue import LESSONS
 from linreg_lab.model.filters import Filter
 from linreg_lab.model.settings import DescentSpec, Settings
 from linreg_lab.reading.options import ReadOptions

@@ -19,6 +19,8 @@ def arrays(sent):
 
 
 class App:
+    doors = ()
+
     def __init__(self, link):
         page, _, query = link.partition("?")
         self.test = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=40)
@@ -28,6 +30,8 @@ class App:
             self.go(page)
 
     def run(self):
+        for key in self.doors:
+            self.test.session_state[key] = True
         self.test.run()
         assert [error.value for error in self.test.exception] == []
         return self
@@ -50,7 +54,16 @@ class App:
         return [row["cells"] for row in self.scenes[scene]["table"]["rows"]]
 
     def widget(self, kind, label):
+        """It is looked for behind the doors too."""
+        if not any(each.label == label for each in self.test.get(kind)):
+            self.doors = ("door", "choose", "by-hand", "axes", "rename", "teaching")
+            self.run()
         return next(each for each in self.test.get(kind) if each.label == label)
+
+    def send(self, **changes):
+        """As the player does."""
+        self.workspace.change(**changes)
+        return self.run()
 
     def set(self, kind, label, value):
         self.widget(kind, label).set_value(value)

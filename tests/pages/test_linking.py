@@ -14,11 +14,7 @@ def test_a_link_waits_for_a_file_that_has_its_columns_and_names_them(app):
 
 
 def test_a_lesson_and_what_it_set_aside_survive_a_reload(app):
-    visit = (
-        app("?alpha=0.07&across=2")
-        .click("4 · α too large")
-        .set("text_input", "Learning rate α", "2")
-    )
+    visit = app("?alpha=0.07&across=2").click("4 · α too large").send(alpha=2.0)
     again = app(f"?{visit.link}")
     assert "Lesson 4" in again.text
     assert "Diverged: α = 2" in again.text

@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_lab.comparing.race import MOST_PINS, Entry, Race, Search
 from linreg_lab.comparing.views.differences import differences
-from linreg_lab.formats import needed, number, shortest
+from linreg_lab.formats import needed, number, short, shortest
 from linreg_lab.i18n import _
 from linreg_lab.labels import GRADES, STATUSES, TRIALS
 from linreg_lab.model.settings import MOST_RATES
@@ -30,7 +30,12 @@ def keep_colours(rates: tuple[float, ...], before: dict[float, int]) -> dict[flo
 
 def label(race: Race, entry: Entry) -> str:
     """α, and then each way in which the entry differs from the race."""
-    return " · ".join([f"α = {shortest(entry.run.alpha)}", *differences(entry.settings, race.base)])
+    return " · ".join(
+        [
+            f"α = {shortest(entry.run.alpha)}",
+            *(short(each, 40) for each in differences(entry.settings, race.base)),
+        ]
+    )
 
 
 def race_scene(
@@ -42,7 +47,8 @@ def race_scene(
         alpha, button = entry.run.alpha, Button(_("Train"), Press("train", str(entry.run.alpha)))
         entrants.append(_entrant(entry, f"α = {shortest(alpha)}", series[alpha], button))
     free = (index for index in range(MOST_RATES + MOST_PINS) if index not in series.values())
-    for n, (pin, index) in enumerate(zip(race.pins, free, strict=False), 1):
+    for pin, index in zip(race.pins, free, strict=False):
+        n = pin.number
         said, button = (
             _("pin {n}: {label}", n=n, label=label(race, pin)),
             Button(_("Unpin"), Press("unpin", pin.id)),
@@ -65,6 +71,15 @@ def race_scene(
                 height=190,
             )
             for line, row in entrants
+        ]
+    if any(not np.isclose(pin.run.best_cost, race.floor) for pin in race.pins):
+        whose = _("J* of the raced model = {cost}") if series else _("the lowest J* = {cost}")
+        said = whose.format(cost=number(race.floor, 4))
+        charts = [
+            replace(c, cost=replace(c.cost, floor_label=said))
+            if c.cost and c.cost.floor_label
+            else c
+            for c in charts
         ]
     is_steep = any(
         curves.starts_steeply(line, int(steps[-1])) for line in lines if not line.diverges

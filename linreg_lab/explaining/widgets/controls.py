@@ -15,7 +15,7 @@ from linreg_lab.model import improving, parameters, saved
 from linreg_lab.model.spec import MOST_DEGREE, Shape
 from linreg_lab.model.terms import SHAPES
 from linreg_lab.model.validation import Validation
-from linreg_lab.shell import text
+from linreg_lab.shell import host, text
 from linreg_lab.shell.binding import bound, later, later_with_progress, setting, wait_for
 from linreg_lab.shell.workspace import Workspace
 from linreg_lab.training.trial import Trial
@@ -37,6 +37,9 @@ def verdict_row(workspace: Workspace, trial: Trial, validation: Validation | Non
                 help=_("Add every plausible term, each with the penalty that the data gives it."),
                 on_click=later_with_progress(workspace.improve, _("Improving the model…")),
             )
+        with host.door(_("Change by hand"), "by-hand") as is_open:
+            if is_open:
+                _by_hand(workspace)
         exports_widgets.download(
             _("Save model"), "model.json", lambda: saved.save(trial.fit.appraiser)
         )
@@ -73,7 +76,7 @@ def improvement(workspace: Workspace, trial: Trial) -> None:
                 text.aside(errors.bought(gains[kind]))
 
 
-def by_hand(workspace: Workspace) -> None:
+def _by_hand(workspace: Workspace) -> None:
     model, table = workspace.settings.model, workspace.dataset.table
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         if model.ridge or not model.evidence:
@@ -87,11 +90,6 @@ def by_hand(workspace: Workspace) -> None:
                     shown=shortest(model.ridge),
                 ),
             )
-        if quantities := [name for name in model.features or () if table.kind(name) != "category"]:
-            with st.popover(_("Shape a column"), key="shape"):
-                _shape(workspace, quantities)
-        with st.popover(_("Combine two"), key="combine"):
-            _combine(workspace)
         st.checkbox(
             _("Fit logarithms"),
             help=_(
@@ -100,6 +98,14 @@ def by_hand(workspace: Workspace) -> None:
             ),
             **bound("log_target", model.log_target, workspace.take_logarithms),
         )
+    shaping, combining = st.columns(2, gap="medium", width=480)
+    shaping.caption(_("Shape a column"))
+    combining.caption(_("Combine two"))
+    if quantities := [name for name in model.features or () if table.kind(name) != "category"]:
+        with shaping:
+            _shape(workspace, quantities)
+    with combining:
+        _combine(workspace)
 
 
 def _shape(workspace: Workspace, quantities: list[str]) -> None:

@@ -15,7 +15,7 @@ from linreg_lab.model import looks
 from linreg_lab.model.filters import Filter
 from linreg_lab.model.variables import BLANK
 from linreg_lab.reading.columns import Column
-from linreg_lab.shell import stage, text
+from linreg_lab.shell import host, stage, text
 from linreg_lab.shell.binding import bound, later, wait_for
 from linreg_lab.shell.workspace import Workspace
 from linreg_lab.training.trial import Trial
@@ -130,10 +130,10 @@ def _edit(workspace: Workspace, column: Column) -> None:
         units = {**dataset.settings.reading.units, name: unit.strip()}
         workspace.change(units={other: told for other, told in units.items() if told})
 
-    with st.popover(_("Rename"), key="rename"):
-        st.text_input(
-            _("Name"), **bound(f"name-{name}", name, partial(workspace.desk.rename, name))
-        )
+    with host.door(_("Rename"), "rename") as is_open:
+        if not is_open:
+            return
+        st.text_input(_("Name"), **bound(f"name-{name}", name, partial(workspace.rename, name)))
         st.text_input(
             _("Unit"),
             disabled=column.kind == "date",

@@ -21,20 +21,20 @@ export class Picture {
     this.title = element("span", { class: "title" });
     this.reset = element("button", { type: "button", hidden: "", onclick: () => this.resetZoom() });
     this.save = element("button", { type: "button", onclick: () => this.savePicture() }, "PNG");
-    this.switches = [false, true].map((showsFit) =>
-      element("button", { type: "button", onclick: () => player.prefer({ showsFit }) }),
-    );
+    this.switch = element("button", { type: "button" });
+    this.switch.onclick = () => player.prefer({ showsFit: this.spec !== player.scene.fitChart });
     this.canvas = element("canvas");
     this.plot = /** @type {Plot} */ (
       /** @type {HTMLElement} */ (element("div", { class: "plot" }))
     );
     this.plot.onclick = (event) => this.pick(event);
+    this.plot.onpointerdown = this.plot.onpointermove = (event) => this.drag(event);
     this.plot.onpointerenter = () => this.syncHover();
     this.stage = element("div", { class: "stage", role: "img" }, this.canvas, this.plot);
     this.node = element(
       "div",
       { class: "chart" },
-      element("div", { class: "head" }, this.title, this.reset, ...this.switches, this.save),
+      element("div", { class: "head" }, this.title, this.reset, this.switch),
       this.stage,
     );
     this.zooms = 0;
@@ -42,18 +42,17 @@ export class Picture {
 
   /** @param {Chart} spec */
   describe(spec) {
-    const { text, fitChart, charts } = this.player.scene;
+    const { text, fitChart, charts, steps } = this.player.scene;
     this.spec = spec;
-    this.switches.forEach((button, isFit) => {
-      button.hidden = !fitChart || spec === charts[0];
-      button.textContent = isFit ? text.fit : text.path;
-      button.ariaPressed = String(Boolean(isFit) === (spec === fitChart));
-    });
+    this.switch.hidden = !fitChart || spec === charts[0];
+    this.switch.textContent = spec === fitChart ? text.path : text.fit;
+    this.save.textContent = steps ? `${text.savePicture}: ${spec.title}` : "PNG";
+    if (!steps) this.title.parentElement?.append(this.save); // or it is in the bar's menu
     this.title.textContent = this.title.title = spec.title;
     this.reset.textContent = text.resetZoom;
     this.save.setAttribute("aria-label", `${text.savePicture}: ${spec.title}`);
     this.stage.setAttribute("aria-label", spec.alt);
-    this.stage.style.height = `${spec.height}px`;
+    this.stage.style.height = `var(--fitting, ${spec.height}px)`;
     this.node.classList.toggle("pickable", spec.isPickable);
   }
 
@@ -62,7 +61,8 @@ export class Picture {
     /** @type {Json} */
     const layout = {
       ...this.spec.layout,
-      ...(this.spec.cost && costLayout(this.spec.cost, axes, scene.text)),
+      ...(this.spec.cost &&
+        costLayout(this.spec.cost, axes, scene.text, this.stage.clientWidth < 340)),
     };
     for (const name of ["xaxis", "yaxis"]) {
       layout[name] = { ...AXIS, ...layout[name], title: { standoff: 6, ...layout[name]?.title } };
@@ -83,7 +83,7 @@ export class Picture {
       hovermode: "closest",
       hoverdistance: REACH,
       hoverlabel: { bgcolor: "paper", font: { color: "ink" } },
-      dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // or a thumb cannot scroll
+      dragmode: scene.hand || matchMedia("(pointer: coarse)").matches ? false : "zoom", // or a thumb cannot scroll
       ...layout,
       font: { family: theme.font, size: 13, color: "ink" },
       paper_bgcolor: "clear",
@@ -137,7 +137,6 @@ export class Picture {
   }
 
   draw() {
-    const { axes, timeline, theme } = this.player;
     const layout = this.plot._fullLayout;
     if (!layout?.xaxis?._length) return;
     const [width, height] = [layout.width, layout.height].map((size) =>
@@ -150,7 +149,7 @@ export class Picture {
     if (!context) return;
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.clearRect(0, 0, layout.width, layout.height);
-    paint(context, layout, layersAt(this.spec, axes, timeline), theme);
+    paint(context, layout, this.layers(), this.player.theme);
   }
 
   syncHover() {
@@ -173,7 +172,7 @@ export class Picture {
   houseAt(left, top) {
     const { xaxis, yaxis } = this.plot._fullLayout;
     const { data, fit } = this.spec;
-    const houses = data.filter((trace) => trace.customdata);
+    const houses = data.filter((trace) => trace.customdata && trace.mode);
     if (fit?.lines) {
       const [{ x, y }] = layersAt(this.spec, this.player.axes, this.player.timeline).slice(-1);
       houses.push({ x, y, customdata: fit.lines });
@@ -188,31 +187,42 @@ export class Picture {
     return line;
   }
 
-  /** @param {MouseEvent} event */
-  pick(event) {
+  /**
+   * Where the pointer is: in pixels from the axes' corner, and in their units if it is within them.
+   * @param {MouseEvent} event
+   */
+  locate(event) {
     const { xaxis, yaxis } = this.plot._fullLayout;
     const corner = this.plot.getBoundingClientRect();
-    const [left, top] = [event.clientX - corner.left, event.clientY - corner.top];
-    const line = this.houseAt(left - xaxis._offset, top - yaxis._offset);
+    const left = event.clientX - corner.left - xaxis._offset;
+    const top = event.clientY - corner.top - yaxis._offset;
+    const shares = [left / xaxis._length, 1 - top / yaxis._length];
+    const point = [xaxis, yaxis].map(({ range: [from, to] }, j) => from + shares[j] * (to - from));
+    return { left, top, point: Math.min(...shares) < 0 || Math.max(...shares) > 1 ? null : point };
+  }
+
+  /** @param {MouseEvent} event */
+  pick(event) {
+    const { left, top, point } = this.locate(event);
+    const line = this.houseAt(left, top);
     if (line) this.player.send({ line });
-    if (!this.spec.isPickable) return;
-    const across = (left - xaxis._offset) / xaxis._length;
-    const up = 1 - (top - yaxis._offset) / yaxis._length;
-    if (Math.min(across, up) < 0 || Math.max(across, up) > 1) return;
-    /**
-     * @param {PlotlyAxis} axis
-     * @param {number} share
-     */
-    const at = ({ range: [from, to] }, share) => from + share * (to - from);
-    this.player.send({
-      chart: this.player.pictures.indexOf(this),
-      x: at(xaxis, across),
-      y: at(yaxis, up),
-    });
+    else if (this.spec.isPickable && point)
+      this.player.send({ chart: this.player.pictures.indexOf(this), x: point[0], y: point[1] });
+  }
+
+  /** @param {PointerEvent} event */
+  drag(event) {
+    const point = event.buttons && this.player.hand && this.locate(event).point;
+    if (point) this.player.hand?.drag(this, point);
+  }
+
+  layers() {
+    const { hand, axes, timeline } = this.player;
+    return hand ? hand.layers(this) : layersAt(this.spec, axes, timeline);
   }
 
   async savePicture() {
-    const { plotly, theme, axes, timeline } = this.player;
+    const { plotly, theme } = this.player;
     const { width, height } = this.plot._fullLayout;
     const [scale, heading] = [2, 30];
     const picture = element("canvas", { width: width * scale, height: (height + heading) * scale });
@@ -230,7 +240,7 @@ export class Picture {
     context.fillText(this.spec.title, 10, 20);
     context.translate(0, heading);
     context.drawImage(still, 0, 0, width, height);
-    paint(context, this.plot._fullLayout, layersAt(this.spec, axes, timeline), theme);
+    paint(context, this.plot._fullLayout, this.layers(), theme);
     element("a", {
       href: picture.toDataURL("image/png"),
       download: `${this.spec.name}.png`,
@@ -238,6 +248,7 @@ export class Picture {
   }
 
   remove() {
+    this.save.remove();
     this.player.plotly.purge(this.plot);
     this.node.remove();
   }

@@ -72,29 +72,50 @@ export class Controls {
     );
     this.logTime = element("input", { type: "checkbox" });
     this.logTime.onchange = () => player.prefer({ logTime: this.logTime.checked });
+    this.stepping = element(
+      "span",
+      { class: "stepping" },
+      button("restart", () => player.restart()),
+      button("back", () => player.step(-1)),
+      button("forward", () => player.step(1)),
+    );
+    this.saves = element("div", { class: "saves" });
+    const menu = element(
+      "details",
+      { class: "views" },
+      element("summary", {}, text.view),
+      element(
+        "div",
+        {},
+        element("label", {}, text.speed, this.speed),
+        element("label", {}, text.costAxis, this.cost),
+        element("label", {}, this.logTime, text.logTime),
+        this.saves,
+      ),
+    );
+    document.addEventListener(
+      "pointerdown",
+      ({ target }) => {
+        menu.open &&= menu.contains(/** @type {Node} */ (target));
+      },
+      { signal: player.listeners.signal },
+    );
     this.node = element(
       "div",
       { class: "bar" },
-      button("restart", () => player.restart()),
-      button("back", () => player.step(-1)),
       this.toggle,
-      button("forward", () => player.step(1)),
       this.scrubber,
       this.counter,
-      element(
-        "span",
-        { class: "views" },
-        this.speed,
-        this.cost,
-        element("label", {}, this.logTime, text.logTime),
-      ),
+      this.stepping,
+      menu,
     );
   }
 
   // After a new scene or a new preference.
   reset() {
     const { scene, axes, timeline, preferences } = this.player;
-    this.cost.hidden = !scene.charts.some((chart) => chart.cost);
+    this.cost.parentElement?.toggleAttribute("hidden", !scene.charts.some((chart) => chart.cost));
+    this.saves.replaceChildren(...this.player.pictures.map((picture) => picture.save));
     this.cost.value = axes.cost;
     this.speed.value = preferences.speed ?? "1.0";
     this.logTime.checked = axes.logTime;
@@ -110,6 +131,7 @@ export class Controls {
       const icon = isPlaying ? "pause" : "play";
       setIcon(this.toggle, icon, scene.text[icon]);
     }
+    this.stepping.classList.toggle("idle", isPlaying || timeline.isAtEnd);
     if (!isPlaying) this.scrubber.setAttribute("aria-valuetext", counted);
     this.wasPlaying = isPlaying;
   }
@@ -168,7 +190,7 @@ function keepsKey(target, key, isTabbing, root) {
   const fields =
     "input:not([type=range], [type=checkbox], [type=radio]), textarea, select, [contenteditable=true]";
   if (target.closest(`${fields}, [role=listbox], [role=menu], [role=dialog], canvas`)) return true;
-  if (target.matches(".dial input")) return key !== " ";
+  if (target.matches(".dial [type=range]")) return key !== " ";
   if (!isTabbing) return false;
   if (key === " ")
     return target.matches("button, summary, [type=checkbox], [type=radio], [role=tab]");

@@ -11,7 +11,9 @@ export class Slider {
   /** @type {Notch | null} under the finger */ held = null;
   /** @type {number | null} and not yet answered */ sent = null;
   timer = 0;
-  value = element("b");
+  said = "";
+  value = element("input", { type: "text", size: 7, spellcheck: "false", autocomplete: "off" });
+  name = element("span");
   outcome = element("span", { class: "answer" });
   zones = element("div", { class: "zones answer" });
   ticks = element("div", { class: "ticks" });
@@ -27,11 +29,18 @@ export class Slider {
     this.input.oninput = () => this.hold(Math.round(this.input.valueAsNumber));
     this.input.onchange = this.input.onpointerup = () => this.release();
     this.input.onkeydown = (event) => this.onKey(event);
+    this.value.onchange = () => this.enter(this.value.value);
     this.auto = element("button", { type: "button", onclick: () => player.send({ alpha: null }) });
     this.node = element(
       "div",
       { class: "dial" },
-      element("div", { class: "reading" }, this.value, this.auto, this.outcome),
+      element(
+        "div",
+        { class: "reading" },
+        element("label", {}, this.name, this.value),
+        this.auto,
+        this.outcome,
+      ),
       element("div", { class: "track" }, this.zones, this.input, this.ticks),
     );
   }
@@ -52,17 +61,17 @@ export class Slider {
     );
     this.ticks.replaceChildren(
       ...dial.notches.flatMap((notch, index) => {
-        const onclick = () => this.choose(index);
-        const tick = { type: "button", tabindex: -1, style: `left: ${at(index)}`, onclick };
-        return notch.isRung ? element("button", tick, notch.label) : [];
+        return notch.isRung ? element("span", { style: `left: ${at(index)}` }, notch.label) : [];
       }),
     );
     Object.assign(this.auto, { textContent: dial.auto, title: dial.autoHelp, hidden: !dial.auto });
+    this.name.textContent = dial.name;
     this.input.setAttribute("aria-label", dial.label);
     this.input.max = String(last);
     if (this.held) return;
     this.input.valueAsNumber = dial.position;
-    this.say(dial.reading, dial.outcome);
+    if (this.value.value === this.said || document.activeElement !== this.value)
+      this.say(dial.reading, "");
   }
 
   /**
@@ -70,9 +79,9 @@ export class Slider {
    * @param {string} outcome
    */
   say(reading, outcome) {
-    this.value.textContent = reading;
+    this.value.value = this.said = reading;
     this.outcome.textContent = outcome;
-    this.input.setAttribute("aria-valuetext", reading);
+    this.input.setAttribute("aria-valuetext", `α = ${reading}`);
   }
 
   /** @param {number} index */
@@ -80,7 +89,7 @@ export class Slider {
     const notch = this.dial.notches[index];
     if (!notch || notch === this.held) return;
     this.held = notch;
-    this.say(`α = ${notch.label}`, notch.outcome);
+    this.say(notch.label, notch.outcome);
     this.player.preview(notch);
   }
 
@@ -93,10 +102,16 @@ export class Slider {
     this.sent = held.alpha;
   }
 
-  /** @param {number} index */
-  choose(index) {
-    this.input.valueAsNumber = index;
-    this.hold(index);
+  /**
+   * Python reads what was typed. Offline, the nearest notch stands in.
+   * @param {string} typed
+   */
+  enter(typed) {
+    [this.said, this.sent] = [typed, Number.NaN];
+    if (!this.dial.isOffline) return this.player.send({ alpha: typed });
+    const gaps = this.dial.notches.map(({ alpha }) => Math.abs(Math.log(alpha / Number(typed))));
+    this.input.valueAsNumber = Math.max(gaps.indexOf(Math.min(...gaps)), 0);
+    this.hold(this.input.valueAsNumber);
     this.release();
   }
 

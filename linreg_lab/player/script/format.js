@@ -1,6 +1,5 @@
 // Text and colours. Users' text only ever enters the page as text nodes.
 
-/** @import { Scene } from "./scene.js" */
 /** @typedef {{ ink: string, font: string, colour: (name: string) => string }} Theme */
 
 /**
@@ -49,7 +48,7 @@ export function readTheme(root) {
 /**
  * Arrays of floats travel as base64; a matrix becomes an array of rows.
  * @param {string} json
- * @returns {Scene}
+ * @returns {any}
  */
 export function parseScene(json) {
   return JSON.parse(json, (_key, value) => {
@@ -62,4 +61,20 @@ export function parseScene(json) {
     if (width === undefined) return flat;
     return Array.from({ length: rows }, (_, i) => flat.subarray(i * width, (i + 1) * width));
   });
+}
+
+/**
+ * As `formats.number` writes it.
+ * @param {number} value
+ */
+export function formatNumber(value, digits = 6) {
+  const size = Math.abs(value);
+  if (!Number.isFinite(size)) return "–";
+  let text = size.toExponential(digits - 1).replace(/\.?0*e\+?/, "e");
+  if (size === 0 || (size >= 1e-4 && size < 1e12)) {
+    const places = size && Math.max(digits - 1 - Math.floor(Math.log10(size)), 0);
+    const [whole, part] = size.toFixed(places).split(".");
+    text = formatCount(Number(whole)) + `.${part ?? ""}`.replace(/\.?0*$/, "");
+  }
+  return value < 0 ? `−${text}` : text;
 }

@@ -65,7 +65,7 @@ export async function openHandout(host, packed) {
     verdict.textContent = variant.verdict;
     verdict.dataset.meanwhile = variant.meanwhile;
     verdict.hidden = !variant.verdict;
-    hide(handout.hidesAnswers);
+    hide(handout.hidesAnswers && !variant.scene.includes('"hand":{'));
     history.replaceState(null, "", `#${i + 1}-${j + 1}`); // for a reload, or a link to this sheet
     show(root, window.Plotly, variant.scene, `${i}-${j}`, { send });
   }

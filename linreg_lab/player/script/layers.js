@@ -14,9 +14,11 @@ import { LOG_ZERO, lastIndexAtOrBefore, momentAt } from "./timeline.js";
  * @property {string} colour
  * @property {number} [partial]
  * @property {number} [width]
+ * @property {number} [opacity]
  * @property {boolean} [dashed]
  * @property {boolean} [hasHead]
  * @property {boolean} [hasDots]
+ * @property {number} [grip] the radius of a handle at its head
  * @property {boolean} [isCloud]
  * @property {string} [label]
  * @property {string} [exitLabel]
@@ -45,13 +47,14 @@ export function layersAt(spec, axes, timeline) {
       hasHead: !curve.isGhost,
       ...reached(curve.steps, momentOf(curve, moment, axes)),
     }));
-  const paths = spec.paths.map((path) => ({
+  const paths = spec.paths.map((path, i) => ({
     x: path.x,
     y: path.y,
     colour: path.colour,
     hasHead: true,
-    width: spec.paths.length > 1 ? 0.7 : 1.8,
-    hasDots: true,
+    width: spec.paths.length > 1 ? 0.8 + 0.7 * i : 1.8, // the shortest, on top, is the boldest
+    hasDots: spec.paths.length === 1,
+    opacity: spec.paths.length > 1 ? 0.4 + (0.6 * i) / (spec.paths.length - 1) : 1,
     ...reached(path.steps, moment),
   }));
   return [...curves, ...paths, ...(spec.fit ? [fitAt(spec.fit, timeline.index)] : [])];
@@ -128,7 +131,7 @@ export function hoverTraces(layers, axes, text) {
  * @param {Axes} axes
  * @param {Words} text
  */
-export function costLayout(cost, axes, text) {
+export function costLayout(cost, axes, text, isNarrow = false) {
   const { last, floor } = cost;
   const isLog = axes.cost !== "linear";
   const range = isLog ? cost[axes.cost].map(Math.log10) : cost.linear;
@@ -141,7 +144,7 @@ export function costLayout(cost, axes, text) {
   };
   return {
     xaxis: {
-      ...iterationAxis(last, axes.logTime),
+      ...iterationAxis(last, axes.logTime, isNarrow),
       title: { text: axes.logTime ? text.logIteration : text.iteration },
     },
     yaxis: {
@@ -167,21 +170,25 @@ export function costLayout(cost, axes, text) {
  * @param {number} last
  * @param {boolean} isLog
  */
-export function iterationAxis(last, isLog) {
+export function iterationAxis(last, isLog, isNarrow = false) {
   const end = Math.max(last, 1);
   if (!isLog)
-    return { type: "linear", range: [-0.01 * end, 1.02 * end], ...(end < 8 && { dtick: 1 }) };
+    return {
+      type: "linear",
+      range: [-0.01 * end, 1.02 * end],
+      ...(end < 8 ? { dtick: 1 } : isNarrow && { nticks: 3 }),
+    };
   const decades = Math.log10(end);
-  const every = Math.ceil(decades / 6) || 1;
+  const every = Math.ceil(decades / (isNarrow ? 2.5 : 6)) || 1;
   /** @type {[number, string][]} */
   const ticks = [];
   for (let power = 0; power <= decades; power += every) {
-    for (const lead of decades < 2.3 ? [1, 2, 5] : [1]) {
+    for (const lead of decades < 2.3 && !isNarrow ? [1, 2, 5] : [1]) {
       const short = power < 5 ? formatCount(lead * 10 ** power) : `10<sup>${power}</sup>`;
       ticks.push([lead * 10 ** power, short]);
     }
   }
-  if (decades < 6) ticks.unshift([LOG_ZERO, "0"]);
+  if (decades < (isNarrow ? 2 : 6)) ticks.unshift([LOG_ZERO, "0"]);
   return {
     type: "log",
     range: [Math.log10(LOG_ZERO) - 0.02, decades + 0.02 * (decades + 1)],

@@ -57,6 +57,7 @@ export function paint(context, { xaxis, yaxis }, layers, theme) {
   context.lineJoin = "round";
   for (const layer of layers) {
     context.strokeStyle = context.fillStyle = theme.colour(layer.colour);
+    context.globalAlpha = layer.opacity ?? 1;
     context.setLineDash(layer.dashed ? [7, 4] : []);
     (layer.isCloud ? paintCloud : paintLine)(view, layer);
   }
@@ -119,7 +120,7 @@ function paintLine({ context, box, x, y, labels }, layer) {
   for (const point of points) context.lineTo(point[0], point[1]);
   context.stroke();
   const [across, up] = points[points.length - 1];
-  if (layer.hasHead) dot(context, across, up, 4.5);
+  if (layer.hasHead || layer.grip) dot(context, across, up, layer.grip ?? 4.5);
   const label = layer.label && labelFor(layer, points, box);
   if (label) labels.push(label);
 }

@@ -4,12 +4,14 @@ import { Picture } from "./chart.js";
 import { Controls, listenForKeys } from "./controls.js";
 import { Slider, withNotch } from "./dial.js";
 import { element, parseScene, readTheme } from "./format.js";
+import { HeldLine } from "./hand.js";
 import { Figures, table } from "./readout.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Axes, Event, Notch, Scene } from "./scene.js" */
 /** @typedef {Partial<Axes> & { speed?: string, showsFit?: boolean, wasShown?: boolean }} Preferences */
 
+const [BAR, LEAST_HEIGHT] = [44, 200]; // pixels
 const HOVER_SYNC_MS = 400;
 const LONGEST_FRAME_MS = 250; // so that a stall, or a hidden tab, skips nothing
 
@@ -32,6 +34,7 @@ export class Player {
   /** @type {Figures | null} */ figures = null;
   /** @type {HTMLElement | null} */ table = null;
   /** @type {Slider | null} */ slider = null;
+  /** @type {HeldLine | null} */ hand = null;
   /** @type {Notch | null} whose run is shown in place of the scene's own */ notch = null;
   id = "";
   isPlaying = false;
@@ -82,7 +85,8 @@ export class Player {
     this.slider = scene.dial && (this.slider ?? new Slider(this, scene.dial));
     if (scene.dial) this.slider?.describe(scene.dial);
     // The slider takes the top, and the buttons then go below the charts.
-    holdOnly(this.top, (this.slider ?? this.controls)?.node);
+    this.hand = scene.hand && new HeldLine(this, scene.hand);
+    holdOnly(this.top, (this.hand ?? this.slider ?? this.controls)?.node);
     holdOnly(this.under, this.slider ? this.controls?.node : undefined);
     this.figures = scene.readout && new Figures(scene.readout, scene.text);
     this.table = scene.table && table(scene.table, (press) => this.send(press));
@@ -160,7 +164,17 @@ export class Player {
     return `${this.root.clientWidth} ${this.pictures[0]?.stage.clientHeight}`;
   }
 
+  /** The first screen's charts take the height that notices leave, above the playback row. */
+  fitHeight() {
+    const page = this.root.closest('[data-testid="stMain"]') ?? document.documentElement;
+    const top = (this.pictures[0]?.stage.getBoundingClientRect().top ?? 0) + page.scrollTop;
+    const isFitted = this.scene.arrangement === "screen" && this.root.clientWidth > 576;
+    const height = Math.min(Math.max(Math.floor(innerHeight - top - BAR), LEAST_HEIGHT), 600);
+    this.root.style.setProperty("--fitting", isFitted ? `${height}px` : null);
+  }
+
   render() {
+    this.fitHeight();
     this.size = this.currentSize;
     this.controls?.reset();
     return Promise.all(this.pictures.map((picture) => picture.render()));
@@ -168,6 +182,7 @@ export class Player {
 
   refresh() {
     if (!this.id || !this.root.clientWidth) return;
+    this.fitHeight();
     const theme = readTheme(this.root);
     if (theme.ink === this.theme.ink && this.size === this.currentSize) return;
     this.theme = theme;
@@ -267,9 +282,13 @@ export class Player {
  * @param {string} json
  * @param {string} id
  * @param {Partial<Pick<Player, "preferences" | "send">>} [links]
+ * @param {Notch[]} [notches] if they travelled apart
  */
-export async function show(root, plotly, json, id, links) {
+export async function show(root, plotly, json, id, links, notches) {
+  /** @type {Scene} */
   const scene = root.player?.id === id ? root.player.loaded : parseScene(json);
+  if (scene.dial && notches) scene.dial.notches = notches;
   root.player = Object.assign(root.player ?? new Player(root, plotly, scene), links);
   if (root.player.id !== id) await root.player.load(scene, id);
+  else if (scene.dial && !root.player.notch) root.player.slider?.describe(scene.dial); // a refused α goes
 }

@@ -1,6 +1,6 @@
 // The numbers that move with the charts: J, θ, the next step's arithmetic, and a table of runs.
 
-import { element, fill } from "./format.js";
+import { element, fill, formatNumber } from "./format.js";
 
 /** @import { Press, Readout, Row, RunTable, Words } from "./scene.js" */
 /** @import { Timeline } from "./timeline.js" */
@@ -29,7 +29,9 @@ export class Figures {
    */
   show({ index, steps, isAtEnd }, isPaused) {
     this.values.forEach((node, i) => {
-      node.textContent = this.readout.figures[index][i];
+      const value = this.readout.figures[index][i];
+      const text = formatNumber(value);
+      node.textContent = text.length > 11 ? value.toExponential(4).replace("+", "") : text;
     });
     if (isPaused && !isAtEnd)
       this.step.replaceChildren(table(nextStep(this.readout, this.text, steps, index)));
@@ -48,8 +50,14 @@ export class Figures {
 export function nextStep({ names, figures, arithmetic, header, rule }, text, steps, index) {
   const [from, next] = [steps[index], steps[index + 1]];
   const skip = next - from > 1 ? ` · ${fill(text.skip, { n: next - from, to: next })}` : "";
+  const width = header.length - 2;
   const rows = names.map((name, j) => ({
-    cells: [name, figures[index][j + 1], ...arithmetic[index][j]],
+    cells: [
+      name,
+      ...[figures[index][j + 1], ...arithmetic[index].slice(j * width, (j + 1) * width)].map(
+        (value) => formatNumber(value),
+      ),
+    ],
     ...{ colour: null, dashed: false, isMarked: false, button: null },
   }));
   const caption = `${fill(text.step, { from, to: from + 1 })}: ${rule}${skip}`;

@@ -72,7 +72,7 @@ export interface Point {
 }
 
 export interface Slide {
-  alpha: number | null;
+  alpha: number | string | null;
 }
 
 export interface Button {
@@ -98,10 +98,10 @@ export interface RunTable {
 export interface Readout {
   names: string[];
   more: string;
-  figures: string[][];
+  figures: Float64Array[];
   rule: string;
   header: string[];
-  arithmetic: string[][][];
+  arithmetic: Float64Array[];
 }
 
 export interface Words {
@@ -111,6 +111,7 @@ export interface Words {
   back: string;
   forward: string;
   position: string;
+  view: string;
   speed: string;
   costAxis: string;
   logTime: string;
@@ -145,16 +146,30 @@ export interface Notch {
 }
 
 export interface Dial {
+  name: string;
   label: string;
+  isOffline: boolean;
   notches: Notch[];
   alpha: number;
   reading: string;
   position: number;
-  outcome: string;
   auto: string;
   autoHelp: string;
   cost: CostAxes;
   axes: Axes;
+}
+
+export interface Hand {
+  x: Float64Array;
+  y: Float64Array;
+  shift: number;
+  scale: number;
+  start: Float64Array;
+  alpha: number;
+  names: string[];
+  best: number;
+  bestLabel: string;
+  step: string;
 }
 
 export interface Scene {
@@ -169,6 +184,7 @@ export interface Scene {
   dial: Dial | null;
   fitChart: Chart | null;
   showsFit: boolean;
+  hand: Hand | null;
   text: Words;
 }
 

@@ -41,14 +41,14 @@ def _judged(trial: Trial, mode: str, columns: Iterable[int]) -> list[tuple[str, 
     judged = []
     for j in columns:
         ends, whole = central[:, j], extremes[:, j]
-        if ends[0] == ends[1]:  # nearly every house has the one value
-            ends = whole
-        verdict = judge_range(*ends)
-        if mode.startswith("zscore"):
-            verdict = "fine"  # its spread is 1; a long tail is for the outliers to tell
-        has_outliers = judge_range(*whole) != verdict and not data.constant[j]
-        outliers = _("outliers reach {span}", span=span(whole, 3)) if has_outliers else ""
-        said = _("constant") if data.constant[j] else str(RANGES[verdict])
+        said = str(RANGES[judge_range(*ends)])
+        if ends[0] == ends[1]:
+            said = _("constant") if data.constant[j] else _("nearly constant")
+        has_outliers = (
+            judge_range(*whole) == "too wide" and np.abs(whole).max() > 1.5 * np.abs(ends).max()
+        )
+        is_told = has_outliers or (ends[0] == ends[1] and not data.constant[j])
+        outliers = _("outliers reach {span}", span=span(whole, 3)) if is_told else ""
         judged.append((span(ends, 4 if mode == "none" else 3), said, outliers))
     return judged
 

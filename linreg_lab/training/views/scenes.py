@@ -6,11 +6,10 @@ import numpy as np
 
 from linreg_core import Run
 from linreg_core.arrays import Floats
-from linreg_lab.formats import number, short, shortest
+from linreg_lab.formats import short, shortest
 from linreg_lab.i18n import _
-from linreg_lab.lessons.views import Lesson
+from linreg_lab.lessons.catalogue import Lesson
 from linreg_lab.model.design import Design
-from linreg_lab.model.variables import Quantity
 from linreg_lab.player.scene import (
     CONTRAST,
     Axes,
@@ -81,6 +80,8 @@ def training_scene(
             replace(lines[0], label=_("training")),
         ]
     earlier = ghost.beside(trial) if ghost else []
+    if len(earlier + lines) == 1 and not diverged:  # its α stands just above
+        lines = [replace(lines[0], label="")]
     chart = curves.cost_chart(_("Cost J(θ)"), earlier + lines, problem.best_cost, lines, True)
     is_log = diverged or bool(run.batch_size) or held_out is not None
     is_steep = not run.batch_size and curves.starts_steeply(lines[-1], run.iterations)
@@ -91,17 +92,6 @@ def training_scene(
         Axes("log" if is_log else "linear", is_steep and not diverged),
         readout=None if frames else _readout(trial, run),
         fit_chart=_fit_chart(trial, problem.scaling.unscale(run.thetas)),
-    )
-
-
-def cost_scene(trial: Trial) -> Scene:
-    line = curves.curve(trial.run)
-    chart = curves.cost_chart(_("Cost J(θ)"), [line], trial.problem.best_cost, height=190)
-    return Scene(
-        [chart],
-        steps=line.steps,
-        axes=Axes("log", curves.starts_steeply(line, trial.run.iterations)),
-        seconds=3,
     )
 
 
@@ -131,12 +121,12 @@ def _readout(trial: Trial, run: Run) -> Readout:
         terms = [gradients, *(run.moves / run.alpha for _name in steered), run.moves]
         is_still = is_dust & (not steered)
         parts = np.dstack([*(np.where(is_still, 0.0, each) for each in terms), after])
-    figures = np.column_stack([run.costs, thetas[:, :MOST_PARAMETERS]]).tolist()
+    figures = np.column_stack([run.costs, thetas[:, :MOST_PARAMETERS]])
     hidden = len(names) - MOST_PARAMETERS
     return Readout(
         names[:MOST_PARAMETERS],
         _("and {n:,} more", n=hidden) if hidden > 0 else "",
-        [list(map(number, frame)) for frame in figures],
+        figures,
         str(wording.rule),
         [
             "",
@@ -146,10 +136,7 @@ def _readout(trial: Trial, run: Run) -> Readout:
             f"{shortest(run.alpha)} × {wording.direction or _('gradient')}",
             _("new θ"),
         ],
-        [
-            [list(map(number, row)) for row in frame]
-            for frame in parts[:, :MOST_PARAMETERS].tolist()
-        ],
+        parts[:, :MOST_PARAMETERS].reshape(len(parts), -1),
     )
 
 
@@ -173,31 +160,29 @@ def _fit_chart(trial: Trial, thetas: Floats) -> Chart:
         [min(span[0], -0.04 * span[1]), span[1]] if span[0] < span[1] / 2 and span[1] > 0 else span
     )
 
-    (name, feature), *others = design.encoder.variables.items()
-    if isinstance(feature, Quantity) and not others:
-        x = np.linspace(feature.low, feature.high, 120)
+    if name := trial.basis.lead:
+        values, others = design.table[name].values[rows], len(design.encoder.variables) > 1
+        is_known = ~np.isnan(values)
+        ends = (values[is_known].min(), values[is_known].max()) if is_known.any() else (0, 1)
+        x = np.linspace(ends[0], ends[1], int(np.clip(MOST_NUMBERS // len(design.names), 12, 60)))
+        title = _("The line, for a house otherwise average") if others else _("The fitted line")
+        houses = dots(
+            values[is_known],
+            actual[is_known],
+            "floor",
+            "%{x:,.6~g}, %{y:,.8~g}",
+            customdata=design.table.lines[rows][is_known],
+        )
         return Chart(
             "fit",
-            sampled_title(_("The fitted line"), count, design.m),
-            _(
-                "The fitted line through {target} against {name}.",
-                target=target,
-                name=name,
-            ),
+            sampled_title(title, count, design.m),
+            _("The fitted line through {target} against {name}.", target=target, name=name),
             {
-                "xaxis": axis(short(name), range=padded(feature.low, feature.high)),
+                "xaxis": axis(short(name), range=padded(*ends), nticks=5),
                 "yaxis": axis(target, range=y_range),
             },
-            [
-                dots(
-                    design.table[name].values[rows],
-                    actual,
-                    "floor",
-                    "%{x:,.6~g}, %{y:,.8~g}",
-                    customdata=design.table.lines[rows],
-                )
-            ],
-            fit=Fit(x, design.encoder.encode({name: x}), thetas, None, design.spec.log_target),
+            [houses],
+            fit=Fit(x, trial.basis.along(name, x), thetas, None, design.spec.log_target),
         )
     return Chart(
         "fit",

@@ -37,12 +37,13 @@ def dial(
     cost = curves.cost_axes(lines, trial.problem.best_cost)
     how = trial.settings.descent
     return Dial(
+        _("Learning rate α"),
         _("Drag α"),
+        is_offline,
         notches,
         trial.run.alpha,
-        f"α = {shortest(trial.run.alpha)}",
+        shortest(trial.run.alpha),
         position(options, trial.run.alpha),
-        _outcome(trial.run, trial),
         "" if is_offline or how.alpha is None else _("auto"),
         _("“auto” follows the data and the scaling: the highest rung that does not overshoot."),
         cost,

@@ -4,6 +4,7 @@ from linreg_core.rates import PRACTICALLY_NEVER
 from linreg_lab.comparing.race import Search
 from linreg_lab.formats import count, limit, number, rounded, shortest
 from linreg_lab.i18n import Message, _, ngettext, sentences
+from linreg_lab.lessons.exercises import Exercise
 from linreg_lab.model.settings import Changes
 from linreg_lab.training.diagnosis import Finding, converged_at, finding
 from linreg_lab.training.trial import Trial
@@ -65,6 +66,19 @@ def verdict(trial: Trial) -> str:
             n=count(run.iterations),
         )
     return sentences(said, ended, _gap(trial), _outlook(trial))
+
+
+def as_set(trial: Trial, exercise: Exercise) -> str:
+    run = trial.run
+    said = _(
+        "This is {exercise}, as set. After {n} iterations, J = {cost} and θ = ({theta}).",
+        exercise=exercise.name,
+        n=count(run.iterations),
+        cost=number(run.cost, 5),
+        theta="; ".join(number(each, 5) for each in run.theta),
+    )
+    skips = _("The lab skips the file's first line, so this does too.")
+    return sentences(said, skips if trial.settings.model.dropped_lines else "")
 
 
 def meanwhile(trial: Trial) -> str:

@@ -1,17 +1,21 @@
-"""Controls for how to descend: α, when to stop, the start and the batch size; and the verdict."""
+"""Controls for how to descend: the method, when to stop, the start and the batch size; and the
+verdict."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from linreg_core.methods import METHODS, Averaging
+from linreg_core.methods import Averaging
 from linreg_lab import entries, markup
-from linreg_lab.formats import shortest
+from linreg_lab.comparing.views.differences import differences
+from linreg_lab.formats import short, shortest
 from linreg_lab.i18n import _
 from linreg_lab.model import parameters
-from linreg_lab.model.settings import Changes
-from linreg_lab.shell import text
+from linreg_lab.model.settings import Changes, DescentSpec
+from linreg_lab.shell import host, text
 from linreg_lab.shell.binding import bound, later, setting, wait_for
+from linreg_lab.shell.routing import NothingMore
 from linreg_lab.shell.workspace import Workspace
 from linreg_lab.training.diagnosis import diagnose, with_momentum
 from linreg_lab.training.trial import Trial
@@ -19,39 +23,21 @@ from linreg_lab.training.views import verdicts
 from linreg_lab.training.views.methods import WORDINGS
 
 
-def alpha(trial: Trial) -> None:
-    st.text_input(
-        _("Learning rate α"),
-        width=205,
-        **setting(
-            "alpha",
-            lambda typed: entries.rate(typed) if typed.strip() else None,
-            shown=shortest(trial.run.alpha),
-        ),
-    )
-
-
-def method(workspace: Workspace) -> None:
+def _method(workspace: Workspace) -> None:
     how, names = workspace.settings.descent, {key: str(w.name) for key, w in WORDINGS.items()}
-
-    def choose(new: str) -> None:
-        carries_over = METHODS[new].alpha_is_a_distance == how.optimiser.alpha_is_a_distance
-        workspace.change(method=new, alpha=how.alpha if carries_over else None)
-
     st.selectbox(
         _("Method"),
         names,
         format_func=names.__getitem__,
         filter_mode=None,
-        width=150,
-        label_visibility="collapsed",
-        **bound("method", how.method, choose),
+        width=172,
+        **bound("method", how.method, workspace.choose_method),
     )
     if isinstance(how.optimiser, Averaging):
         st.text_input("β", width=100, **setting("beta", parameters.beta, shown=shortest(how.beta)))
 
 
-def stop_rule(workspace: Workspace, is_in_line: bool = False) -> None:
+def _stop_rule(workspace: Workspace) -> None:
     settings, desk = workspace.settings.descent, workspace.desk
     rules = {
         "converged": _("until converged"),
@@ -75,7 +61,6 @@ def stop_rule(workspace: Workspace, is_in_line: bool = False) -> None:
         format_func=rules.__getitem__,
         filter_mode=None,
         width=172,
-        label_visibility="collapsed" if is_in_line else "visible",
         **bound("rule", rule, choose),
     )
     if settings.iterations is not None:
@@ -92,15 +77,24 @@ def stop_rule(workspace: Workspace, is_in_line: bool = False) -> None:
         )
 
 
-def advanced(workspace: Workspace, trial: Trial) -> None:
+def door(workspace: Workspace, trial: Trial, more: Callable[[], object]) -> None:
+    """All of a run's settings but α, and the page's `more`. Its label names any that is unusual."""
+    how, usual = workspace.settings, workspace.settings.changed(descent=DescentSpec())
+    unusual = differences(how.changed(scaling=usual.descent.scaling), usual)
+    label = text.literal(short(" · ".join(unusual), 46)) if unusual else _("Method and stop rule")
+    with host.door(label, "door") as is_open:
+        if is_open:
+            for row in (_method, _stop_rule):
+                with st.container(horizontal=True, gap="xsmall"):
+                    row(workspace)
+            _start_and_batches(workspace, trial)
+            more()
+
+
+def _start_and_batches(workspace: Workspace, trial: Trial) -> None:
     settings = workspace.settings.descent
     starts = {"zeros": _("zeros"), "random": _("random"), "chosen": _("chosen")}
     start = "chosen" if settings.start else "zeros" if settings.seed is None else "random"
-    unusual = [] if start == "zeros" else [_("random θ") if start == "random" else _("chosen θ")]
-    if settings.scale_target:
-        unusual.append(_("target scaled"))
-    if trial.run.batch_size:
-        unusual.append(_("batches of {n:,}", n=trial.run.batch_size))
 
     def choose(new: str) -> None:
         here = trial.unscaled_start
@@ -108,49 +102,56 @@ def advanced(workspace: Workspace, trial: Trial) -> None:
             seed=1 if new == "random" else None, start=here if new == "chosen" else None
         )
 
-    with st.popover(" · ".join(unusual) or _("More"), key="advanced"):
-        st.segmented_control(
-            _("Starting θ"),
-            starts,
-            format_func=starts.__getitem__,
-            required=True,
-            **bound("start-kind", start, choose),
-        )
-        if settings.start:
-            st.text_input(
-                _("θ₀, θ₁, … in the file's units"),
-                **setting(
-                    "start",
-                    parameters.theta,
-                    shown=", ".join(map(shortest, settings.start)),
-                ),
-            )
-        elif settings.seed is not None:
-            st.text_input(_("Seed"), **setting("seed", entries.whole, shown=str(settings.seed)))
+    st.segmented_control(
+        _("Starting θ"),
+        starts,
+        format_func=starts.__getitem__,
+        required=True,
+        **bound("start-kind", start, choose),
+    )
+    if settings.start:
         st.text_input(
-            _("Batch size"),
-            placeholder=_("all rows"),
-            help=_(
-                "With fewer than all the rows, each step sees a different few, and J can go up as "
-                "well as down."
-            ),
+            _("θ₀, θ₁, … in the file's units"),
             **setting(
-                "batch_size",
-                lambda typed: entries.whole(typed, low=1) if typed.strip() else None,
-                shown=str(settings.batch_size or ""),
+                "start",
+                parameters.theta,
+                shown=", ".join(map(shortest, settings.start)),
             ),
         )
-        st.checkbox(_("Scale the target too"), **setting("scale_target"))
-        st.checkbox(
-            _("Draw held-out J too"),
-            help=_(
-                "J on rows that descent did not see, over five folds. If it rises while the "
-                "training J falls, the model overfits."
-            ),
-            **bound(
-                "held-out", workspace.desk.view.held_out, lambda new: workspace.show(held_out=new)
-            ),
-        )
+    elif settings.seed is not None:
+        st.text_input(_("Seed"), **setting("seed", entries.whole, shown=str(settings.seed)))
+    st.text_input(
+        _("Batch size"),
+        placeholder=_("all rows"),
+        help=_(
+            "With fewer than all the rows, each step sees a different few, and J can go up as "
+            "well as down."
+        ),
+        **setting(
+            "batch_size",
+            lambda typed: entries.whole(typed, low=1) if typed.strip() else None,
+            shown=str(settings.batch_size or ""),
+        ),
+    )
+    st.checkbox(_("Scale the target too"), **setting("scale_target"))
+
+
+def _for_train(workspace: Workspace, trial: Trial) -> None:
+    st.checkbox(
+        _("Draw held-out J too"),
+        help=_(
+            "J on rows that descent did not see, over five folds. If it rises while the "
+            "training J falls, the model overfits."
+        ),
+        **bound("held-out", workspace.desk.view.held_out, lambda new: workspace.show(held_out=new)),
+    )
+    # Never disabled, as the click may follow an α that has only just been typed.
+    is_pinned = any(pin.is_of(trial) for pin in workspace.pins)
+    label = _("Pinned on Compare") if is_pinned else _("Pin this run on Compare")
+    st.button(label, key="pin", on_click=later(workspace.pin))
+    if exercise := workspace.exercise:
+        label = _("Set up {exercise}", exercise=exercise.name)
+        st.button(label, key="door-exercise", on_click=later(workspace.set_up_exercise))
 
 
 def zeros_button(workspace: Workspace) -> None:
@@ -158,29 +159,46 @@ def zeros_button(workspace: Workspace) -> None:
 
 
 def ask_for_answer(workspace: Workspace) -> None:
-    with text.notice_with_buttons(_("What will happen? Guess, then ask."), "info", "verdict"):
-        st.button(_("Show the answer"), type="primary", on_click=later(workspace.reveal))
+    with text.row("verdict"):
+        _ask(workspace)
 
 
-def verdict_row(workspace: Workspace, trial: Trial) -> None:
+def _ask(workspace: Workspace) -> None:
+    text.notice(_("What will happen? Guess, then ask."))
+    st.button(_("Show the answer"), type="primary", on_click=later(workspace.reveal))
+
+
+def stop_if_hidden(workspace: Workspace) -> None:
     if workspace.hides_answer:
         ask_for_answer(workspace)
-        return
-    diagnosis, faster = wait_for(lambda: (diagnose(trial), with_momentum(trial)))
+        raise NothingMore
+
+
+def verdict_row(workspace: Workspace, trial: Trial, has_door: bool = False) -> None:
     with text.row("verdict"):
+        with st.container(
+            horizontal=True, vertical_alignment="center", gap="xsmall", key="row-said"
+        ):
+            _verdict(workspace, trial)
+        if has_door:
+            door(workspace, trial, partial(_for_train, workspace, trial))
+
+
+def _verdict(workspace: Workspace, trial: Trial) -> None:
+    if workspace.hides_answer:
+        _ask(workspace)
+    elif (
+        (exercise := workspace.exercise) and workspace.is_as_set and trial.run.status != "diverged"
+    ):
+        st.html(markup.verdict(verdicts.as_set(trial, exercise), "good", _("Running…")))
+    else:
+        diagnosis, faster = wait_for(lambda: (diagnose(trial), with_momentum(trial)))
         st.html(markup.verdict(verdicts.verdict(trial), diagnosis.tone, verdicts.meanwhile(trial)))
         if diagnosis.cure:
             cure_button(workspace, diagnosis.cure, "cure")
         if faster:
             change = later(workspace.change, **faster[0])
             st.button(verdicts.momentum_label(faster[1]), key="momentum", on_click=change)
-        # Never disabled, as the click may follow an α that has only just been typed.
-        st.button(
-            _("Pinned") if any(pin.is_of(trial) for pin in workspace.pins) else _("Pin"),
-            key="pin",
-            help=_("Keep this run on the Compare page."),
-            on_click=later(workspace.pin),
-        )
 
 
 def cure_button(workspace: Workspace, cure: Changes, key: str, **first: float) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from linreg_lab import entries
 from linreg_lab.player.scene import Event, Scene, Slide
 from linreg_lab.shell import stage
 from linreg_lab.shell.binding import wait_for
@@ -26,6 +27,7 @@ def play(workspace: Workspace, trial: Trial) -> None:
 
     def slid(event: Event) -> None:
         if isinstance(event, Slide):
-            workspace.change(alpha=None if event.alpha is None else float(event.alpha))
+            typed = "" if event.alpha is None else str(event.alpha).strip()
+            workspace.change(alpha=entries.rate(typed) if typed else None)
 
     stage.play(wait_for(make), "train", slid)

@@ -141,7 +141,12 @@ def price(workspace: Workspace, valuation: Valuation) -> None:
             before = _valued(workspace, appraiser, valuation.design, change[1])
             if said := house.what_if(before, valuation, change[0]):
                 text.notice(said)
-        if said := house.warnings(valuation):
+        said = house.warnings(valuation)
+        if workspace.is_as_set and is_priced and not workspace.saved:
+            if cautions := [*filter(None, [said, *estimates.about_prices(appraiser)])]:
+                with st.expander(_("Statistical cautions")):
+                    text.bullets(cautions)
+        elif said:
             text.notice(said, "warning")
         if found.minimum and not np.isnan(best := found.minimum.price[0]):
             text.notice(_("At the minimum, the estimate is {price}.", price=number(best, 5)))

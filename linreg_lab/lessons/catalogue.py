@@ -1,4 +1,4 @@
-"""The lecture in ten experiments on the sample, each with what to look at."""
+"""The lecture in experiments on the sample, each with what to look at."""
 
 from dataclasses import dataclass, field
 
@@ -8,6 +8,7 @@ from linreg_lab.model.settings import Settings, View
 
 @dataclass(frozen=True)
 class Lesson:
+    key: str  # which links hold, so it never changes
     title: Message
     look_at: Message
     settings: Settings
@@ -16,19 +17,54 @@ class Lesson:
     shows_fit: bool = False  # in place of the path on the contours
     shows_jump: bool = False  # from the start to the minimum
     view: View = field(default_factory=View)
+    by_hand: int = 0  # how much of a line to drag there is, in place of a run
 
+
+_ONE_FEATURE = Settings().changed(features=("size",), alpha=0.3)
 
 LESSONS = (
     Lesson(
+        "A",
+        Message("A line and its cost"),
+        Message(
+            "Each dot is a house, and the line is a guess at its price. The orange errors are "
+            "squared, averaged and halved to give the cost, J. Drag the line to make J small."
+        ),
+        _ONE_FEATURE,
+        by_hand=1,
+    ),
+    Lesson(
+        "B",
+        Message("Every line is a point"),
+        Message(
+            "Two numbers, together called θ, fix the line: its height and its slope. So each line "
+            "is a point on the right. A ring, or contour, joins lines of equal J. Drag either one."
+        ),
+        _ONE_FEATURE,
+        by_hand=2,
+    ),
+    Lesson(
+        "C",
+        Message("One step downhill"),
+        Message(
+            "The gradient says which way J rises fastest. Descent steps the other way, by the "
+            "gradient times α, the learning rate. Here α is 0.3. Take some steps."
+        ),
+        _ONE_FEATURE,
+        by_hand=3,
+    ),
+    Lesson(
+        "1",
         Message("α too small"),
         Message(
             "J falls at every step, but so slowly that after 400 iterations it is nowhere near "
-            "the dotted floor. The predictions creep up towards the diagonal."
+            "the dotted floor. The line creeps up towards the houses."
         ),
         Settings().changed(alpha=0.001, iterations=400),
         shows_fit=True,
     ),
     Lesson(
+        "2",
         Message("α about right"),
         Message(
             "J drops to the floor within ten iterations; the rest only polish θ's digits. Pause "
@@ -37,6 +73,7 @@ LESSONS = (
         Settings().changed(alpha=0.3),
     ),
     Lesson(
+        "3",
         Message("Zig-zagging"),
         Message(
             "With size and bedrooms alone, this α is just under the limit. J still falls at every "
@@ -45,6 +82,7 @@ LESSONS = (
         Settings().changed(features=("size", "bedrooms"), alpha=1.15),
     ),
     Lesson(
+        "4",
         Message("α too large"),
         Message(
             "Each step overshoots by more than it corrects, so J turns and climbs. Whenever J "
@@ -54,6 +92,7 @@ LESSONS = (
         log_cost=True,
     ),
     Lesson(
+        "5",
         Message("Unscaled against scaled"),
         Message(
             "Size runs to thousands and age to seventy, so unscaled J is a long, thin valley that "
@@ -63,6 +102,18 @@ LESSONS = (
         page="scaling",
     ),
     Lesson(
+        "5b",
+        Message("Why scaling works"),
+        Message(
+            "One α must serve every θ, and each θ's gradient grows with its feature's values. "
+            "So an "
+            "α that is safe for size barely moves age. Scaling gives both one spread, and one α "
+            "suits both. Choose “No scaling” in the sidebar to see the difference."
+        ),
+        Settings().changed(features=("size", "age")),
+    ),
+    Lesson(
+        "6",
         Message("Flat, but not converged"),
         Message(
             "The curve goes flat after a few steps, yet it stays well above the dotted floor. A "
@@ -72,6 +123,7 @@ LESSONS = (
         log_cost=True,
     ),
     Lesson(
+        "7",
         Message("J going up and down"),
         Message(
             "Each step sees only 4 houses, so some steps make the whole fit worse. Choose a "
@@ -81,6 +133,7 @@ LESSONS = (
         log_cost=True,
     ),
     Lesson(
+        "8",
         Message("Momentum in a long valley"),
         Message(
             "Size and its square overlap, so J is a long valley. Plain descent bounces between "
@@ -92,6 +145,7 @@ LESSONS = (
         view=View(race="methods"),
     ),
     Lesson(
+        "9",
         Message("Overfitting and λ"),
         Message(
             "With powers up to 5, the model fits its own houses well and new ones badly. As λ "
@@ -102,6 +156,7 @@ LESSONS = (
         view=View(section="overfitting"),
     ),
     Lesson(
+        "10",
         Message("The normal equation"),
         Message(
             "θ = (XᵀX)⁻¹Xᵀy jumps to the minimum at once, with no α and no "
@@ -112,3 +167,4 @@ LESSONS = (
         shows_jump=True,
     ),
 )
+BY_KEY = {lesson.key: lesson for lesson in LESSONS}

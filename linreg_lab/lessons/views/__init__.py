@@ -1,0 +1,1 @@
+"""Lessons: words and scenes. They decide nothing."""

@@ -1,0 +1,39 @@
+"""The first lessons' scene: a line to drag through the houses, before there is any descent."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_lab.i18n import _
+from linreg_lab.player.scene import Chart, Hand, Scene, axis, dots, padded
+from linreg_lab.training.trial import Trial
+from linreg_lab.training.views.paths import contour_chart
+
+
+def hand_scene(trial: Trial, level: int) -> Scene:
+    """At level 2 the contours join it, and at 3 a button that steps. The trial has one feature."""
+    design, problem = trial.design, trial.problem
+    X, y = design.matrix(design.rows)
+    layout = {
+        "xaxis": axis(design.names[0], range=padded(X.min(), X.max()), fixedrange=True),
+        "yaxis": axis(design.target_name, range=padded(0, y.max(), 0.08), fixedrange=True),
+    }
+    title = _("Drag either end of the line")
+    charts = [
+        Chart("line", title, title, layout, [dots(X[:, 0], y, "floor", "%{x:,}, %{y:,}")], 380)
+    ]
+    names = [_("θ₀, the line's height"), _("θ₁, its slope")]
+    if level > 1:
+        contours = contour_chart(
+            problem, [trial.run], (0, 1), names, _("Each line is one point here")
+        )
+        fixed = {side: each | {"fixedrange": True} for side, each in contours.layout.items()}
+        charts.append(replace(contours, layout=fixed, paths=[], height=380))
+    shift, scale = problem.scaling.shift[0], problem.scaling.scale[0]
+    start = np.array([0.4 * y.mean(), -0.3 * y.std()])
+    step = _("Take one step downhill") if level > 2 else ""
+    best = _("the least that any line gives")
+    hand = Hand(
+        X[:, 0], y, shift, scale, start, trial.run.alpha, names, problem.best_cost, best, step
+    )
+    return Scene(charts, "pair" if level > 1 else "single", hand=hand)
