@@ -3,13 +3,14 @@ import platform
 import sys
 from importlib.metadata import version
 
-from benchmarks import accuracy, browser, classroom, core, files, growth, improving
+from benchmarks import accuracy, answering, browser, classroom, core, files, growth, improving
 
 GROUPS = {
     "core": core,
     "files": files,
     "growth": growth,
     "improving": improving,
+    "answering": answering,
     "browser": browser,
     "classroom": classroom,
     "accuracy": accuracy,

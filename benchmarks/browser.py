@@ -1,7 +1,6 @@
 """In Chromium: how soon a new curve moves, and how smoothly α drags and twelve curves play."""
 
 import statistics
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,20 +9,23 @@ import psutil
 from playwright.sync_api import Browser
 
 from benchmarks.harness import Line, house_table, seconds
+from benchmarks.wire import STREAMLIT
 from tests.browser import driver
 
 ROUNDS = 11
 TWELVE = "0.001,0.002,0.003,0.005,0.01,0.02,0.03,0.05,0.1,0.3,0.5,1"
 
-_UNTIL_IT_MOVES = """target => new Promise(done => {
-  const root = document.querySelector(".linreg-player"), before = root.dataset.scene;
-  const start = performance.now();
-  target.click();
+# From the key or the click until the text is new, and any curve is new and moves.
+_WATCH = """on => { window.answered = new Promise(done => document.addEventListener(on, () => {
+  const said = () => document.querySelector(".verdict, [data-testid=stText]")?.textContent;
+  const root = document.querySelector(".linreg-player");
+  const [start, text, scene] = [performance.now(), said(), root?.dataset.scene];
   (function watch() {
-    const moves = root.dataset.scene !== before && root.player.timeline.moment > 0;
-    moves ? done((performance.now() - start) / 1000) : requestAnimationFrame(watch);
+    const moves = !root || (root.dataset.scene !== scene && root.player.timeline.moment > 0);
+    const isNew = moves && said() !== text;
+    isNew ? done((performance.now() - start) / 1000) : requestAnimationFrame(watch);
   })();
-})"""
+}, { once: true, capture: true })) }"""
 # A frame counts when what is on screen differs from the frame before, and is not blank.
 _FRAMES_A_SECOND = """() => new Promise(done => {
   const start = performance.now();
@@ -54,42 +56,48 @@ _WHILE_DRAGGING = """input => new Promise(done => {
 
 def dragging(app: driver.Visit) -> float:
     app.page.bring_to_front()
-    return float(app.player.locator(".dial input").evaluate(_WHILE_DRAGGING))
+    return float(app.player.locator(".dial [type=range]").evaluate(_WHILE_DRAGGING))
 
 
 def change(app: driver.Visit, what: str, turn: int) -> float:
     app.page.bring_to_front()
     if what == "α":
-        target = app.page.get_by_role("button", name=("0.1", "0.03")[turn % 2], exact=True)
+        (field := app.field("Learning rate α")).fill(("0.1", "0.03")[turn % 2])
+        app.page.evaluate(_WATCH, "keydown")
+        field.press("Enter")
     else:
         app.page.get_by_role("combobox", name="Feature scaling").click()
-        target = app.page.get_by_role(
-            "option", name=("Z-score, σ over m", "Z-score")[turn % 2], exact=True
-        )
-    spent = float(target.evaluate(_UNTIL_IT_MOVES))
-    app.player.evaluate("root => root.player.seek(1)")  # so that it takes no time from the other
+        name = ("Mean normalisation", "Z-score")[turn % 2]
+        (option := app.page.get_by_role("option", name=name, exact=True)).hover()
+        app.page.evaluate(_WATCH, "pointerup")
+        option.click()
+    spent = float(app.page.evaluate("window.answered"))
+    app.page.evaluate("document.querySelector('.linreg-player')?.player.seek(1)")  # to rest
     app.settle()
     return spent
 
 
-def latency(browser: Browser, url: str) -> Iterator[Line]:
-    apps = []
+def latency(browser: Browser, url: str, bare_url: str) -> Iterator[Line]:
+    small, large, bare = apps = [driver.Visit(browser, each) for each in (url, url, bare_url)]
     with TemporaryDirectory() as folder:
-        for m in (47, 1_000_000):
-            house_table(m).to_csv(path := Path(folder, f"{m}.csv"), index=False)
-            apps.append(app := driver.Visit(browser, f"{url}/?iterations=1500"))
-            app.upload(path)
-            app.main.get_by_text(f"{m}.csv · m = {m:,} rows").wait_for(timeout=120_000)
-            app.settle().playing(False)
+        house_table(1_000_000).to_csv(path := Path(folder, "large.csv"), index=False)
+        large.upload(path)
+        large.main.get_by_text("m = 1,000,000 rows").wait_for(timeout=120_000)
+    for app in (small, large):
+        app.settle().playing(False)
     for what in ("α", "the scaling"):
-        rounds = [[change(app, what, turn) for app in apps] for turn in range(ROUNDS)]
-        small, large = (statistics.median(times) for times in zip(*rounds, strict=True))
-        work = f"change {what}, until the new curve moves, 1,000,000 × 20"
-        yield Line.of(work, seconds, large, small, "47 × 20", at_most=1.3)
-    small, large = map(dragging, apps)
-    work, ours = "dragging α, 1,000,000 × 20", f"{large:.0f} frames a second"
-    yield Line(work, ours, f"47 × 20: {small:.0f}", large / small)
-    yield Line("the same", ours, "30, for smooth motion", large / 30, at_least=1)
+        rounds = [
+            [change(app, "α" if app is bare else what, turn) for app in apps]
+            for turn in range(ROUNDS + 1)
+        ]
+        ours, million, least = (statistics.median(times) for times in zip(*rounds, strict=True))
+        work = f"change {what}, until the verdict is new and the new curve moves"
+        yield Line.of(work, seconds, ours, least, "a bare page", at_most=2)
+        yield Line.of("the same on 1,000,000 × 20", seconds, million, least, at_most=2)
+    rates = [dragging(app) for app in (small, large)]
+    work, ours = "dragging α, 1,000,000 × 20", f"{rates[1]:.0f} frames a second"
+    yield Line(work, ours, f"the sample: {rates[0]:.0f}", rates[1] / rates[0])
+    yield Line("the same", ours, "30, for smooth motion", rates[1] / 30, at_least=1)
     for app in apps:
         app.context.close()
 
@@ -110,12 +118,13 @@ def measure() -> Iterator[Line]:
     if not driver.find_chromium():
         yield Line("the browser", "skipped: no Chromium", "")
         return
-    baseline = [sys.executable, "-m", "streamlit", "run", "benchmarks/redraw_loop.py"]
     with driver.chromium() as browser:
-        with driver.serve() as server:
+        with driver.serve() as server, driver.serve(*STREAMLIT, "benchmarks/bare_page.py") as bare:
             ours = playback(browser, server, f"compare?rates={TWELVE}", "[data-playing=true]")
-            yield from latency(browser, server.url)
-        with driver.serve(*baseline) as server:  # from the root, so our config.toml applies
+            yield from latency(browser, server.url, bare.url)
+        with driver.serve(
+            *STREAMLIT, "benchmarks/redraw_loop.py"
+        ) as server:  # from the root, so our config.toml applies
             theirs = playback(browser, server, "", ".js-line")
     beside = f"an `st.empty` loop: {theirs[0]:.1f}"
     yield Line(

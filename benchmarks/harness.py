@@ -46,7 +46,7 @@ class Line:
         goal = (
             f"≥ {self.at_least:,}×"
             if self.at_least
-            else f"≤ {self.at_most}×"
+            else f"≤ {self.at_most:.2g}×"
             if self.at_most
             else ""
         )

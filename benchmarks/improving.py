@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 from catboost import CatBoostRegressor
+from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Line, seconds, timed
 from linreg_lab.dataset import Dataset
@@ -23,7 +24,8 @@ def measure() -> Iterator[Line]:
 
     def improve() -> None:
         dataset.chosen = Settings()
-        assert dataset.improve()
+        with threadpool_limits(1, "blas"):  # as in the app
+            assert dataset.improve()
 
     def boost(categories: list[str]) -> None:
         CatBoostRegressor(verbose=0, allow_writing_files=False).fit(X, y, cat_features=categories)

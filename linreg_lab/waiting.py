@@ -1,8 +1,10 @@
 """How long work tells whoever is waiting how far it is, and learns that nobody is any more."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from threading import Event
 
 from linreg_core.progress import Progress, unwatched
@@ -16,6 +18,11 @@ class Abandoned(Exception):
 
 def report(done: float) -> None:
     listener.get()(done)
+
+
+def check() -> None:
+    """A place to stop, with no news of progress."""
+    listener.get()(math.nan)
 
 
 @contextmanager
@@ -45,3 +52,14 @@ def until(unwanted: Event) -> Iterator[None]:
         yield
     finally:
         listener.reset(token)
+
+
+@cache
+def one_thread_each() -> None:
+    """For the server and the command. BLAS's threads spin on small matrices, and on shared
+    cores they
+    make a job several times slower."""
+    import numpy  # noqa: F401  # whose BLAS must be loaded to be told
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1, "blas")

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from linreg_core import DataError
+from linreg_lab.waiting import one_thread_each
 
 USAGE = """\
 usage: linreg-lab [FILE] [STREAMLIT FLAGS]  start the dashboard; every visitor begins on FILE
@@ -27,6 +28,7 @@ def main(arguments: list[str] | None = None) -> int:
             from linreg_lab.command.fit_file import fit
             from linreg_lab.command.predict_file import predict
 
+            one_thread_each()
             with suppress(BrokenPipeError):
                 print(
                     printable((fit if arguments[0] == "fit" else predict)(arguments[1:])),

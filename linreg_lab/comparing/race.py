@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from linreg_core import MODES, Run, ladder, rates
 from linreg_core.methods import METHODS
 from linreg_core.sweep import best_alpha
+from linreg_lab import waiting
 from linreg_lab.model.settings import Changes, DescentSpec, Settings
 from linreg_lab.training.diagnosis import Diagnosis, diagnose
 from linreg_lab.training.trial import CostUnits, Trial
@@ -114,8 +115,10 @@ def under_scaling(trial: Trial, mode: str) -> Trial:
 
 def of_scalings(trial: Trial) -> Race:
     """Every mode at its own best two-digit α."""
-    entries = []
-    for steady in (under_scaling(trial, mode) for mode in MODES):
+    entries: list[Entry] = []
+    for mode in MODES:
+        waiting.report(len(entries) / len(MODES))
+        steady = under_scaling(trial, mode)
         best = rates.fastest(steady.forecast, digits=2).alpha if steady.forecast else None
         entries.append(Entry.of(steady.varied(alpha=best), is_graded=False))
     return Race(trial.settings, entries, [], entries[0].run.best_cost)

@@ -1,6 +1,7 @@
 """The files that a browser needs to play a scene."""
 
 import re
+import zlib
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -37,3 +38,8 @@ def styles(*more: str) -> str:
 
 def sheet_styles() -> str:
     return "\n".join((_HERE / f"{name}.css").read_text("utf-8") for name in ("page", "sheet"))
+
+
+@cache
+def version() -> str:
+    return f"{zlib.crc32(script('component').encode()):08x}"

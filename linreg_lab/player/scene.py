@@ -300,7 +300,9 @@ class Mount:
     scene: str
     id: str
     height: int
+    module: str  # the address of the player's script, and of plotly's
     plotly: str
+    notches: str  # the id under which the slider's came, if it has one
     failure: str
     hides_answers: bool
 

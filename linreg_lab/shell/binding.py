@@ -13,7 +13,7 @@ from linreg_lab.shell import host
 from linreg_lab.shell.workspace import Action, Workspace
 
 T = TypeVar("T")
-PATIENCE = 0.4  # seconds before work shows its progress
+PATIENCE, TICK = 0.3, 0.15  # seconds before work shows its progress, and between updates
 
 
 def workspace() -> Workspace:
@@ -54,14 +54,21 @@ def later_with_progress(do: Callable[[], object], label: str) -> Callable[[], No
 def wait_for(job: Callable[[], T], label: str | None = None, *, outlives_run: bool = False) -> T:
     """On the visitor's worker. Quick work shows nothing; the rest, a bar. When a click cuts this
     run short, the job is abandoned, unless it is to outlive the run."""
-    current, bar, button, unwanted = workspace(), st.empty(), None, Event()
+    current, bar, unwanted = workspace(), st.empty(), Event()
     future = current.worker.submit(job, Event() if outlives_run else unwanted)
+    button = st.empty() if outlives_run else None
     try:
-        while not wait([future], PATIENCE).done:
-            said = current.doing or label or i18n._("Working through the rows…")
-            bar.progress(current.worker.done, said)
-            if current.doing and not button:
-                (button := st.empty()).button(i18n._("Cancel"), on_click=current.cancel)
+        with current.worker.waited_for():
+            if wait([future], PATIENCE).done:
+                return future.result()
+            can_cancel = False
+            while not future.done():
+                said = current.doing or label or i18n._("Working through the rows…")
+                bar.progress(current.worker.done, said)  # which is where a newer run stops this one
+                if button and current.doing and not can_cancel:
+                    button.button(i18n._("Cancel"), on_click=current.cancel)
+                    can_cancel = True
+                wait([future], TICK)
     finally:
         unwanted.set()
     for shown in filter(None, (bar, button)):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from linreg_core import Problem, Run
+from linreg_core import Run
 from linreg_lab.caches import Memo
 from linreg_lab.checking.check import Check
 from linreg_lab.comparing.race import Race
@@ -14,11 +14,11 @@ from linreg_lab.explaining.overfitting import ErrorCurve
 from linreg_lab.explaining.trust import Trust
 from linreg_lab.model.fit import Basis, Fit
 from linreg_lab.model.improving import Gain
-from linreg_lab.model.settings import DescentSpec, View
+from linreg_lab.model.settings import View
 from linreg_lab.model.to_price import PricedRows
-from linreg_lab.training.dial import Option
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.scenes import Ghost
+from linreg_lab.training.views.slider import Notches
 from linreg_lab.valuing.valuation import Valuation
 
 
@@ -42,7 +42,7 @@ class Desk:
     example: int = 1
     feature: int = 1
 
-    options: Memo[tuple[Problem, DescentSpec], list[Option]] = field(default_factory=Memo)
+    notches: Memo[tuple[object, ...], Notches] = field(default_factory=Memo)
     checks: Memo[tuple[Trial, str], Check] = field(default_factory=Memo)
     methods: Memo[Trial, list[Trial]] = field(default_factory=Memo)
     scalings: Memo[Trial, tuple[list[Trial], Race]] = field(default_factory=Memo)

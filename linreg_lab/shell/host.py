@@ -23,6 +23,8 @@ from streamlit import net_util, runtime
 from streamlit.components.v1 import declare_component
 from streamlit.web import cli, skills
 
+from linreg_lab.waiting import one_thread_each
+
 SECONDS_BETWEEN_SWEEPS = 10
 
 _HERE = Path(__file__).parent
@@ -49,6 +51,7 @@ def begin_run() -> None:
     skip_address_lookup()  # for `streamlit run`; linreg-lab has done both already
     skip_skills_offer()
     _has_run.set()
+    one_thread_each()
     with _softly():
         _start_sweeping()
 
@@ -227,6 +230,7 @@ def _forget_undrawn_widgets() -> None:
 @cache
 def _start_sweeping() -> None:
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # its own keeps what is freed
+    gc.freeze()  # or each sweep would walk the libraries' objects, and hold up every click
     threading.Thread(target=_sweep_for_ever, name="sweeper", daemon=True).start()
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from pathlib import Path
 
 import streamlit as st
 
@@ -11,15 +12,33 @@ from linreg_lab.player.scene import Event, Mount, Point, Scene, plain, read_even
 from linreg_lab.shell import host
 from linreg_lab.shell.binding import later, workspace
 
+_LOADER = Path(__file__).with_name("loader.js").read_text("utf-8")
 
-def play(scene: Scene, name: str, on_event: Callable[[Event], object] | None = None) -> None:
-    """An unchanged scene plays on undisturbed. `on_event` gets clicks on its charts and buttons."""
-    mount = st.components.v2.component(
-        "linreg_player",
-        html='<div class="linreg-player"></div>',
-        js=assets.script("component"),
-        isolate_styles=False,
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _addresses() -> tuple[str, str]:
+    """A new release's scripts have a new one, since browsers keep them."""
+    scripts = host.serve_folder(f"player-{assets.version()}", assets.SCRIPTS)
+    return (
+        f"{scripts}/component.js",
+        f"{host.serve_folder('plotlyjs', assets.PLOTLY_FOLDER)}/plotly.min.js",
     )
+
+
+def play(
+    scene: Scene, name: str, on_event: Callable[[Event], object] | None = None, notches: str = ""
+) -> None:
+    """An unchanged scene plays on undisturbed. `on_event` gets clicks on its charts and buttons.
+
+    The slider's `notches`, as JSON, are an element of their own. Streamlit does not send a large
+    element again while it stays the same.
+    """
+    (module, plotly), notches_id = _addresses(), notches and _digest(notches)
+    html = '<div class="linreg-player"></div>'
+    mount = st.components.v2.component("linreg_player", html=html, js=_LOADER, isolate_styles=False)
     key, payload = f"player-{name}", scene.to_json()
     hides = workspace().hides_answer
     lessons = workspace().lessons_begun  # each starts with the axes it needs
@@ -34,13 +53,19 @@ def play(scene: Scene, name: str, on_event: Callable[[Event], object] | None = N
     data = Mount(
         name=f"{name}-{lessons}",
         scene=payload,
-        id=f"{hashlib.sha256(payload.encode()).hexdigest()[:16]}-{lessons}-{hides:d}",
+        id=f"{_digest(payload + notches_id)}-{lessons}-{hides:d}",
         height=scene.charts[0].height
         + (180 if scene.dial else 0)
         + (30 if scene.steps is None else 70)
         + (50 if scene.readout else 0),
-        plotly=f"{host.serve_folder('plotlyjs', assets.PLOTLY_FOLDER)}/plotly.min.js",
+        module=module,
+        plotly=plotly,
+        notches=notches_id,
         failure=_("The charts could not be loaded. Reload the page."),
         hides_answers=hides,
     )
     mount(key=key, data=plain(data), on_event_change=clicked)
+    if notches:
+        with st.container(key="unseen-notches"):
+            keep = st.components.v2.component("linreg_notches", js=_LOADER, isolate_styles=False)
+            keep(key="notches", data={"module": module, "id": notches_id, "json": notches})

@@ -25,7 +25,7 @@ from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.shell.desk import Desk
-from linreg_lab.shell.worker import Worker
+from linreg_lab.shell.worker import Deserted, Worker
 from linreg_lab.training.trial import BadStart, Trial
 from linreg_lab.valuing.valuation import typed_from
 from linreg_lab.waiting import Abandoned, until
@@ -141,13 +141,17 @@ class Workspace:
             waiting = [action for action in waiting if not action.may_be_echo]
         if waiting:
             self.messages = []
-        for action in sorted(waiting, key=lambda action: action.is_click):
+        waiting.sort(key=lambda action: action.is_click)
+        for done, action in enumerate(waiting):
             try:
                 self._carry_out(action)
             except DataError as error:
                 self.messages.append(error)
             except MemoryError:
                 self.messages.append(DataError(OUT_OF_MEMORY.template))
+            except Deserted:  # if the visitor comes back, nothing is lost
+                self.actions[:0] = waiting[done:]
+                raise
             except Abandoned:
                 self.messages.append(Message("Cancelled. Nothing has changed."))
 
@@ -198,7 +202,7 @@ class Workspace:
         try:
             change()
             self.dataset.trial()
-        except DataError:
+        except Exception:
             self.dataset.chosen = before
             raise
 

@@ -43,6 +43,7 @@ class Trial:
 
     @classmethod
     def of(cls, basis: Basis, settings: Settings) -> "Trial":
+        waiting.check()
         how = settings.descent
         problem = basis.problem(how.scaling, how.scale_target, settings.model.ridge)
         batches = batches_of(basis.design, problem, how.batch_size)

@@ -139,7 +139,7 @@ class Visit:
 
     def drag(self, share):
         """Press the α slider and move it to a share of its track, without letting go."""
-        box, mouse = self.player.locator(".dial input").bounding_box(), self.page.mouse
+        box, mouse = self.player.locator(".dial [type=range]").bounding_box(), self.page.mouse
         middle = box["y"] + box["height"] / 2
         if not self.player.evaluate("root => Boolean(root.player.slider.held)"):
             mouse.move(box["x"] + box["width"] / 2, middle)

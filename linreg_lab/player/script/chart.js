@@ -38,6 +38,8 @@ export class Picture {
       this.stage,
     );
     this.zooms = 0;
+    this.picture = "";
+    this.isZoomed = false;
   }
 
   /** @param {Chart} spec */
@@ -75,6 +77,7 @@ export class Picture {
       axes.logTime,
       this.zooms,
     ].join();
+    this.isZoomed = !this.reset.hidden;
     if (revision !== this.revision) this.reset.hidden = true;
     this.revision = revision;
     const whole = {
@@ -98,6 +101,15 @@ export class Picture {
       showTips: false,
       doubleClick: false, // plotly's own would go back to the axes that it first drew
     };
+    // The houses stay as they are when α changes, and drawing them again would delay the new curve.
+    const picture = JSON.stringify([
+      { ...whole, uirevision: this.zooms },
+      this.spec.data,
+      theme.ink,
+    ]);
+    const isSame = picture === this.picture && !this.isZoomed;
+    this.picture = picture;
+    if (isSame) return this.draw();
     const isNew = !this.plot.layout;
     const drawn = plotly.react(this.plot, this.themed(this.traces()), this.themed(whole), config);
     if (isNew) {

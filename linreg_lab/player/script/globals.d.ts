@@ -38,7 +38,5 @@ declare global {
   }
   interface Window {
     Plotly: Plotly;
-    linregPlotly?: Promise<Plotly>;
-    linregPreferences?: Record<string, Preferences>;
   }
 }

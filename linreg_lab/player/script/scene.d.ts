@@ -216,7 +216,9 @@ export interface Mount {
   scene: string;
   id: string;
   height: number;
+  module: string;
   plotly: string;
+  notches: string;
   failure: string;
   hidesAnswers: boolean;
 }

@@ -1,19 +1,35 @@
 """The α slider: what each notch draws and says."""
 
+from dataclasses import dataclass
+
 from linreg_core import Run, ladder
+from linreg_lab.caches import once
 from linreg_lab.formats import count, limit, shortest
 from linreg_lab.i18n import _
 from linreg_lab.labels import GRADES
-from linreg_lab.player.scene import Axes, Dial, Notch
+from linreg_lab.player.scene import Axes, CostAxes, Dial, Notch, to_json
 from linreg_lab.training.dial import Option, position
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import curves
 from linreg_lab.training.views.verdicts import takes
 
 
-def dial(
+@dataclass(frozen=True, eq=False)
+class Notches:
+    """The part of the slider that is the same for every α."""
+
+    options: list[Option]
+    notches: list[Notch]
+    cost: CostAxes
+
+    @once
+    def json(self) -> str:
+        return to_json(self.notches)
+
+
+def notches_of(
     trial: Trial, options: list[Option], pair: tuple[int, int], is_offline: bool = False
-) -> Dial:
+) -> Notches:
     """Offline there is no exact run to follow, so a notch holds the θ of every frame if it can."""
     frames = slice(None) if is_offline and trial.problem.data.n < 6 else slice(-1, None)
     notches = [
@@ -34,13 +50,17 @@ def dial(
         for run in [option.run]
     ]
     lines = [curves.curve(option.run) for option in options]
-    cost = curves.cost_axes(lines, trial.problem.best_cost)
-    how = trial.settings.descent
+    return Notches(options, notches, curves.cost_axes(lines, trial.problem.best_cost))
+
+
+def dial(trial: Trial, found: Notches, is_offline: bool = False) -> Dial:
+    """In the app, the notches travel apart."""
+    how, options, cost = trial.settings.descent, found.options, found.cost
     return Dial(
         _("Learning rate α"),
         _("Drag α"),
         is_offline,
-        notches,
+        found.notches if is_offline else [],
         trial.run.alpha,
         shortest(trial.run.alpha),
         position(options, trial.run.alpha),

@@ -1,9 +1,8 @@
 """The Train page's player, with its slider."""
 
 from dataclasses import replace
-from functools import partial
 
-from linreg_lab import entries
+from linreg_lab import entries, i18n
 from linreg_lab.player.scene import Event, Scene, Slide
 from linreg_lab.shell import stage
 from linreg_lab.shell.binding import wait_for
@@ -12,22 +11,29 @@ from linreg_lab.training import dial, plane
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.scenes import for_lesson, training_scene
 from linreg_lab.training.views.slider import dial as dial_of
+from linreg_lab.training.views.slider import notches_of
 
 
 def play(workspace: Workspace, trial: Trial) -> None:
     desk, lesson = workspace.desk, workspace.lesson[0] if workspace.lesson else None
     ghost = desk.ghost_for(trial)
 
-    def make() -> Scene:
-        asked = trial.problem, replace(trial.settings.descent, alpha=None)
-        options = desk.options.get(asked, partial(dial.options, trial))
+    def make() -> tuple[Scene, str]:
         pair = plane.valley_pair(trial, desk.view)
+        asked = (
+            trial.problem,
+            replace(trial.settings.descent, alpha=None),
+            pair,
+            i18n.language.get(),
+        )
+        found = desk.notches.get(asked, lambda: notches_of(trial, dial.options(trial), pair))
         scene = for_lesson(training_scene(trial, ghost, desk.view.held_out, pair), lesson)
-        return replace(scene, dial=dial_of(trial, options, pair))
+        return replace(scene, dial=dial_of(trial, found)), found.json
 
     def slid(event: Event) -> None:
         if isinstance(event, Slide):
             typed = "" if event.alpha is None else str(event.alpha).strip()
             workspace.change(alpha=entries.rate(typed) if typed else None)
 
-    stage.play(wait_for(make), "train", slid)
+    scene, notches = wait_for(make)
+    stage.play(scene, "train", slid, notches)
