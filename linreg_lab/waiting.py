@@ -57,8 +57,7 @@ def until(unwanted: Event) -> Iterator[None]:
 @cache
 def one_thread_each() -> None:
     """For the server and the command. BLAS's threads spin on small matrices, and on shared
-    cores they
-    make a job several times slower."""
+    cores they make a job several times slower."""
     import numpy  # noqa: F401  # whose BLAS must be loaded to be told
     from threadpoolctl import threadpool_limits
 

@@ -64,7 +64,6 @@ def main() -> None:
             app.context.close()
 
         app = visit("?feature=size&alpha=0.3", 1200)
-        app.click("Fit")
         app.page.get_by_label("Position").fill("110")
         save(photograph(app), "step")
 

@@ -95,7 +95,10 @@ def of_methods(trial: Trial) -> list[Trial]:
 def of_rates(trial: Trial, alphas: Iterable[float], pins: list[Entry]) -> tuple[Race, list[Race]]:
     """The race, with the pins that can join it; and the other pins, in comparable groups."""
     base = on_all_rows(trial)
-    entries = [Entry.of(base.varied(alpha=alpha)) for alpha in alphas]
+    entries = []
+    for alpha in alphas:
+        waiting.check()
+        entries.append(Entry.of(base.varied(alpha=alpha)))
     groups: dict[CostUnits, list[Entry]] = {}
     for pin in pins:
         groups.setdefault(pin.units, []).append(pin)

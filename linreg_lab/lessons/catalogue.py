@@ -106,9 +106,8 @@ LESSONS = (
         Message("Why scaling works"),
         Message(
             "One α must serve every θ, and each θ's gradient grows with its feature's values. "
-            "So an "
-            "α that is safe for size barely moves age. Scaling gives both one spread, and one α "
-            "suits both. Choose “No scaling” in the sidebar to see the difference."
+            "So an α that is safe for size barely moves age. Scaling gives both one spread, and "
+            "one α suits both. Choose “No scaling” in the sidebar to see the difference."
         ),
         Settings().changed(features=("size", "age")),
     ),

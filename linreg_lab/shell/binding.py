@@ -63,6 +63,7 @@ def wait_for(job: Callable[[], T], label: str | None = None, *, outlives_run: bo
                 return future.result()
             can_cancel = False
             while not future.done():
+                host.stop_if_gone()
                 said = current.doing or label or i18n._("Working through the rows…")
                 bar.progress(current.worker.done, said)  # which is where a newer run stops this one
                 if button and current.doing and not can_cancel:

@@ -130,6 +130,12 @@ def end_run(
 # Elements that Streamlit lacks
 
 
+def stop_if_gone() -> None:
+    """Streamlit lets a run go on to its end after the tab has closed."""
+    if runtime.exists() and not runtime.get_instance().is_active_session(_context().session_id):
+        st.stop()
+
+
 def in_address_bar() -> dict[str, list[str]]:
     """With every value of a repeated name."""
     return {name: st.query_params.get_all(name) for name in st.query_params}

@@ -99,12 +99,13 @@ def test_mini_batches_are_given_no_forecast():
     ("lesson", "sentence"),
     list(
         zip(
-            LESSONS,
+            (lesson for lesson in LESSONS if not lesson.by_hand),
             [
                 "Not converged",
                 "has reached",
                 "zig-zags",
                 "Diverged",
+                "has reached",
                 "has reached",
                 "Not converged",
                 "up and down",

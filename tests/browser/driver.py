@@ -132,6 +132,12 @@ class Visit:
         self.settle()
         self.page.get_by_text(label, exact=True).filter(visible=True).first.click()
 
+    @contextmanager
+    def behind(self, door):
+        self.click(door)
+        yield
+        self.settle().page.keyboard.press("Escape")
+
     def go(self, title):
         self.settle()
         self.page.get_by_role("link", name=title, exact=True).click()

@@ -39,7 +39,8 @@ def test_a_file_with_an_empty_price_can_be_loaded_to_pick_another_target(visit):
     app = visit()
     app.upload("size,price,rent\n10,,5\n20,,9\n35,,20\n")
     app.click("Load it anyway")
-    app.choose("Target, y", "rent")
+    with app.behind("Choose target and features"):
+        app.choose("Target, y", "rent")
     app.sees("rent = ")
 
 
@@ -55,15 +56,16 @@ def test_swapping_files_in_mid_play(visit):
 
 def test_removing_every_feature_and_making_a_feature_the_target(visit):
     app = visit("?alpha=0.07")
-    app.settle().sidebar.get_by_label("Clear all").click()
+    with app.behind("Choose target and features"):
+        app.page.get_by_label("Clear all").click()
     app.sees("Choose at least one feature.")
     for title in ("Compare", "Scaling", "Model", "Predict", "Data", "Train"):
         app.go(title)
         app.sees("Choose at least one feature.")
+    app.click("Choose target and features")
     app.choose("Features, x", "size")
-    app.page.keyboard.press("Escape")
-    app.click("Fit")
     app.sees("The fitted line")
+    app.page.get_by_text("Target, y").click()
     app.choose("Target, y", "size")
     app.sees("size = ")
     expect(app.field("Learning rate α")).to_have_value("0.07")
@@ -95,10 +97,11 @@ def test_a_mangled_link_keeps_its_good_parts(visit):
     expect(app.verdict).to_contain_text("Converged")
 
 
-def test_rapid_clicks_end_on_the_last(visit):
+def test_rapid_changes_end_on_the_last(visit):
     app = visit().settle()
     for rung in ["0.003", "0.01", "3", "1", "0.03"] * 4 + ["0.1"]:
-        app.page.get_by_role("button", name=rung, exact=True).click(delay=0)
+        app.field("Learning rate α").fill(rung)
+        app.field("Learning rate α").press("Enter")
     app.settle().sees("Forecast for α = 0.1:")
     expect(app.field("Learning rate α")).to_have_value("0.1")
 

@@ -21,20 +21,32 @@ def test_back_and_forward_return_to_the_lesson_of_that_page(visit):
     app.sees("Size runs to thousands")
 
 
+def test_back_leaves_a_lesson_and_the_focus_follows(visit):
+    app = visit("?alpha=0.07")
+    app.click("Lessons and hand-outs")
+    app.click("1 · α too small")
+    app.sees("Lesson 1:")
+    expect(app.settle().main.locator(".st-key-row-lesson :focus")).to_have_count(1)
+    app.page.go_back()
+    expect(app.main).not_to_contain_text("Lesson 1:")
+    expect(app.field("Learning rate α")).to_have_value("0.07")
+
+
 def test_the_lessons_run_in_turn_and_the_visitors_file_waits(visit):
     app = visit("data?alpha=0.07")
     app.upload(BASE)
-    app.click("Lessons")
+    app.click("Lessons and hand-outs")
     app.click("1 · α too small")
-    shown = [
-        "Not converged",
-        "has reached",
-        "zig-zags",
-        "Diverged",
-        "a round bowl",
-        "Scale the features",
-    ]
-    for number, outcome in enumerate(shown, 1):
+    shown = {
+        "1": "Not converged",
+        "2": "has reached",
+        "3": "zig-zags",
+        "4": "Diverged",
+        "5": "a round bowl",
+        "5b": "One α must serve",
+        "6": "Scale the features",
+    }
+    for number, outcome in shown.items():
         app.sees(f"Lesson {number}:")
         app.sees(outcome)
         app.playing()
@@ -76,13 +88,14 @@ def test_the_keyboard_alone_reaches_the_rate_the_cure_and_the_player(visit):
         pytest.fail(f"Tab never reached {target}")
 
     tab_to(app.field("Learning rate α"))
+    app.page.keyboard.press("Control+a")
     app.page.keyboard.type("5\n")
     expect(app.verdict).to_contain_text("Diverged")
     tab_to(app.page.get_by_role("button", name="Use 0.3"))
     app.page.keyboard.press("Space")
     expect(app.verdict).to_contain_text("Converged")
-    tab_to(app.page.get_by_label("Step back (←)"))
-    app.page.keyboard.press("Enter")
+    tab_to(app.page.get_by_label("Position"))
+    app.page.keyboard.press("Home")
     app.playing(False)
 
 

@@ -10,14 +10,16 @@ from playwright.sync_api import expect
 from tests.app.tables import BASE, ROWS
 from tests.browser import driver
 from tests.browser.test_pages import download
+from tests.browser.test_train import number
 from tests.core import literal
+from tests.files import FORMS
 
 SCALED = literal.prepared(ROWS[:, :3], ROWS[:, 3], "zscore")
 
 
 def shown(app):
     """The α on the slider, and the last J of the curve on screen."""
-    alpha = float(app.player.locator(".reading b").inner_text().removeprefix("α = "))
+    alpha = float(app.field("Learning rate α").input_value())
     return alpha, app.player.evaluate("r => r.player.scene.charts[0].curves.at(-1).costs.at(-1)")
 
 
@@ -68,12 +70,48 @@ def test_the_first_screen(visit):
     assert "Running" in app.verdict.evaluate(meanwhile)
     for stage in app.player.locator(".stage").all():
         expect(stage).to_be_in_viewport(ratio=1)
-        assert stage.bounding_box()["height"] >= 0.55 * 768
-    expect(app.page.get_by_role("button", name="Restart")).to_be_in_viewport(ratio=1)
-    app.click("Fit")
-    expect(app.player).to_contain_text("Predicted against actual")
+        assert stage.bounding_box()["height"] >= 0.45 * 768
+    expect(app.player).to_contain_text("The line, for a house otherwise average")
+    app.click("Show the path of θ")
+    expect(app.player).to_contain_text("Show the houses")
     app.playing(False)
     assert app.verdict.evaluate(meanwhile) == "none"
+
+
+CONTROLS_IN_VIEW = """all => all.filter(node => {
+    const { width, top, right } = node.getBoundingClientRect();
+    const isShown = node.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+    return isShown && width > 2 && top < innerHeight && right > 0;
+}).length"""
+
+
+def test_the_first_screen_has_few_controls_and_fits_even_under_a_notice(visit):
+    app = visit()
+    app.playing()
+    app.playing(False)
+    controls = app.page.locator("a[href], button, input, select, textarea, summary, [data-tag]")
+    assert 15 < controls.evaluate_all(CONTROLS_IN_VIEW) <= 22
+    app.upload(FORMS / "headerless.txt")
+    app.sees("is a guess")
+    expect(app.settle().page.get_by_label("Position")).to_be_in_viewport(ratio=1)
+
+
+def test_a_line_dragged_by_hand_changes_j_and_each_step_lowers_it(visit):
+    app = visit("?lesson=C")
+    cost = app.player.locator(".hand b")
+    expect(cost).to_contain_text("J = ")
+    box = app.settle().player.locator(".nsewdrag").first.bounding_box()
+    before, mouse = cost.inner_text(), app.page.mouse
+    mouse.move(box["x"] + 0.8 * box["width"], box["y"] + 0.5 * box["height"])
+    mouse.down()
+    mouse.move(box["x"] + 0.8 * box["width"], box["y"] + 0.1 * box["height"], steps=3)
+    mouse.up()
+    expect(cost).not_to_have_text(before)
+    costs = []
+    for _ in range(3):
+        costs.append(number(cost.inner_text().removeprefix("J = ")))
+        app.click("Take one step downhill")
+    assert costs[0] > costs[1] > costs[2]
 
 
 def test_on_a_phone_pages_are_in_view_and_the_drawer_closes(visit):
@@ -99,7 +137,8 @@ def test_a_download_straight_after_typing_has_what_was_typed(visit):
     app.page.wait_for_function("window.linregDownloads")
     files = []
     for typed in ("100", "3"):
-        app.field("Ridge λ").fill(typed)
+        app.click("Change by hand")
+        app.settle().field("Ridge λ").fill(typed)
         with app.page.expect_download() as started:
             app.page.get_by_role("button", name="Save model").click()
         files.append(json.loads(started.value.path().read_text())["model"]["theta"][1])
@@ -109,24 +148,26 @@ def test_a_download_straight_after_typing_has_what_was_typed(visit):
 
 def test_hand_outs_work_offline(visit, browser, tmp_path):
     app = on_base(visit("?iterations=20&hide=1"))
-    app.click("For teachers")
-    for label in ("This data, with its rows", "All the lessons"):
+    app.click("Lessons and hand-outs")
+    for label in ("Hand-out with this data's rows", "Hand-out of the lessons"):
         download(app, label).save_as(path := tmp_path / f"{label}.html")
         assert path.stat().st_size < 8e6
         sheet = driver.Visit(browser, path.as_uri(), offline=True)
-        sheet.playing(False)
+        expect(sheet.player).to_have_attribute("data-scene", re.compile("."))
         expect(sheet.page.locator("main")).to_contain_text("contains a sample")
+        if "lessons" in label:
+            sheet.page.locator(".choices select").first.select_option(index=3)
         expect(sheet.page.locator(".verdict")).to_be_hidden()
         sheet.page.get_by_text("Show the answer").click()
         expect(sheet.page.locator(".verdict")).to_contain_text("Not converged")
-        if label == "This data, with its rows":
+        if label == "Hand-out with this data's rows":
             assert_follows(sheet)
             sheet.page.mouse.up()
             sheet.playing()
             sheet.page.get_by_label("Feature scaling").select_option("No scaling")
-            expect(sheet.player.locator(".reading b")).to_contain_text("e-7")
+            expect(sheet.field("Learning rate α")).to_have_value(re.compile("e-7"))
         else:
-            for index in range(1, 10):
+            for index in range(1, 13):
                 sheet.page.locator(".choices select").first.select_option(index=index)
                 expect(sheet.player).to_have_attribute("data-scene", f"{index}-0")
         assert (sheet.errors, sheet.requests[1:]) == ([], [])

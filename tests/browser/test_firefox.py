@@ -67,7 +67,7 @@ def test_it_plays_and_drags(firefox, server):
     eventually(lambda: firefox.value(f"{PLAYER}.dataset.playing") == "true")
     eventually(lambda: firefox.value(f"{PLAYER}.dataset.iteration") == "20")
     played = firefox.value(INK)
-    box = firefox.value(f"{PLAYER}.querySelector('.dial input').getBoundingClientRect()")
+    box = firefox.value(f"{PLAYER}.querySelector('.dial [type=range]').getBoundingClientRect()")
     middle, third = (
         {"type": "pointerMove", "x": int(box["x"] + share * box["width"]), "y": int(box["y"] + 20)}
         for share in (0.5, 0.3)

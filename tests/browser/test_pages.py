@@ -25,7 +25,8 @@ def test_the_ladder_races_and_one_click_takes_a_rate_to_the_train_page(visit):
     app.type("Add an α", "1,08")
     assert app.row("α = 1.08")[1] == "zig-zagging"
     app.click("0.01")
-    app.click("Panels")
+    with app.behind("Method and stop rule"):
+        app.click("Panels")
     expect(app.player.locator(".chart")).to_have_count(7)
     app.type("Add an α", "4 5 6 7 8 9")
     app.sees("At most 12 rates")
@@ -42,14 +43,14 @@ def test_the_ladder_moves_for_unscaled_data_and_the_search_finds_the_best_rung(v
 
 def test_pins_overlay_only_when_j_is_in_the_same_units(visit):
     app = visit("?scaling=minmax")
-    app.click("Pin")
+    with app.behind("Method and stop rule"):
+        app.click("Pin this run on Compare")
     app.choose("Feature scaling", "Z-score")
     app.go("Compare")
     expect(app.player).to_contain_text("pin 1: α = 0.3 · Min–max")
     app.go("Train")
-    app.click("More")
-    app.click("Scale the target too")
-    app.page.keyboard.press("Escape")
+    with app.behind("Method and stop rule"):
+        app.click("Scale the target too")
     app.go("Compare")
     app.sees("stand apart")
     expect(app.player).not_to_contain_text("pin 1")
@@ -186,8 +187,9 @@ def test_the_report_plays_offline_and_charts_save_as_png(visit, browser, tmp_pat
     app.upload(text("</script><img src=x>,b,c,price", *LINES))
     app.sees("m = 24")
     app.playing(False)
-    assert download(app, "PNG").path().read_bytes().startswith(b"\x89PNG")
-    download(app, "Report, with rows of your data").save_as(tmp_path / "report.html")
+    app.click("View")
+    assert download(app, "Save as PNG: Cost function J(θ)").path().read_bytes().startswith(b"\x89PNG")
+    download(app, "Hand-out of this run, with rows of your data").save_as(tmp_path / "report.html")
     report = type(app)(browser, (tmp_path / "report.html").as_uri(), offline=True)
     report.playing(False)
     assert report.ink() > 500
@@ -250,7 +252,8 @@ def test_a_reload_asks_for_the_file_and_then_restores_the_experiment(visit):
     app = visit()
     app.upload(BASE)
     app.sees("m = 24")
-    app.choose("Target, y", "age_years")
+    with app.behind("Choose target and features"):
+        app.choose("Target, y", "age_years")
     app.type("Learning rate α", "0.02")
     expect(app.page).to_have_url(re.compile("target=age_years.*alpha=0.02"))
     app.page.reload()

@@ -51,7 +51,8 @@ def test_the_wheel_serves_on_loopback_and_leaves_no_upload_on_disk(visit, tmp_pa
 def remove_the_file(app):
     for title in ("Compare", "Scaling", "Model", "Predict", "Data", "Train"):
         app.go(title)
-    app.click("Pin")
+    with app.behind("Method and stop rule"):
+        app.click("Pin this run on Compare")
     app.click("Remove houses.csv")
     app.sees("m = 47")
 
@@ -76,7 +77,7 @@ def test_an_uploads_memory_comes_back(browser, let_go, tmp_path):
         (path := tmp_path / "houses.csv").write_text(large, "utf-8")
         app.upload(path)
         app.sees("m = 2,400,000")
-        address = download(app, "Report, with rows of your data").url
+        address = download(app, "Hand-out of this run, with rows of your data").url
         assert memory().rss > before + len(large)
         let_go(app)
         for _ in range(90):

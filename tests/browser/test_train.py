@@ -50,10 +50,9 @@ def test_an_upload_alone_grows_a_curve_to_the_right_theta(visit):
 def test_the_course_result(visit):
     app = visit()
     app.upload(reference("course/ex1data2.txt"))
-    app.click("More")
-    app.click("Scale the target too")
-    app.page.keyboard.press("Escape")
     app.type("Learning rate α", "0.01")
+    app.click("Method and stop rule")
+    app.click("Scale the target too")
     app.choose("Run", "for N iterations")
     app.type("N", "10000")
     expect(app.page).to_have_url(re.compile("iterations=10000"))
@@ -69,7 +68,7 @@ def test_the_course_result(visit):
 
 def test_too_large_an_alpha_runs_and_one_button_cures_it_leaving_a_ghost(visit):
     app = visit()
-    app.click("3")
+    app.type("Learning rate α", "3")
     expect(app.verdict).to_have_text("Diverged: α = 3 is above this data's limit of 1.09.")
     app.click("Use 0.3")
     expect(app.verdict).to_contain_text("Converged")
@@ -143,7 +142,7 @@ def test_the_back_button_goes_to_the_previous_page_not_the_previous_setting(visi
     app = visit("data")
     app.go("Train")
     for rung in ("0.01", "0.03"):
-        app.click(rung)
+        app.type("Learning rate α", rung)
         expect(app.page).to_have_url(re.compile(f"alpha={rung}"))
     app.page.go_back()
     app.sees("The table as it was read")
@@ -196,15 +195,12 @@ def test_users_text_stays_text_on_every_page(visit, tmp_path):
         if title in ("Train", "Scaling", "Model", "Predict"):
             for name in names[:3]:
                 app.sees(name)
+        if title in ("Train", "Scaling", "Model"):
             expect(app.player).to_have_attribute("data-scene", re.compile("."))
         assert (
             app.page.locator("img:not([src^='data:']), a[href*=':9/'], tspan[style*=bold]").count()
             == 0
         )
-        if title == "Predict":
-            assert {"<b>a</b>%{y}", names[2]} < set(
-                app.player.locator(".ytick").all_text_contents()
-            )
 
 
 def test_one_visitor_never_sees_anothers_data(visit):
@@ -221,23 +217,23 @@ def test_one_visitor_never_sees_anothers_data(visit):
 
 def test_what_is_typed_without_enter_counts_for_the_next_click(visit):
     app = visit()
-    for rung in ("0.01", "0.1"):
-        app.click(rung)
-    expect(app.field("Learning rate α")).to_have_value("0.1")
     app.settle().field("Learning rate α").fill("0.01")
     app.page.get_by_role("combobox", name="Feature scaling").click()
     app.page.get_by_role("option", name="Min–max").click()
     expect(app.page).to_have_url(re.compile("scaling=minmax&alpha=0.01$"))
-    app.click("Pin")
+    with app.behind("Method and stop rule"):
+        app.click("Pin this run on Compare")
     app.settle().field("Learning rate α").fill("0.02")
-    app.page.get_by_role("button", name="Pinned").first.click()
+    with app.behind("Method and stop rule"):
+        app.click("Pin this run on Compare")
     app.go("Compare")
     expect(app.player).to_contain_text("pin 2: α = 0.02")
 
 
 def test_a_double_click_gives_this_runs_axes(visit):
     app = visit("?iterations=50", reduced_motion="reduce")
-    app.type("N", "15")
+    with app.behind("Method and stop rule"):
+        app.type("N", "15")
     expect(app.player).to_have_attribute("data-iteration", "15")
     plot = app.player.locator(".plot").first
     box = plot.locator(".nsewdrag").bounding_box()

@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { zonesOf } from "../../linreg_lab/player/script/dial.js";
-import { fill, parseScene } from "../../linreg_lab/player/script/format.js";
+import { fill, formatNumber, parseScene } from "../../linreg_lab/player/script/format.js";
+import { costAt } from "../../linreg_lab/player/script/hand.js";
 import { iterationAxis, layersAt, widthOf } from "../../linreg_lab/player/script/layers.js";
 import { labelFor, reached } from "../../linreg_lab/player/script/paint.js";
 import { nextStep } from "../../linreg_lab/player/script/readout.js";
@@ -14,6 +15,16 @@ test("a matrix travels as base64 and comes back as rows", () => {
   const float64 = Buffer.from(Float64Array.of(1, 2, 3, 4.5).buffer).toString("base64");
   const { rows } = parseScene(JSON.stringify({ rows: { float64, shape: [2, 2] } }));
   assert.deepEqual(rows, [Float64Array.of(1, 2), Float64Array.of(3, 4.5)]);
+});
+
+test("numbers are written as Python writes them", () => {
+  const shown = [0, 1234567.8, -0.05317881, 9.9e-7, 1.5e20, 100].map((n) => formatNumber(n));
+  assert.deepEqual(shown, ["0", "1,234,568", "−0.0531788", "9.9e-7", "1.5e20", "100"]);
+});
+
+test("a held line has the J and the gradient of its errors", () => {
+  const houses = { x: [1, 5], y: [2, 10], shift: 3, scale: 2 }; // errors 1 and −3
+  assert.deepEqual(costAt(houses, [5, 2]), { cost: 2.5, gradient: [-1, -2] });
 });
 
 test("counts are filled in with their thousands", () => {
@@ -77,9 +88,10 @@ test("a logarithmic iteration axis still shows iteration 0", () => {
 });
 
 test("the table of a step says when → will skip", () => {
-  const frame = { figures: ["9", "1"], arithmetic: [["2", "0.2", "0.8"]] };
+  const frame = { figures: [9, 1], arithmetic: [2, 0.2, 0.8] };
   const readout = {
     names: ["θ₀"],
+    header: ["", "now", "gradient", "step", "next"],
     rule: "rule",
     figures: [frame.figures, frame.figures],
     arithmetic: [frame.arithmetic, frame.arithmetic],
