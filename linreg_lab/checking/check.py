@@ -101,7 +101,11 @@ class _Inquiry:
                 break
             waiting.report(stage / 4)
             plans = self._placed() if stage == 1 else self.plans
-            fitting = self._fitting(group, plans)
+            fitting = {
+                slips: lineup
+                for slips, lineup in self._fitting(group, plans).items()
+                if not slips or self._first_difference(lineup.met, self._expected(lineup.met))
+            }  # a slip that changes none of the numbers explains nothing
             most = max((lineup.evidence for lineup in fitting.values()), default=0)
             if fitting and (not found or most > best.evidence + LEAST_EVIDENCE):
                 found = [slips for slips, lineup in fitting.items() if lineup.evidence > most - 1]
@@ -116,7 +120,8 @@ class _Inquiry:
         check = Check("match", best, right, rivals=tuple(slips[0] for slips in rivals))
         lacks_intercept = 0 not in {each.parameter or 0 for each in best.met}
         is_only_start = len(best.ignored) and not any(each.iteration for each in best.met)
-        is_thin = check.digits <= FEW_DIGITS or lacks_intercept or is_only_start
+        may_be_costs = len(best.ignored) > 2 and all(e.parameter is not None for e in best.met)
+        is_thin = check.digits <= FEW_DIGITS or lacks_intercept or is_only_start or may_be_costs
         if (rivals and is_thin) or best.evidence < 1:
             return Check("unclear", best, right, rivals=check.rivals)
         return check

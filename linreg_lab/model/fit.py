@@ -1,5 +1,6 @@
 """The fitted model: a table, a spec and their minimum. It knows nothing of α."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -239,5 +240,15 @@ class Fit:
             name
             for name, each in encoder.variables.items()
             if is_lone[encoder.groups[name]].any()
-            or (isinstance(each, Category) and 1 in each.counts)
+            or (isinstance(each, Category) and self._has_lone_level(each))
         ]
+
+    def _has_lone_level(self, of: Category) -> bool:
+        """A house that was listed two or three times is one house."""
+        design, rare = self.design, np.flatnonzero(np.array(of.counts) <= 3)
+        if not len(rare):
+            return False
+        levels = design.encoder.values(design.table, of.source.name, design.rows)
+        at = np.isin(levels, rare)
+        houses = set(zip(levels[at].tolist(), design.copies_among(design.rows[at]), strict=True))
+        return 1 in Counter(level for level, _house in houses).values()

@@ -36,7 +36,7 @@ def main_terms(table: Table, spec: ModelSpec, rows: Ints, distinct: Ints) -> Ter
         elif part.kind == "quantity" and part.shapes[0] in (AS_IT_IS, LOG):
             terms |= _curves(table, spec, part, rows, distinct)
         elif part.kind == "location":
-            places = part.learn(table, rows)
+            places = part.learn(table, distinct)
             assert isinstance(places, Location)
             terms[places] = "location"
             if 1 < (count := min(REGIONS, len(distinct) // HOUSES_PER_REGION)) < part.n:

@@ -46,7 +46,7 @@ def learn_likeness(design: Design, ranked: list[str], place: list[str]) -> Liken
 def _usual(of: Quantity, houses: Houses, categories: list[Category], place: list[str]) -> Usual:
     values = houses[name := of.source.name]
     known = ~np.isnan(values)
-    is_log = 0 < of.low < of.high / 3 and name not in place
+    is_log = of.varies_by_factors and name not in place
     finest = 10.0 ** np.floor(np.log10((of.high - of.low) or 1) - 4)
     step = next((each for each in (1.0, 0.5, 0.25) if not (values[known] % each).any()), finest)
     scaled = np.log(values[known]) if is_log else values[known]
@@ -73,11 +73,13 @@ def _spread(deviations: Floats) -> float:
 
 
 def _guide(by: Category, levels: Floats, values: Floats, centre: float, is_place: bool) -> Guide:
-    """Two houses are enough to place a street. Their mean is neither's own position."""
+    """Two houses that stand apart are enough to place a street. Their mean is neither's own
+    position."""
     groups, labels = pd.Series(values).groupby(levels), np.arange(float(len(by.labels)))
     counts = groups.size().reindex(labels, fill_value=0).to_numpy() * ~is_nameless(by)
     medians, means = (each.reindex(labels).to_numpy() for each in (groups.median(), groups.mean()))
-    few = np.where(is_place & (counts > 1), means, centre)
+    are_apart = (groups.max() > groups.min()).reindex(labels, fill_value=False).to_numpy()
+    few = np.where(is_place & are_apart & (counts > 1), means, centre)
     centres = np.where(counts >= FEWEST, medians, few)
     off = values - np.append(centres, centre)[np.nan_to_num(levels, nan=-1).astype(int)]
     spread = _spread(off) / np.sqrt(1 - np.count_nonzero(centres != centre) / (len(values) + 1))

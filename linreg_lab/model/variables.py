@@ -79,6 +79,10 @@ class Quantity:
             return cls(Source.of(column), 0.0, 0.0, 0.0)
         return cls(Source.of(column), *map(float, (known.min(), known.max(), np.median(known))))
 
+    @property
+    def varies_by_factors(self) -> bool:
+        return 0 < self.low < self.high / 3
+
     def filled(self, houses: Houses) -> Floats:
         values = houses[self.source.name]
         return np.where(np.isnan(values), self.median, values)

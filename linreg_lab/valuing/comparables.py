@@ -48,12 +48,13 @@ def comparables(
     for name in [n for n in appraiser.by_influence if n not in (*axes, sold)][:COLUMNS]:
         unlike = _unlikeness(design, design.encoder.variables[name], house[name])
         distance += (spreads[name] / whole) ** 2 * unlike
-    distance[table.lines[rows] == but_line] = np.inf
+    distance[is_itself := table.lines[rows] == but_line] = -1
     short = np.argpartition(distance, min(SHORTLIST, len(rows) - 1))[:SHORTLIST]
     short = short[np.lexsort([short, distance[short]])]
     short = short[np.isfinite(distance[short])]
     copies = design.copies_among(rows[short])
-    short = short[np.sort(np.unique(copies, return_index=True)[1])[:COUNT]]
+    short = short[np.sort(np.unique(copies, return_index=True)[1])]
+    short = short[~is_itself[short]][:COUNT]  # the house's own copies have gone already
 
     prices, ours = design.target.values[rows[short]], appraiser.prices(as_houses(house))[0]
     theirs = appraiser.prices(design.houses(rows[short]))
@@ -72,7 +73,7 @@ def _unlikeness(design: Design, variable: object, value: float) -> Floats | floa
     theirs = design.encoder.values(design.table, name, design.rows)
     if isinstance(variable, Category):
         return np.asarray(2.0 * (theirs != value))
-    if 0 < variable.low < variable.high / 3:
+    if variable.varies_by_factors:
         theirs, value = np.log(theirs), float(np.log(max(value, variable.low / 10)))
     gaps = np.isnan(theirs)
     spread = 1.0 if gaps.all() else float(theirs[~gaps].std()) or 1.0

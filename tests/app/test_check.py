@@ -292,3 +292,11 @@ def test_any_text_gets_an_answer_or_a_message(pieces):
     else:
         assert not (scene := checking_views.check_scene(found, TRIAL)) or scene.to_json()
     assert said.endswith((".", "?", ")"))
+
+
+def test_a_right_theta_does_not_excuse_wrong_costs():
+    theta = f"\ntheta: {THETA.tolist()}"
+    assert (
+        checked(repr([*COSTS[:3], 1.1 * COSTS[3], 1.2 * COSTS[4]]) + theta)[0].outcome == "differs"
+    )
+    assert checked(repr([cost**0.5 for cost in COSTS[:5]]) + theta)[0].outcome == "unclear"

@@ -188,7 +188,7 @@ def test_the_report_plays_offline_and_charts_save_as_png(visit, browser, tmp_pat
     app.sees("m = 24")
     app.playing(False)
     app.click("View")
-    assert download(app, "Save as PNG: Cost function J(θ)").path().read_bytes().startswith(b"\x89PNG")
+    assert download(app, "Save as PNG: Cost J(θ)").path().read_bytes().startswith(b"\x89PNG")
     download(app, "Hand-out of this run, with rows of your data").save_as(tmp_path / "report.html")
     report = type(app)(browser, (tmp_path / "report.html").as_uri(), offline=True)
     report.playing(False)

@@ -13,6 +13,7 @@ from linreg_core import DataError
 from linreg_core.ratios import Study
 from linreg_lab.explaining import trust
 from linreg_lab.valuing.valuation import Valuation
+from linreg_lab.valuing.views.house import waterfall
 from tests.files import reference
 
 START, ALL = pd.Timestamp("2020-01-01"), ["area", "rooms", "town", "street", "lat", "long", "sold"]
@@ -204,3 +205,27 @@ def test_king_county_is_valued_as_a_professional_would_ask():
     medians = [np.median(each.comparables.adjusted) for each in valued]
     assert np.median(np.abs(medians / later.price[::100] - 1)) <= 0.12
     assert Valuation.of(fit.appraiser, fit.design, {"zipcode": "98002"}).price < 389_000
+
+
+def test_bars_whose_short_names_are_the_same_still_add_up():
+    rng, names = np.random.default_rng(0), [f"Distance to the nearest school {n}" for n in "AB"]
+    houses = pd.DataFrame(rng.integers(1, 9, (60, 2)), columns=names)
+    houses["price"] = 100_000 - houses.to_numpy() @ [5_000, 4_000]
+    fit = lab.fit(houses, "price", names)
+    steps = waterfall(Valuation.of(fit.appraiser, fit.design, dict.fromkeys(names, "1")))
+    assert (len(steps), steps[-1].end) == (4, pytest.approx(91_000))
+
+
+def test_a_sale_listed_twice_is_not_its_own_comparable():
+    fit = lab.fit(pd.concat([SALES, SALES.head(1)], ignore_index=True), features=ALL)
+    house = Valuation.of(fit.appraiser, fit.design, {}, int(fit.design.table.lines[0]))
+    assert len(house.comparables.rows) == 5
+    assert not {0, len(SALES)} & set(house.comparables.rows.tolist())
+
+
+def test_a_house_listed_twice_does_not_place_its_street_and_saving_says_so(tmp_path):
+    lone = HOUSE.assign(street="Lone Lane", lat=50.1234567, price=300_000)
+    fit = lab.fit(pd.concat([SALES, lone, lone], ignore_index=True), features=ALL)
+    assert fit.exposing_columns == ["street"]
+    fit.improve().save(tmp_path / "model.json")
+    assert not re.search(r"Lone Lane|50\.123456", (tmp_path / "model.json").read_text())

@@ -18,7 +18,7 @@ def test_a_lesson_and_what_it_set_aside_survive_a_reload(app):
     again = app(f"?{visit.link}")
     assert "Lesson 4" in again.text
     assert "Diverged: α = 2" in again.text
-    assert again.click("Close").link == "alpha=0.07&across=2"
+    assert again.click("Close the lessons").link == "alpha=0.07&across=2"
 
 
 def test_a_lesson_can_be_linked_by_its_number_alone(app):

@@ -1,5 +1,7 @@
 """The Compare and Scaling pages never mislead."""
 
+import re
+
 import pytest
 
 from linreg_lab.shell import routing
@@ -16,7 +18,7 @@ def test_every_page_draws(app, page, query):
 def test_a_pin_says_how_it_differs_from_the_race(app):
     visit = app()
     for features in (["size", "floors", "age"], ["bedrooms", "floors", "age"]):
-        visit.set("multiselect", "Features, x", features).click("Pin")
+        visit.set("multiselect", "Features, x", features).click("Pin this run on Compare")
     visit.set("multiselect", "Features, x", ["size", "bedrooms", "floors", "age"]).go("compare")
     assert [row[0] for row in visit.rows()[-2:]] == [
         "pin 1: α = 0.3 · without “bedrooms”",
@@ -26,7 +28,7 @@ def test_a_pin_says_how_it_differs_from_the_race(app):
 
 def test_pins_on_other_rows_stand_apart_with_their_counts_and_differences(app):
     visit = app().upload((FORMS / "missing_values.csv").read_bytes())
-    visit.set("multiselect", "Features, x", ["bedrooms"]).click("Pin")
+    visit.set("multiselect", "Features, x", ["bedrooms"]).click("Pin this run on Compare")
     visit.set("multiselect", "Features, x", ["bedrooms", "size_sqft"]).go("compare")
     ours = visit.workspace.trial()
     assert f"from 22 rows, and the race's from {ours.design.m}" in visit.text
@@ -35,7 +37,12 @@ def test_pins_on_other_rows_stand_apart_with_their_counts_and_differences(app):
 
 
 def test_a_file_is_known_by_its_content(app):
-    visit = app().upload(BASE.read_bytes()).click("Pin").upload(BASE.read_bytes(), "copy.csv")
+    visit = (
+        app()
+        .upload(BASE.read_bytes())
+        .click("Pin this run on Compare")
+        .upload(BASE.read_bytes(), "copy.csv")
+    )
     assert visit.go("compare").rows()[-1][0] == "pin 1: α = 0.3"
     assert "stand apart" in visit.upload(text(HEADER, *LINES[1:], "900,2,5,99000")).text
 
@@ -65,7 +72,7 @@ def test_unscaled_ames_is_told_to_scale_and_shows_true_ranges(app):
     visit = app(f"compare?data=own&scaling=none&{features}")
     visit.upload(reference("houses/ames.csv").read_bytes())
     assert {row[2] for row in visit.rows()} == {"practically never", "never"}
-    assert "0 … 738" in visit.go("scaling").text
+    assert re.search(r"PoolArea\s+0 … 0\s+nearly constant", visit.go("scaling").text)
     visit.go("compare").click("Find α for me").click("Scale the features")
     assert visit.workspace.trial().run.iterations < 100
 

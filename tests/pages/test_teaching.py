@@ -35,7 +35,8 @@ def test_nothing_gives_a_hidden_answer_away(app, link):
     visit = app(link)
     assert visit.widget("button", "Lesson 4.")
     assert not re.search(
-        r"minimum|Estimated|off by|overfit|longer than|too wide|Overfitting", visit.text
+        r"minimum(?!'s values)|Estimated|off by|overfit|longer than|too wide|Overfitting",
+        visit.text,
     )
     assert "model" not in link or not visit.scenes
 

@@ -24,7 +24,7 @@ def shown(variable: Variable, value: float | str) -> str:
     if isinstance(value, str):
         return value or _("average")
     if np.isnan(value):
-        return number(variable.median) if isinstance(variable, Quantity) else _("average")
+        return shown(variable, variable.median if isinstance(variable, Quantity) else "")
     if isinstance(variable, Category):
         return variable.labels[int(value)]
     if variable.source.kind == "date":
@@ -38,7 +38,8 @@ def heading(valuation: Valuation) -> str:
     said = with_unit(_("Estimated {target}", target=target.name), target)
     if not sold:
         return said
-    return _("{estimated}, as of {date}", estimated=said, date=date_of(valuation.house[sold]))
+    date = shown(valuation.appraiser.encoder.variables[sold], valuation.house[sold])
+    return _("{estimated}, as of {date}", estimated=said, date=date)
 
 
 def price_range(valuation: Valuation) -> str:
@@ -122,12 +123,12 @@ def waterfall(valuation: Valuation) -> list[Step]:
     """The figures are rounded so that they still add up."""
     (base, parts), appraiser = valuation.reasons, valuation.appraiser
     variables, place = appraiser.encoder.variables, appraiser.place
-    sizes = {
-        f"{short(name, 24)}: {short(shown(variables[name], valuation.house[name]), 18)}": size
+    bars = [
+        (f"{short(name, 24)}: {short(shown(variables[name], valuation.house[name]), 18)}", size)
         for name, size in parts.items()
         if name not in place
-    }
-    bars = [*sizes.items(), (_("location"), sum(parts[name] for name in place))]
+    ]
+    bars.append((_("location"), sum(parts[name] for name in place)))
     bars = sorted(
         (bar for bar in bars if abs(bar[1]) > 1e-9 * abs(base)), key=lambda bar: -abs(bar[1])
     )
