@@ -18,8 +18,8 @@ workspace = routing.enter()
 with st.container(gap="xsmall"):
     banner.welcome(workspace)
     trial = banner.trial_or_stop(workspace)
-    if workspace.lesson and (level := workspace.lesson[0].by_hand):
-        stage.play(hand_scene(trial, level), "hand")
+    if workspace.lesson and workspace.lesson[0].by_hand:
+        stage.play(hand_scene(workspace.lesson[0]), "hand")
         raise routing.NothingMore
     training_controls.verdict_row(workspace, trial, has_door=True)
     player.play(workspace, trial)

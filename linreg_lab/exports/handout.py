@@ -64,9 +64,9 @@ def lessons_handout(hides_answers: bool) -> bytes:
 
 
 def _variants(lesson: Lesson) -> list[Variant]:
-    trial = Dataset.sample(lesson.settings).trial()
     if lesson.by_hand:
-        return [_still("", hand_scene(trial, lesson.by_hand))]
+        return [_still("", hand_scene(lesson))]
+    trial = Dataset.sample(lesson.settings).trial()
     if lesson.view.section == "overfitting" and (
         curve := overfitting.against_ridge(trial.basis, trial.problem.scaling.mode)
     ):

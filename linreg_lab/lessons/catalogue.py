@@ -67,8 +67,9 @@ LESSONS = (
         "2",
         Message("α about right"),
         Message(
-            "J drops to the floor within ten iterations; the rest only polish θ's digits. Pause "
-            "and step: as the gradient shrinks, so do the steps, though α never changes."
+            "J drops to the floor within ten iterations; the rest only polish θ's digits. Drag the "
+            "playback to its start and step: as the gradient shrinks, so do the steps, though "
+            "α never changes."
         ),
         Settings().changed(alpha=0.3),
     ),

@@ -20,6 +20,13 @@ class Exercise:
         features = tuple(name for name in table.names if name != target)
         return Settings(table.options, ModelSpec(target, features, (), skipped), self.descent)
 
+    def is_met_by(self, settings: Settings, table: Table) -> bool:
+        """With either σ, since Octave's std divides by m − 1 and numpy's by m."""
+        asked = self.settings(table, settings.model.target or "")
+        if all(each.descent.scaling.startswith("zscore") for each in (asked, settings)):
+            asked = asked.changed(scaling=settings.descent.scaling)
+        return settings == asked
+
 
 ONE = Exercise(
     Message("exercise 1, one feature"), DescentSpec("none", alpha=0.01, iterations=1_500)

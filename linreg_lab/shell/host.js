@@ -13,6 +13,10 @@ export default function mount({ data, setTriggerValue }) {
     document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   }
   followLesson(data.lesson);
+  if (hasGoneBack() && lessonIn(location.href) !== data.lesson) {
+    // Back starts two runs, and the first may have written the lesson into the address again.
+    history.replaceState(history.state, "", location.pathname + (data.query && `?${data.query}`));
+  }
   window.onpopstate = () => {
     window.linregWentBack = performance.now();
     setTriggerValue("history", `?${lessonIn(location.href)}`);
@@ -24,6 +28,7 @@ export default function mount({ data, setTriggerValue }) {
 }
 
 const lessonIn = (url) => new URL(url, location.href).searchParams.get("lesson") ?? "";
+const hasGoneBack = () => performance.now() - (window.linregWentBack ?? -1e9) < 2000;
 
 /** The button that starts or closes a lesson goes with the click, and would take the focus along. */
 function followLesson(lesson) {
@@ -107,9 +112,8 @@ function downloadWhatWasTyped() {
 function keepSettingsOutOfHistory(query) {
   history.pushState = (state, title, url) => {
     const isSamePage = new URL(url, location.href).pathname === location.pathname;
-    const hasGoneBack = performance.now() - (window.linregWentBack ?? -1e9) < 2000;
     const beginsLesson = lessonIn(url) && !lessonIn(`?${query}`) && !lessonIn(location.href);
-    const isNew = !isSamePage || (beginsLesson && !hasGoneBack);
+    const isNew = !isSamePage || (beginsLesson && !hasGoneBack());
     history.replaceState(state, title, isNew ? location.pathname + (query && `?${query}`) : url);
     if (isNew) History.prototype.pushState.call(history, state, title, url);
   };

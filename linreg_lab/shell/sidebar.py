@@ -22,7 +22,8 @@ def show(workspace: Workspace) -> DeltaGenerator | None:
     with st.sidebar:
         with st.container(gap="xsmall"):
             _file(workspace)
-        if not (workspace.saved and workspace.page == "predict"):
+        is_by_hand = workspace.page == "train" and workspace.lesson and workspace.lesson[0].by_hand
+        if not (is_by_hand or (workspace.saved and workspace.page == "predict")):
             _model(workspace)
         with (door := st.expander(_("Lessons and hand-outs"), key="teaching", on_change="rerun")):
             if door.open:

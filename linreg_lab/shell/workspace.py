@@ -354,10 +354,7 @@ class Workspace:
 
     @property
     def is_as_set(self) -> bool:
-        exercise, now = self.exercise, self.settings
-        return bool(
-            exercise and now == exercise.settings(self.dataset.table, now.model.target or "")
-        )
+        return bool(self.exercise and self.exercise.is_met_by(self.settings, self.dataset.table))
 
     def set_up_exercise(self) -> None:
         if exercise := self.exercise:

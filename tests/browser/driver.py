@@ -134,7 +134,7 @@ class Visit:
 
     @contextmanager
     def behind(self, door):
-        self.click(door)
+        self.settle().page.get_by_role("button", name=door).first.click()
         yield
         self.settle().page.keyboard.press("Escape")
 

@@ -29,6 +29,7 @@ def test_back_leaves_a_lesson_and_the_focus_follows(visit):
     expect(app.settle().main.locator(".st-key-row-lesson :focus")).to_have_count(1)
     app.page.go_back()
     expect(app.main).not_to_contain_text("Lesson 1:")
+    expect(app.settle().page).to_have_url(re.compile(r"\?alpha=0.07$"))
     expect(app.field("Learning rate α")).to_have_value("0.07")
 
 

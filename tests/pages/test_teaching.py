@@ -110,7 +110,7 @@ def test_the_range_table_agrees_with_itself(app):
     assert re.search(
         r"pool\s+0 … 0\s+nearly constant\s+−0.1 … −0.1\s+nearly constant\s+outliers", said
     )
-    assert re.search(r"lift\s+0 … 1\s+fine\s+\S+ … 4.87\s+too wide", said)
+    assert re.search(r"lift\s+0 … 1\s+fine\s+\S+ … 4.87\s+wider than ±3", said)
 
 
 def test_the_contours_keep_their_pair_when_a_feature_goes(app):
@@ -154,3 +154,18 @@ def test_a_hidden_answer_is_shown_for_one_run_only(app):
     assert "Diverged" in visit.click("Show the answer").text
     assert "Guess" in visit.send(alpha=0.1).text
     assert "hide=1" in visit.link
+
+
+def test_no_setting_changes_a_line_by_hand(app):
+    plain, changed = (
+        app(f"?lesson=B{more}").scenes[0] for more in ("", "&scaling=none&feature=age")
+    )
+    assert changed["hand"]["best"] == plain["hand"]["best"]
+    assert changed["hand"]["scale"] == plain["hand"]["scale"] > 1
+
+
+def test_an_exercise_is_as_set_with_numpys_sigma_too(app):
+    visit = app().upload(reference("course/ex1data2.txt").read_bytes())
+    visit.click("Set up exercise 1, two features")
+    assert "as set" in visit.send(scaling="zscore-pop").text
+    assert "as set" not in visit.send(scaling="minmax").text

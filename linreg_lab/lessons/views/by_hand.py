@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_lab.dataset import Dataset
 from linreg_lab.i18n import _
+from linreg_lab.lessons.catalogue import Lesson
 from linreg_lab.player.scene import Chart, Hand, Scene, axis, dots, padded
-from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.paths import contour_chart
 
 
-def hand_scene(trial: Trial, level: int) -> Scene:
-    """At level 2 the contours join it, and at 3 a button that steps. The trial has one feature."""
+def hand_scene(lesson: Lesson) -> Scene:
+    """At level 2 the contours join it, and at 3 a button that steps. No setting changes it."""
+    trial, level = Dataset.sample(lesson.settings).trial(), lesson.by_hand
     design, problem = trial.design, trial.problem
     X, y = design.matrix(design.rows)
     layout = {
@@ -22,7 +24,7 @@ def hand_scene(trial: Trial, level: int) -> Scene:
     charts = [
         Chart("line", title, title, layout, [dots(X[:, 0], y, "floor", "%{x:,}, %{y:,}")], 380)
     ]
-    names = [_("θ₀, the line's height"), _("θ₁, its slope")]
+    names = [_("θ₀, the line's height"), _("θ₁, its slope for each σ of size")]
     if level > 1:
         contours = contour_chart(
             problem, [trial.run], (0, 1), names, _("Each line is one point here")

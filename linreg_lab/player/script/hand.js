@@ -26,6 +26,7 @@ export function costAt({ x, y, shift, scale }, theta) {
 
 export class HeldLine {
   cost = element("b");
+  point = element("span");
 
   /**
    * @param {Player} player
@@ -46,7 +47,13 @@ export class HeldLine {
     this.node = element(
       "div",
       { class: "hand" },
-      element("p", {}, this.cost, ` (${spec.bestLabel}: ${formatNumber(spec.best, 4)})`),
+      element(
+        "p",
+        {},
+        this.point,
+        this.cost,
+        ` (${spec.bestLabel}: ${formatNumber(spec.best, 4)})`,
+      ),
       ...this.sliders.map((input, j) => element("label", {}, spec.names[j], input)),
       spec.step ? step : "",
     );
@@ -64,6 +71,7 @@ export class HeldLine {
 
   show() {
     this.cost.textContent = `J = ${formatNumber(costAt(this.spec, this.theta).cost, 4)}`;
+    this.point.textContent = `θ = (${this.theta.map((each) => formatNumber(each, 4)).join("; ")}) → `;
     this.sliders.forEach((input, j) => {
       input.valueAsNumber = this.theta[j];
     });

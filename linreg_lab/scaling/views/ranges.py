@@ -41,7 +41,9 @@ def _judged(trial: Trial, mode: str, columns: Iterable[int]) -> list[tuple[str, 
     judged = []
     for j in columns:
         ends, whole = central[:, j], extremes[:, j]
-        said = str(RANGES[judge_range(*ends)])
+        said = str(RANGES[verdict := judge_range(*ends)])
+        if mode != "none" and verdict != "fine":  # it has had its scaling
+            said = _("wider than ±3") if verdict == "too wide" else _("narrow")
         if ends[0] == ends[1]:
             said = _("constant") if data.constant[j] else _("nearly constant")
         has_outliers = (

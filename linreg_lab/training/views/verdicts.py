@@ -78,7 +78,8 @@ def as_set(trial: Trial, exercise: Exercise) -> str:
         theta="; ".join(number(each, 5) for each in run.theta),
     )
     skips = _("The lab skips the file's first line, so this does too.")
-    return sentences(said, skips if trial.settings.model.dropped_lines else "")
+    check = _("Check your own numbers below.")
+    return sentences(said, skips if trial.settings.model.dropped_lines else "", check)
 
 
 def meanwhile(trial: Trial) -> str:

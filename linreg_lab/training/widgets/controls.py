@@ -81,7 +81,7 @@ def door(workspace: Workspace, trial: Trial, more: Callable[[], object]) -> None
     """All of a run's settings but α, and the page's `more`. Its label names any that is unusual."""
     how, usual = workspace.settings, workspace.settings.changed(descent=DescentSpec())
     unusual = differences(how.changed(scaling=usual.descent.scaling), usual)
-    label = text.literal(short(" · ".join(unusual), 46)) if unusual else _("Method and stop rule")
+    label = text.literal(short(" · ".join([_("Method and stop rule"), *unusual]), 56))
     with host.door(label, "door") as is_open:
         if is_open:
             for row in (_method, _stop_rule):
