@@ -137,7 +137,10 @@ def first_iteration(reached: Callable[[Ints], Mask], searches: int = 1) -> list[
 
     Runs several searches side by side. None means not within the horizon.
     """
-    low, high = np.full(searches, -1), np.full(searches, HORIZON + 1)
+    ends = (
+        k for k in (2**6, 2**12, 2**24) if reached(np.full(searches, k)).all()
+    )  # most are short
+    low, high = np.full(searches, -1), np.full(searches, next(ends, HORIZON + 1))
     while (unsettled := high - low > 1).any():
         middle = np.where(unsettled, (low + high) // 2, high)
         yes = reached(middle) | ~unsettled

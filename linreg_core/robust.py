@@ -20,8 +20,8 @@ def least_absolute(X: Floats, y: Floats) -> Model:
     )
     errors = targets - np.median(targets)
     for _ in range(ROUNDS):
-        weights = np.maximum(np.abs(errors), np.median(np.abs(errors)) + 1e-12) ** -0.5
-        theta = np.linalg.lstsq(rows * weights[:, None], targets * weights)[0]
+        weighted = rows.T / np.maximum(np.abs(errors), np.median(np.abs(errors)) + 1e-12)
+        theta = np.linalg.lstsq(weighted @ rows, weighted @ targets)[0]  # few digits are needed
         errors = targets - rows @ theta
     slopes = np.where(np.ptp(X, axis=0) > 0, theta[1:] / deviation, 0.0)
     return Model(np.append(theta[0] - mean @ slopes, slopes) * unit)

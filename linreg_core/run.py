@@ -70,6 +70,11 @@ class Run:
         spare = np.setdiff1d(np.arange(points), rows)[: points - len(rows)]
         return self.at(np.union1d(rows, spare))
 
+    def curve(self) -> "Run":
+        """J alone. The θ of a wide model is nearly all of a run's memory."""
+        none = np.empty((len(self.steps), 0))
+        return replace(self, thetas=none, moves=none, batch_gradients=None)
+
     def at(self, rows: Ints | slice) -> "Run":
         return replace(
             self,

@@ -7,7 +7,7 @@ import streamlit as st
 from linreg_lab.comparing import race, widgets
 from linreg_lab.comparing.views import scenes
 from linreg_lab.comparing.views.valley import valley_scene
-from linreg_lab.i18n import _
+from linreg_lab.i18n import _, language
 from linreg_lab.shell import banner, routing, stage, text
 from linreg_lab.shell.binding import wait_for
 from linreg_lab.training.views import verdicts
@@ -16,7 +16,7 @@ from linreg_lab.training.widgets import controls
 
 workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)
-whole, act = race.on_all_rows(trial), partial(widgets.act, workspace)
+desk, whole, act = workspace.desk, race.on_all_rows(trial), partial(widgets.act, workspace)
 
 with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -31,8 +31,10 @@ with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         series = widgets.choose_rates(workspace, whole)
         controls.door(workspace, trial, partial(widgets.choose_view, workspace))
-    in_panels = workspace.desk.view.panels
-    raced, apart = wait_for(partial(race.of_rates, whole, series, workspace.pins))
+    in_panels, asked = desk.view.panels, (trial, series, [*workspace.pins], language.get())
+    raced, apart = wait_for(
+        partial(desk.races.get, asked, partial(race.of_rates, whole, series, workspace.pins))
+    )
     widgets.hints(workspace, trial, raced)
     if series or raced.pins:
         stage.play(scenes.race_scene(raced, series, in_panels, workspace.hides_answer), "race", act)
@@ -48,7 +50,7 @@ if workspace.hides_answer:
     raise routing.NothingMore
 
 with st.container():
-    if valley := valley_scene(whole, series):
+    if valley := desk.valleys.get(asked, partial(valley_scene, whole, series)):
         stage.play(valley, "valley")
     elif whole.forecast:
         controls.verdict_row(workspace, whole)

@@ -10,7 +10,7 @@ from linreg_core.sweep import best_alpha
 from linreg_lab import waiting
 from linreg_lab.model.settings import Changes, DescentSpec, Settings
 from linreg_lab.training.diagnosis import Diagnosis, diagnose
-from linreg_lab.training.trial import CostUnits, Trial
+from linreg_lab.training.trial import UNTIL_CONVERGED, CostUnits, Trial
 
 MOST_PINS = 6
 CURVE_POINTS = 600
@@ -39,7 +39,7 @@ class Entry:
             trial.design.table.name,
             trial.design.m,
             trial.units,
-            trial.run.thinned(CURVE_POINTS),
+            trial.run.thinned(CURVE_POINTS).curve(),
             trial.grade if is_graded else None,
             trial.limit,
             trial.problem.condition_number,
@@ -143,9 +143,7 @@ class Search:
             return None
         tries = rates.search(base.forecast)
         runs = {
-            rate.alpha: base.varied(alpha=rate.alpha, iterations=None, epsilon=None).run.thinned(
-                200
-            )
+            rate.alpha: base.varied(alpha=rate.alpha, **UNTIL_CONVERGED).run.thinned(200).curve()
             for rate, _outcome in tries[-24:]
         }
         best = base.varied(alpha=min(rate for rate, _outcome in tries).alpha)

@@ -53,10 +53,10 @@ class Basis:
             if self._penalties is None
             else ExactFit.penalised(self.data, self._penalties)
         )
-        self._problems: Memo[tuple[str, bool, float], Problem] = Memo(8)
+        self._problems: Memo[tuple[str, bool, float], Problem] = Memo(3)
         self._fits: Memo[tuple[str, float], Fit] = Memo(2)
         self._momenta: Memo[tuple[Problem, bytes], tuple[Momentum, rates.Rate]] = Memo(2)
-        self._fastest: Memo[tuple[Problem, Method, bytes], rates.Rate] = Memo(8)
+        self._fastest: Memo[tuple[Problem, Method, bytes], rates.Rate] = Memo(3)
 
     def problem(self, scaling: str, scale_target: bool, ridge: float) -> Problem:
         def pose() -> Problem:

@@ -16,6 +16,7 @@ from linreg_lab.model.fit import Basis, Fit
 from linreg_lab.model.improving import Gain
 from linreg_lab.model.settings import View
 from linreg_lab.model.to_price import PricedRows
+from linreg_lab.player.scene import Scene
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.scenes import Ghost
 from linreg_lab.training.views.slider import Notches
@@ -44,6 +45,8 @@ class Desk:
 
     notches: Memo[tuple[object, ...], Notches] = field(default_factory=Memo)
     checks: Memo[tuple[Trial, str], Check] = field(default_factory=Memo)
+    races: Memo[tuple[object, ...], tuple[Race, list[Race]]] = field(default_factory=Memo)
+    valleys: Memo[tuple[object, ...], Scene | None] = field(default_factory=Memo)
     methods: Memo[Trial, list[Trial]] = field(default_factory=Memo)
     scalings: Memo[Trial, tuple[list[Trial], Race]] = field(default_factory=Memo)
     blank_rows: Memo[tuple[object, ...], PricedRows] = field(default_factory=Memo)

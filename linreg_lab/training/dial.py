@@ -62,7 +62,6 @@ def _grades_by_trial(runs: list[Run]) -> list[rates.Grade]:
     return list(map(grade, range(len(runs))))
 
 
-def position(options: list[Option], alpha: float) -> float:
-    """Where an α falls among the options, counting from 0."""
-    places = np.log([option.run.alpha for option in options])
-    return float(np.interp(np.log(alpha), places, np.arange(len(options))))
+def position(alphas: list[float], alpha: float) -> float:
+    """Where an α falls among these, counting from 0."""
+    return float(np.interp(np.log(alpha), np.log(alphas), np.arange(len(alphas))))

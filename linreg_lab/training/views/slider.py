@@ -18,7 +18,6 @@ from linreg_lab.training.views.verdicts import takes
 class Notches:
     """The part of the slider that is the same for every α."""
 
-    options: list[Option]
     notches: list[Notch]
     cost: CostAxes
 
@@ -42,20 +41,20 @@ def notches_of(
             _outcome(run, trial),
             run.steps,
             run.excess,
-            run.thetas[:, pair[0]],
-            run.thetas[:, pair[1]],
+            run.thetas[:, pair[0]].copy(),  # a view would keep every θ
+            run.thetas[:, pair[1]].copy(),
             trial.problem.scaling.unscale(run.thetas[frames]),
         )
         for option in options
         for run in [option.run]
     ]
     lines = [curves.curve(option.run) for option in options]
-    return Notches(options, notches, curves.cost_axes(lines, trial.problem.best_cost))
+    return Notches(notches, curves.cost_axes(lines, trial.problem.best_cost))
 
 
 def dial(trial: Trial, found: Notches, is_offline: bool = False) -> Dial:
     """In the app, the notches travel apart."""
-    how, options, cost = trial.settings.descent, found.options, found.cost
+    how, cost = trial.settings.descent, found.cost
     return Dial(
         _("Learning rate α"),
         _("Drag α"),
@@ -63,7 +62,7 @@ def dial(trial: Trial, found: Notches, is_offline: bool = False) -> Dial:
         found.notches if is_offline else [],
         trial.run.alpha,
         shortest(trial.run.alpha),
-        position(options, trial.run.alpha),
+        position([notch.alpha for notch in found.notches], trial.run.alpha),
         "" if is_offline or how.alpha is None else _("auto"),
         _("“auto” follows the data and the scaling: the highest rung that does not overshoot."),
         cost,
