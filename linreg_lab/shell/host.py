@@ -89,6 +89,11 @@ def may_be_echo(key: str) -> bool:
     return any(run > state.get("drawn", 0) and old == state[key] for run, old in replaced)
 
 
+def sent(component: str, event: str) -> Any:
+    """On a change of page a component's callback may run after its state has gone."""
+    return st.session_state.get(component, {}).get(event)
+
+
 def end_run(
     language: str,
     lessons_begun: int,
@@ -100,11 +105,11 @@ def end_run(
     lesson."""
 
     def travelled() -> None:
-        if lesson := st.session_state["page"].get("history"):
+        if lesson := sent("page", "history"):
             on_history(lesson.removeprefix("?"))
 
     def line_clicked() -> None:
-        if line := st.session_state["page"].get("line"):
+        if line := sent("page", "line"):
             on_line(int(line))
 
     st.session_state["drawn"] = st.session_state["runs"] = st.session_state.get("runs", 0) + 1
@@ -236,7 +241,6 @@ def _forget_undrawn_widgets() -> None:
 @cache
 def _start_sweeping() -> None:
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # its own keeps what is freed
-    gc.freeze()  # or each sweep would walk the libraries' objects, and hold up every click
     threading.Thread(target=_sweep_for_ever, name="sweeper", daemon=True).start()
 
 
@@ -270,4 +274,7 @@ def _end_expired_sessions(server: Any) -> None:
 if __name__ == "__main__":
     skip_address_lookup()
     skip_skills_offer()
+    import pandas  # noqa: F401
+
+    gc.freeze()  # before any visitor. Each sweep would walk the libraries, and hold up every click.
     cli.main(prog_name="streamlit")

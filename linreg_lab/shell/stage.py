@@ -44,7 +44,7 @@ def play(
     lessons = workspace().lessons_begun  # each starts with the axes it needs
 
     def clicked() -> None:
-        event = read_event(sent) if (sent := st.session_state[key].get("event")) else None
+        event = read_event(sent) if (sent := host.sent(key, "event")) else None
         if isinstance(event, Point):
             later(workspace().look_at, event.line)()
         elif event and on_event:

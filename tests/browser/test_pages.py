@@ -231,7 +231,7 @@ def test_a_click_on_a_house_or_a_line_number_shows_its_row_and_leaves_it_out(vis
     app.click("Leave it out")
     app.sees("m = 46 rows")
     expect(app.page.get_by_role("dialog")).to_have_count(0)
-    app.main.locator("button.line").click()
+    app.main.locator("button.line").first.click()
     app.click("Put it back")
     app.sees("m = 47 rows")
     app.type("Go to line", "48")

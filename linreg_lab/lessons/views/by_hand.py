@@ -24,7 +24,7 @@ def hand_scene(lesson: Lesson) -> Scene:
     charts = [
         Chart("line", title, title, layout, [dots(X[:, 0], y, "floor", "%{x:,}, %{y:,}")], 380)
     ]
-    names = [_("θ₀, the line's height"), _("θ₁, its slope for each σ of size")]
+    names = [_("θ₀, the line's height"), _("θ₁, its slope per σ")]
     if level > 1:
         contours = contour_chart(
             problem, [trial.run], (0, 1), names, _("Each line is one point here")

@@ -6,6 +6,7 @@ import { element } from "./format.js";
 /** @import { Dial, Notch, Scene } from "./scene.js" */
 
 const AFTER_LAST_KEY_MS = 450;
+const REFUSED_AFTER_MS = 1200; // a refused α brings no new scene, so the field goes back by itself
 
 export class Slider {
   /** @type {Notch | null} under the finger */ held = null;
@@ -108,7 +109,11 @@ export class Slider {
    */
   enter(typed) {
     [this.said, this.sent] = [typed, Number.NaN];
-    if (!this.dial.isOffline) return this.player.send({ alpha: typed });
+    if (!this.dial.isOffline) {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.describe(this.dial), REFUSED_AFTER_MS);
+      return this.player.send({ alpha: typed });
+    }
     const gaps = this.dial.notches.map(({ alpha }) => Math.abs(Math.log(alpha / Number(typed))));
     this.input.valueAsNumber = Math.max(gaps.indexOf(Math.min(...gaps)), 0);
     this.hold(this.input.valueAsNumber);

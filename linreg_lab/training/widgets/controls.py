@@ -176,9 +176,7 @@ def stop_if_hidden(workspace: Workspace) -> None:
 
 def verdict_row(workspace: Workspace, trial: Trial, has_door: bool = False) -> None:
     with text.row("verdict"):
-        with st.container(
-            horizontal=True, vertical_alignment="center", gap="xsmall", key="row-said"
-        ):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="said"):
             _verdict(workspace, trial)
         if has_door:
             door(workspace, trial, partial(_for_train, workspace, trial))
