@@ -51,7 +51,6 @@ def begin_run() -> None:
     skip_address_lookup()  # for `streamlit run`; linreg-lab has done both already
     skip_skills_offer()
     _has_run.set()
-    one_thread_each()
     with _softly():
         _start_sweeping()
 
@@ -149,7 +148,9 @@ def in_address_bar() -> dict[str, list[str]]:
 @contextmanager
 def door(label: str, key: str, **look: Any) -> Iterator[bool]:
     """A popover, and whether it is open. Its widgets must be made only then: one that is made while
-    it is shut shows its default, not its value."""
+    it is shut shows its default, not its value. A new label would shut it, so that waits."""
+    labels = st.session_state.setdefault("door-labels", {})
+    labels[key] = label = labels.get(key, label) if st.session_state.get(key) else label
     with (popover := st.popover(label, key=key, on_change="rerun", **look)):
         yield bool(popover.open)
 
@@ -245,6 +246,7 @@ def _start_sweeping() -> None:
 
 
 def _sweep_for_ever() -> None:
+    one_thread_each()  # here, since threadpoolctl keeps the calling thread, and a visitor's with it
     while True:
         time.sleep(SECONDS_BETWEEN_SWEEPS)
         with _softly():

@@ -101,7 +101,7 @@ def test_the_chart_never_blanks_or_remounts_as_settings_change(visit):
 def test_zoom_survives_playback_and_hover_gives_values(visit):
     app = visit("?alpha=0.01&iterations=100")
     app.playing()
-    plot = app.player.locator(".plot").first
+    plot = app.settle().player.locator(".plot").first
     box, mouse = plot.locator(".nsewdrag").bounding_box(), app.page.mouse
     mouse.move(box["x"] + 20, box["y"] + 10)
     mouse.down()
