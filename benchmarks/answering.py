@@ -93,7 +93,7 @@ def left() -> Iterator[Line]:
             if work == "a page left":
                 visitor.run("Data")
             else:
-                visitor.socket.close()
+                visitor.socket.close_socket()
                 while process.cpu_percent(0.1) > 30:
                     pass
             spent = time.perf_counter() - start

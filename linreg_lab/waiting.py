@@ -1,13 +1,19 @@
 """How long work tells whoever is waiting how far it is, and learns that nobody is any more."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from functools import cache
 from threading import Event
+from typing import TypeVar
 
 from linreg_core.progress import Progress, unwatched
+
+T = TypeVar("T")
+R = TypeVar("R")
+AT_ONCE = 2  # more would multiply a wide model's memory
 
 listener: ContextVar[Progress] = ContextVar("listener", default=unwatched)
 
@@ -52,6 +58,22 @@ def until(unwanted: Event) -> Iterator[None]:
         yield
     finally:
         listener.reset(token)
+
+
+def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """For work that is mostly numpy's, which frees Python's lock. Progress is the items done."""
+    whole, results = listener.get(), list[R]()
+
+    def one(item: T) -> R:
+        listener.set(lambda _done: whole(math.nan))
+        check()
+        return work(item)
+
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        for future in [pool.submit(copy_context().run, one, item) for item in items]:
+            results.append(future.result())
+            report(len(results) / len(items))
+    return results
 
 
 @cache

@@ -1,6 +1,6 @@
 """The validator: every held-out figure that is shown comes from these five folds."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -71,22 +71,23 @@ class Fold:
     exact: ExactFit
 
     @classmethod
-    def each(cls, design: Design) -> Iterator["Fold"]:
+    def each(cls, design: Design) -> list["Fold"]:
         whole = design.matrix(design.rows) if design.tuning else None
-        folds = fold_positions(design.table, design.rows, design.originals, JUDGING)
-        for done, positions in enumerate(folds):
+
+        def without(positions: Ints) -> Fold:
             rows, others = design.rows[positions], np.delete(design.rows, positions)
-            with waiting.part(done / FOLDS, 1 / FOLDS):
-                if design.tuning and whole:
-                    own = design.tuning.held_out(*whole, design.rows, positions)
-                    training, data = replace(design, rows=others, tuning=own), own.data
-                    exact = ExactFit.at(
-                        data := replace(data, m=len(others)), own.evidence.model.theta
-                    )
-                else:
-                    (data := (training := design.relearned(others)).reduction).check_fittable()
-                    exact = ExactFit.solve(data)
-            yield cls(positions, rows, training, data, exact)
+            if design.tuning and whole:
+                own = design.tuning.held_out(*whole, design.rows, positions)
+                training = replace(design, rows=others, tuning=own)
+                data = replace(own.data, m=len(others))
+                return cls(
+                    positions, rows, training, data, ExactFit.at(data, own.evidence.model.theta)
+                )
+            (data := (training := design.relearned(others)).reduction).check_fittable()
+            return cls(positions, rows, training, data, ExactFit.solve(data))
+
+        folds = fold_positions(design.table, design.rows, design.originals, JUDGING)
+        return waiting.side_by_side(without, folds)
 
     def problem(self, scaling: Scaling, ridge: float) -> Problem:
         """Scaled in the same way; and by the same numbers, if it has the whole model's columns."""
@@ -115,7 +116,7 @@ class Validator:
         if design.m - design.copies < FEWEST_ROWS:
             return None
         try:
-            folds = list(Fold.each(design))
+            folds = Fold.each(design)
         except DataError:  # without some rows, the target does not vary
             return None
         return cls(design, folds, whole) if folds else None

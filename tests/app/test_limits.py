@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from linreg_lab.reading.reader import read_table
 from tests.files import ROOT
 
 resource = pytest.importorskip("resource")
@@ -55,3 +56,12 @@ def test_refused_under_a_cap(make, options, cause, save):
     )
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert cause in done.stderr
+
+
+def test_an_odd_row_far_down_a_large_file_keeps_its_line():
+    lines = [f"{i},{2 * i},{3 * i}" for i in range(400_000)]
+    clean = read_table("\n".join(["a,b,price", *lines]).encode(), "clean.csv")
+    lines[390_000] += ",7,8"
+    odd = read_table("\n".join(["a,b,price", *lines]).encode(), "odd.csv")
+    assert (len(clean), clean["a"].values[-1], clean.left_out) == (400_000, 399_999, ())
+    assert (len(odd), [row.line for row in odd.left_out]) == (399_999, [390_002])

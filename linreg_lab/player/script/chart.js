@@ -39,7 +39,7 @@ export class Picture {
     );
     this.zooms = 0;
     this.picture = "";
-    this.isZoomed = false;
+    this.unzooms = 1; // plotly keeps a zoom until this changes
   }
 
   /** @param {Chart} spec */
@@ -77,7 +77,7 @@ export class Picture {
       axes.logTime,
       this.zooms,
     ].join();
-    this.isZoomed = !this.reset.hidden;
+    if (revision !== this.revision && !this.reset.hidden) this.unzooms += 1;
     if (revision !== this.revision) this.reset.hidden = true;
     this.revision = revision;
     const whole = {
@@ -93,7 +93,7 @@ export class Picture {
       plot_bgcolor: "clear",
       width: this.stage.clientWidth,
       height: this.stage.clientHeight,
-      uirevision: revision,
+      uirevision: this.unzooms,
     };
     const config = {
       displayModeBar: false,
@@ -102,12 +102,8 @@ export class Picture {
       doubleClick: false, // plotly's own would go back to the axes that it first drew
     };
     // The houses stay as they are when α changes, and drawing them again would delay the new curve.
-    const picture = JSON.stringify([
-      { ...whole, uirevision: this.zooms },
-      this.spec.data,
-      theme.ink,
-    ]);
-    const isSame = picture === this.picture && !this.isZoomed;
+    const picture = JSON.stringify([whole, this.spec.data, theme.ink]);
+    const isSame = picture === this.picture;
     this.picture = picture;
     if (isSame) return this.draw();
     const isNew = !this.plot.layout;
