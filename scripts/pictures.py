@@ -52,9 +52,7 @@ def main() -> None:
             app = driver.Visit(
                 browser, f"{server.url}/{path}", width=1366, height=height, reduced_motion="reduce"
             )
-            app.page.locator("[data-scene], [data-testid=stDataFrame]").first.wait_for(
-                timeout=60_000
-            )
+            app.page.locator("[data-scene], .figure").first.wait_for(timeout=60_000)
             app.settle().page.wait_for_timeout(1000)
             return app
 

@@ -5,7 +5,6 @@ import re
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -135,16 +134,18 @@ def _batches(
 ) -> Iterator[pa.RecordBatch]:
     """The rows that have `count` cells. The others go into `odd`."""
     names, as_text = list(map(str, range(count))), pa.string()
-    cells = csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, as_text))
-    blocks = csv.ReadOptions(block_size=BLOCK_BYTES, column_names=names)
-    rows = csv.ParseOptions(delimiter=mark, newlines_in_values=True, ignore_empty_lines=False)
-    if len(text) > BLOCK_BYTES:
-        with suppress(pa.ArrowInvalid):  # on every core, as most files have no odd row
-            yield from csv.read_csv(pa.BufferReader(text), blocks, rows, cells).to_batches()
-            return
-    blocks.use_threads = False  # with threads, Arrow would not number the odd rows
-    rows.invalid_row_handler = lambda row: odd.append(row) or "skip"  # type: ignore[func-returns-value]
-    yield from csv.open_csv(pa.BufferReader(text), blocks, rows, cells)
+    yield from csv.open_csv(
+        pa.BufferReader(text),
+        # With threads, Arrow would not number the odd rows.
+        csv.ReadOptions(use_threads=False, block_size=BLOCK_BYTES, column_names=names),
+        csv.ParseOptions(
+            delimiter=mark,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=lambda row: odd.append(row) or "skip",  # type: ignore[func-returns-value]
+        ),
+        csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, as_text)),
+    )
 
 
 def _fit(batch: pa.RecordBatch, width: int, mark: str) -> pa.RecordBatch:
