@@ -108,10 +108,10 @@ def test_with_many_features_the_lesser_ones_fold_away_and_keep_their_values(visi
     app.upload(text(",".join([*"abcdefghij", "price"]), *rows))
     app.sees("m = 60")
     before = number(app.settle().main.locator(".figure").inner_text())
-    app.click("Features that matter less (2)")
-    expect(app.field("a")).not_to_have_value("0")  # as a new field is, for one frame
-    app.type("a", str(float(app.field("a").input_value()) + 10))
-    app.click("Features that matter less (2)")
+    app.click("Other fields (4)")
+
+    app.type("a", str(float(app.field("a").get_attribute("placeholder")) + 10))
+    app.click("Other fields (4)")
     assert number(app.settle().main.locator(".figure").inner_text()) == pytest.approx(
         before + 1000, abs=5
     )

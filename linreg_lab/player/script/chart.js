@@ -45,7 +45,9 @@ export class Picture {
   /** @param {Chart} spec */
   describe(spec) {
     const { text, fitChart, charts, steps } = this.player.scene;
+    const isSame = this.player.notch && spec.name === this.spec.name;
     this.spec = spec;
+    if (isSame) return; // a drag changes no words, and writing them costs a layout in each frame
     this.switch.hidden = !fitChart || spec === charts[0];
     this.switch.textContent = spec === fitChart ? text.path : text.fit;
     this.save.textContent = steps ? `${text.savePicture}: ${spec.title}` : "PNG";

@@ -1,6 +1,6 @@
 // The bar of buttons above the charts, and the keys that do the same.
 
-import { element, fill } from "./format.js";
+import { element, fill, rewrite } from "./format.js";
 
 /** @import { Player } from "./player.js" */
 /** @import { Axes } from "./scene.js" */
@@ -125,7 +125,7 @@ export class Controls {
   show() {
     const { scene, timeline, isPlaying } = this.player;
     const counted = fill(scene.text.counter, { n: timeline.steps[timeline.index] });
-    this.counter.textContent = counted;
+    rewrite(this.counter, counted);
     this.scrubber.valueAsNumber = timeline.share * SCRUB_POSITIONS;
     if (isPlaying !== this.wasPlaying) {
       const icon = isPlaying ? "pause" : "play";

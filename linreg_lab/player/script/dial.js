@@ -1,6 +1,6 @@
 // The α slider. Python has sent a run for every notch, so dragging needs no server.
 
-import { element } from "./format.js";
+import { element, rewrite } from "./format.js";
 
 /** @import { Player } from "./player.js" */
 /** @import { Dial, Notch, Scene } from "./scene.js" */
@@ -81,7 +81,7 @@ export class Slider {
    */
   say(reading, outcome) {
     this.value.value = this.said = reading;
-    this.outcome.textContent = outcome;
+    rewrite(this.outcome, outcome);
     this.input.setAttribute("aria-valuetext", `α = ${reading}`);
   }
 

@@ -78,3 +78,14 @@ export function formatNumber(value, digits = 6) {
   }
   return value < 0 ? `−${text}` : text;
 }
+
+/**
+ * For text that changes in every frame. A new text node would make the page's `:has` rules restyle
+ * every house in the chart.
+ * @param {Element} node
+ * @param {string} text
+ */
+export function rewrite(node, text) {
+  if (node.firstChild) node.firstChild.nodeValue = text;
+  else node.append(text);
+}

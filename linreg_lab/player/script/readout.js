@@ -1,6 +1,6 @@
 // The numbers that move with the charts: J, θ, the next step's arithmetic, and a table of runs.
 
-import { element, fill, formatNumber } from "./format.js";
+import { element, fill, formatNumber, rewrite } from "./format.js";
 
 /** @import { Press, Readout, Row, RunTable, Words } from "./scene.js" */
 /** @import { Timeline } from "./timeline.js" */
@@ -31,7 +31,7 @@ export class Figures {
     this.values.forEach((node, i) => {
       const value = this.readout.figures[index][i];
       const text = formatNumber(value);
-      node.textContent = text.length > 11 ? value.toExponential(4).replace("+", "") : text;
+      rewrite(node, text.length > 11 ? value.toExponential(4).replace("+", "") : text);
     });
     if (isPaused && !isAtEnd)
       this.step.replaceChildren(table(nextStep(this.readout, this.text, steps, index)));
