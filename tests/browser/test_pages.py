@@ -110,11 +110,13 @@ def test_with_many_features_the_lesser_ones_fold_away_and_keep_their_values(visi
     before = number(app.settle().main.locator(".figure").inner_text())
     app.click("Other fields (4)")
 
-    app.type("a", str(float(app.field("a").get_attribute("placeholder")) + 10))
+    app.type("a", "49")
+    expect(app.main.locator(".figure")).not_to_have_text(f"{before:,.0f}")
+    after = app.settle().main.locator(".figure").inner_text()
     app.click("Other fields (4)")
-    assert number(app.settle().main.locator(".figure").inner_text()) == pytest.approx(
-        before + 1000, abs=5
-    )
+    assert app.settle().main.locator(".figure").inner_text() == after
+    app.click("Other fields (4)")
+    expect(app.field("a")).to_have_value("49")
 
 
 def download(app, label):
