@@ -61,8 +61,10 @@ class ExactFit:
         return cls(theta, cost, factor[:rank, np.argsort(order)], dependences)
 
     @classmethod
-    def penalised(cls, data: Reduction, penalties: Floats) -> "ExactFit":
-        """With ΣΛⱼθⱼ² added, θ is unique, so no direction is cut."""
+    def under(cls, data: Reduction, penalties: Floats | None) -> "ExactFit":
+        """Any penalties. With ΣΛⱼθⱼ² added, θ is unique, so no direction is cut."""
+        if penalties is None:
+            return cls.solve(data)
         X, y = data.factor[1:, 1:-1], data.factor[1:, -1]
         slopes = np.linalg.solve(X.T @ X + np.diag(penalties), y @ X)
         return cls.at(data, np.append(data.mean[-1] - slopes @ data.mean[:-1], slopes))

@@ -55,7 +55,7 @@ class Problem(Bowl):
         penalties: Floats | None = None,
     ) -> "Problem":
         data.check_fittable()
-        fit = ExactFit.solve(data) if penalties is None else ExactFit.penalised(data, penalties)
+        fit = ExactFit.under(data, penalties)
         return cls.of(data, fit, Scaling.learn(data, scaling, scale_target), 0.0, penalties)
 
     def with_scaling(self, scaling: str, scale_target: bool = False) -> "Problem":

@@ -171,11 +171,16 @@ class _Inquiry:
         ]
 
     @once
+    def _whole_run(self) -> list[Floats]:
+        """The right run's `series`, as far as values are sought on it."""
+        return series(self.right, np.arange(MOST_SOUGHT // (self.trial.problem.data.n + 1)))
+
+    @once
     def _places(self) -> dict[int, tuple[int, float]]:
         """Each of the first figures that is J somewhere on the right run: the iteration, and the
         chance that any such number would be."""
-        k = np.arange(MOST_SOUGHT // (self.trial.problem.data.n + 1))
-        costs, found = series(self.right, k)[0][:, 0], {}
+        costs, found = self._whole_run[0][:, 0], {}
+        k = np.arange(len(costs))
         for position in np.flatnonzero(self.pasted.is_figure)[:200].tolist():
             at = int(
                 np.nan_to_num(np.abs(costs - self.pasted.values[position]), nan=np.inf).argmin()
@@ -195,11 +200,8 @@ class _Inquiry:
             plans.append(Plan(places[0], places[1] - places[0]))
         if places and np.prod([chance for _at, chance in self._places.values()]) < 1e-3:
             plans.append(Plan(places[0], 0, tuple(places)))
-        k, figures = (
-            np.arange(MOST_SOUGHT // (self.trial.problem.data.n + 1)),
-            self.pasted.is_figure,
-        )
-        for thetas in series(self.right, k)[1:] if figures.any() else ():
+        figures = self.pasted.is_figure
+        for thetas in self._whole_run[1:] if figures.any() else ():
             given = self.pasted.values[figures][:8]
             off = sum(np.abs(column[:, None] - given).min(axis=1) for column in thetas.T[:8])
             plans.append(Plan(int(np.nan_to_num(off, nan=np.inf).argmin())))

@@ -42,11 +42,13 @@ def segments(fit: Fit) -> tuple[list[Segment], list[Segment]]:
     if not (found := fit.validation):
         return [], []
     estimates, actual, errors = found.out_of_fold, found.actual, found.errors
-    low, high = found.range.around(estimates) if found.range else (None, None)
+    is_in = None
+    if found.range:
+        low, high = found.range.around(estimates)
+        is_in = (low <= actual) & (actual <= high)
 
     def segment(label: str | tuple[float, float], at: Mask) -> Segment:
         ratio = float(np.median(estimates[at] / actual[at])) if (actual[at] > 0).all() else None
-        is_in = None if low is None or high is None else (low <= actual) & (actual <= high)
         covered = None if is_in is None else float(is_in[at].mean())
         return Segment(label, int(at.sum()), float(errors[at].mean()), ratio, covered)
 

@@ -48,11 +48,7 @@ class Basis:
         self.design, self.data = design, data or design.reduction
         self.data.check_fittable()
         self._penalties = design.penalties
-        self._exact = (
-            ExactFit.solve(self.data)
-            if self._penalties is None
-            else ExactFit.penalised(self.data, self._penalties)
-        )
+        self._exact = ExactFit.under(self.data, self._penalties)
         self._problems: Memo[tuple[str, bool, float], Problem] = Memo(3)
         self._fits: Memo[tuple[str, float], Fit] = Memo(2)
         self._momenta: Memo[tuple[Problem, bytes], tuple[Momentum, rates.Rate]] = Memo(2)
@@ -190,13 +186,17 @@ class Fit:
     def place(self) -> list[str]:
         return geography.place_columns(self.design)
 
+    def tested_prices(self, validation: Validation) -> tuple[Floats, Floats]:
+        """The estimates and prices to lead with: the latest sales', or else those held out."""
+        if later := self.later:
+            return later.estimates, later.actual
+        return validation.out_of_fold, validation.actual
+
     def _tested(self) -> Tested | None:
         if not (found := self.validation):
             return None
         later = self.later
-        estimates, actual = (
-            (later.estimates, later.actual) if later else (found.out_of_fold, found.actual)
-        )
+        estimates, actual = self.tested_prices(found)
         study, mae = Study.of(estimates, actual), Scores.of(estimates, actual).mae
         return Tested(
             len(actual), mae, study.median_share if study else None, later.since if later else None

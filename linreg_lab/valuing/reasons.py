@@ -6,6 +6,7 @@ from linreg_core.arrays import Floats
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import in_money
 from linreg_lab.model.encoder import Encoder
+from linreg_lab.model.typical import as_houses
 from linreg_lab.model.variables import Houses
 
 
@@ -19,7 +20,7 @@ def reasons(appraiser: Appraiser, houses: Houses) -> tuple[float, dict[str, Floa
     assert model
     houses = appraiser.completed(houses).houses
     count = len(next(iter(houses.values())))
-    typical = {name: np.array([value]) for name, value in appraiser.typical.items()}
+    typical = as_houses(appraiser.typical)
     parts = {name: np.zeros(count) for name in encoder.variables}
     for term, span in zip(encoder.terms, encoder.spans, strict=True):
         own, theta = Encoder((term,)), model.coefficients[span]

@@ -57,8 +57,9 @@ class Valuation:
             return cls(appraiser, design, read | typical, tuple(blank), line)
         assumed = list[str]()
         for name in (name for name in appraiser.by_influence if name in blank):
-            each, now = variables[name], appraiser.completed(as_houses(read)).houses
-            if isinstance(each, Category) and np.isnan(now[name][0]):
+            if not isinstance(each := variables[name], Category):
+                continue
+            if np.isnan(appraiser.completed(as_houses(read)).houses[name][0]):
                 read[name], assumed = _likeliest(appraiser, each, read), [*assumed, name]
         if appraiser.sold in blank and appraiser.sold:
             read[appraiser.sold] = appraiser.typical[appraiser.sold]

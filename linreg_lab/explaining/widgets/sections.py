@@ -88,13 +88,8 @@ def _drivers(workspace: Workspace, trial: Trial) -> None:
 
 
 def _trust(workspace: Workspace, fit: Fit, validation: Validation) -> None:
-    found, later = (
-        wait_for(partial(workspace.desk.trust.get, fit, partial(Trust.of, fit))),
-        fit.later,
-    )
-    tested = (
-        (later.estimates, later.actual) if later else (validation.out_of_fold, validation.actual)
-    )
+    found = wait_for(partial(workspace.desk.trust.get, fit, partial(Trust.of, fit)))
+    later, tested = fit.later, fit.tested_prices(validation)
     which = (
         _("These are the {n:,} latest sales.") if later else _("These are {n:,} held-out houses.")
     )
