@@ -25,7 +25,7 @@ from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import scenes, tables, verdicts
 from linreg_lab.training.views.methods import methods_scene
 from linreg_lab.training.views.slider import dial as dial_of
-from linreg_lab.training.views.slider import notches_of
+from linreg_lab.training.views.slider import track_of
 
 _NO_NETWORK = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -95,7 +95,7 @@ def _under_scalings(
     for mode in dict.fromkeys([own, *modes]):
         each = trial if mode == own else trial.varied(scaling=mode, alpha=None)
         pair = plane.valley_pair(each, View())
-        slider = dial_of(each, notches_of(each, dial.options(each, POINTS), pair, True), True)
+        slider = dial_of(each, track_of(each, dial.options(each, POINTS), pair, True))
         scene = scenes.training_scene(
             each, pair=pair, frames=None if has_steps and mode == own else FRAMES
         )

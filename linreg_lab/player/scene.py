@@ -211,18 +211,23 @@ class Notch:
 
 
 @dataclass(frozen=True, eq=False)
+class Track:
+    """The part of the slider that is the same for every α."""
+
+    notches: list[Notch]
+    cost: CostAxes  # while it is dragged
+    axes: Axes
+
+
+@dataclass(frozen=True, eq=False)
 class Dial:
     name: str  # of its field
     label: str  # of its slider
-    is_offline: bool
-    notches: list[Notch]
+    track: Track | None  # in the app it travels apart
     alpha: float  # of the scene's own run
     reading: str
-    position: float  # among the notches
     auto: str  # empty for no such button
     auto_help: str
-    cost: CostAxes  # while it is dragged
-    axes: Axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -302,7 +307,8 @@ class Mount:
     height: int
     module: str  # the address of the player's script, and of plotly's
     plotly: str
-    notches: str  # the id under which the slider's came, if it has one
+    track: str  # the id under which the slider's comes, if it has one
+    heard: int  # events, so that one which changes nothing is answered too
     failure: str
     hides_answers: bool
 

@@ -19,7 +19,6 @@ from linreg_lab.model.to_price import PricedRows
 from linreg_lab.player.scene import Scene
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.scenes import Ghost
-from linreg_lab.training.views.slider import Notches
 from linreg_lab.valuing.valuation import Valuation
 
 
@@ -43,7 +42,7 @@ class Desk:
     example: int = 1
     feature: int = 1
 
-    notches: Memo[tuple[object, ...], Notches] = field(default_factory=Memo)
+    track_id: Memo[tuple[object, ...], str] = field(default_factory=Memo)
     checks: Memo[tuple[Trial, str], Check] = field(default_factory=Memo)
     races: Memo[tuple[object, ...], tuple[Race, list[Race]]] = field(default_factory=Memo)
     valleys: Memo[tuple[object, ...], Scene | None] = field(default_factory=Memo)

@@ -1,7 +1,8 @@
 // What the whole page needs from the browser, and Streamlit does not do.
 
 export default function mount({ data, setTriggerValue }) {
-  document.documentElement.lang = data.language; // for screen readers
+  // For screen readers. Even setting it to what it is restyles the whole page.
+  if (document.documentElement.lang !== data.language) document.documentElement.lang = data.language;
   keepSettingsOutOfHistory(data.query);
   keepFocus();
   downloadWhatWasTyped();

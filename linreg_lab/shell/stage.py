@@ -8,9 +8,9 @@ import streamlit as st
 
 from linreg_lab.i18n import _
 from linreg_lab.player import assets
-from linreg_lab.player.scene import Event, Mount, Point, Scene, plain, read_event
+from linreg_lab.player.scene import Event, Mount, Point, Scene, Track, plain, read_event, to_json
 from linreg_lab.shell import host
-from linreg_lab.shell.binding import later, workspace
+from linreg_lab.shell.binding import later, wait_for, workspace
 
 _LOADER = Path(__file__).with_name("loader.js").read_text("utf-8")
 
@@ -29,14 +29,10 @@ def _addresses() -> tuple[str, str]:
 
 
 def play(
-    scene: Scene, name: str, on_event: Callable[[Event], object] | None = None, notches: str = ""
+    scene: Scene, name: str, on_event: Callable[[Event], object] | None = None, track_id: str = ""
 ) -> None:
-    """An unchanged scene plays on undisturbed. `on_event` gets clicks on its charts and buttons.
-
-    The slider's `notches`, as JSON, are an element of their own. Streamlit does not send a large
-    element again while it stays the same.
-    """
-    (module, plotly), notches_id = _addresses(), notches and _digest(notches)
+    """An unchanged scene plays on undisturbed. `on_event` gets clicks on its charts and buttons."""
+    module, plotly = _addresses()
     html = '<div class="linreg-player"></div>'
     mount = st.components.v2.component("linreg_player", html=html, js=_LOADER, isolate_styles=False)
     key, payload = f"player-{name}", scene.to_json()
@@ -44,6 +40,7 @@ def play(
     lessons = workspace().lessons_begun  # each starts with the axes it needs
 
     def clicked() -> None:
+        st.session_state["heard"] = st.session_state.get("heard", 0) + 1
         event = read_event(sent) if (sent := host.sent(key, "event")) else None
         if isinstance(event, Point):
             later(workspace().look_at, event.line)()
@@ -53,19 +50,32 @@ def play(
     data = Mount(
         name=f"{name}-{lessons}",
         scene=payload,
-        id=f"{_digest(payload + notches_id)}-{lessons}-{hides:d}",
+        id=f"{_digest(payload)}-{lessons}-{hides:d}",
         height=scene.charts[0].height
         + (180 if scene.dial else 0)
         + (30 if scene.steps is None else 70)
         + (50 if scene.readout else 0),
         module=module,
         plotly=plotly,
-        notches=notches_id,
+        track=track_id,
+        heard=st.session_state.get("heard", 0),
         failure=_("The charts could not be loaded. Reload the page."),
         hides_answers=hides,
     )
     mount(key=key, data=plain(data), on_event_change=clicked)
-    if notches:
-        with st.container(key="unseen-notches"):
-            keep = st.components.v2.component("linreg_notches", js=_LOADER, isolate_styles=False)
-            keep(key="notches", data={"module": module, "id": notches_id, "json": notches})
+
+
+def send_track(track_id: str, make: Callable[[], Track]) -> None:
+    """The slider's runs follow the scene, and travel once. A browser that missed them, because a
+    click cut that run short, asks again."""
+    state = st.session_state
+    with st.container(key="unseen-track"):
+        place = st.empty()
+    json = "" if state.get("sent-track") == track_id else wait_for(lambda: to_json(make()))
+    with place:
+        st.components.v2.component("linreg_track", js=_LOADER, isolate_styles=False)(
+            key="track",
+            data={"module": _addresses()[0], "id": track_id, "json": json},
+            on_missed_change=lambda: state.pop("sent-track", None),
+        )
+    state["sent-track"] = track_id

@@ -60,8 +60,3 @@ def _grades_by_trial(runs: list[Run]) -> list[rates.Grade]:
         return "too small" if i < best else "zig-zagging"
 
     return list(map(grade, range(len(runs))))
-
-
-def position(alphas: list[float], alpha: float) -> float:
-    """Where an α falls among these, counting from 0."""
-    return float(np.interp(np.log(alpha), np.log(alphas), np.arange(len(alphas))))

@@ -3,13 +3,11 @@
 import { parseScene } from "./format.js";
 import { show } from "./player.js";
 
-/** @import { Event, Notch } from "./scene.js" */
+/** @import { Event, Track } from "./scene.js" */
 
 /** @type {Promise<Plotly> | undefined} */ let plotly;
 /** @type {Record<string, object>} */ const preferences = {};
-/** @type {Map<string, { given: Promise<Notch[]>, give: (notches: Notch[]) => void }>} */
-const notches = new Map();
-const MOST_KEPT = 4;
+/** @type {{ id: string, track: Track } | undefined} the latest */ let kept;
 
 /** @param {string} src */
 function loadPlotly(src) {
@@ -25,22 +23,21 @@ function loadPlotly(src) {
   return plotly;
 }
 
-/** @param {string} id */
-function notchesOf(id) {
-  const kept = notches.get(id) ?? { given: Promise.resolve([]), give() {} };
-  if (!notches.delete(id)) kept.given = new Promise((give) => Object.assign(kept, { give }));
-  notches.set(id, kept);
-  for (const old of [...notches.keys()].slice(0, -MOST_KEPT)) notches.delete(old);
-  return kept;
+/** @param {PlayerRoot} root */
+function layTrack(root) {
+  root.player?.slider?.lay(kept && kept.id === root.dataset.track ? kept.track : null);
 }
 
 /**
- * The slider's runs are the same for every α, so they come apart from the scene, and once.
- * @param {{ data: { id: string, json: string } }} component
+ * The slider's runs are the same for every α, so they come after the scene, and once.
+ * @param {{ data: { id: string, json: string }, setTriggerValue: Function }} component
  */
-export function keepNotches({ data }) {
-  const kept = notchesOf(data.id);
-  kept.give(parseScene(data.json));
+export function keepTrack({ data, setTriggerValue }) {
+  if (kept?.id === data.id) return;
+  if (!data.json) return setTriggerValue("missed", true);
+  kept = { id: data.id, track: parseScene(data.json) };
+  for (const root of document.querySelectorAll("div.linreg-player"))
+    layTrack(/** @type {PlayerRoot} */ (root));
 }
 
 /** @param {Component} component */
@@ -50,11 +47,16 @@ export async function mount({ data, parentElement, setTriggerValue }) {
   root.dataset.wanted = data.id;
   preferences[data.name] ??= {};
   const loaded = await loadPlotly(data.plotly).catch(() => null);
-  const own = data.notches ? await notchesOf(data.notches).given : undefined;
   if (!loaded) root.textContent = data.failure;
   if (!loaded || !root.isConnected || root.dataset.wanted !== data.id) return;
   /** @type {(event: Event) => void} */
   const send = (event) => setTriggerValue("event", event);
-  await show(root, loaded, data.scene, data.id, { preferences: preferences[data.name], send }, own);
+  const shown = show(root, loaded, data.scene, data.id, {
+    preferences: preferences[data.name],
+    send,
+  });
+  root.dataset.track = data.track;
+  layTrack(root);
+  await shown;
   root.style.minHeight = "";
 }

@@ -3,14 +3,14 @@
 import { element, rewrite } from "./format.js";
 
 /** @import { Player } from "./player.js" */
-/** @import { Dial, Notch, Scene } from "./scene.js" */
+/** @import { Dial, Notch, Scene, Track } from "./scene.js" */
 
 const AFTER_LAST_KEY_MS = 450;
-const REFUSED_AFTER_MS = 1200; // a refused α brings no new scene, so the field goes back by itself
 
 export class Slider {
   /** @type {Notch | null} under the finger */ held = null;
   /** @type {number | null} and not yet answered */ sent = null;
+  /** @type {Track | null} until it has come */ track = null;
   timer = 0;
   said = "";
   value = element("input", { type: "text", size: 7, spellcheck: "false", autocomplete: "off" });
@@ -42,7 +42,7 @@ export class Slider {
         this.auto,
         this.outcome,
       ),
-      element("div", { class: "track" }, this.zones, this.input, this.ticks),
+      element("div", { class: "track", "aria-busy": "true" }, this.zones, this.input, this.ticks),
     );
   }
 
@@ -50,29 +50,43 @@ export class Slider {
   describe(dial) {
     if (dial !== this.dial) this.sent = null;
     this.dial = dial;
-    const last = dial.notches.length - 1;
+    if (dial.track) this.lay(dial.track);
+    Object.assign(this.auto, { textContent: dial.auto, title: dial.autoHelp, hidden: !dial.auto });
+    rewrite(this.name, dial.name);
+    this.input.setAttribute("aria-label", dial.label);
+    if (this.held) return;
+    this.placeThumb();
+    if (this.value.value === this.said || document.activeElement !== this.value)
+      this.say(dial.reading, "");
+  }
+
+  /** @param {Track | null} track */
+  lay(track) {
+    if (track === this.track) return;
+    this.track = track;
+    this.input.parentElement?.setAttribute("aria-busy", String(!track));
+    if (!track) return;
+    const last = track.notches.length - 1;
     /** @param {number} index */
     const at = (index) => `${(100 * Math.max(0, Math.min(index, last))) / last}%`;
     this.zones.replaceChildren(
-      ...zonesOf(dial.notches).map(({ from, to, notch }) => {
+      ...zonesOf(track.notches).map(({ from, to, notch }) => {
         const style = `left: ${at(from - 0.5)}; right: calc(100% - ${at(to + 0.5)})`;
         const zone = { style, "data-grade": notch.grade, title: notch.gradeLabel };
         return element("span", zone, element("i", {}, notch.gradeLabel));
       }),
     );
     this.ticks.replaceChildren(
-      ...dial.notches.flatMap((notch, index) => {
+      ...track.notches.flatMap((notch, index) => {
         return notch.isRung ? element("span", { style: `left: ${at(index)}` }, notch.label) : [];
       }),
     );
-    Object.assign(this.auto, { textContent: dial.auto, title: dial.autoHelp, hidden: !dial.auto });
-    this.name.textContent = dial.name;
-    this.input.setAttribute("aria-label", dial.label);
     this.input.max = String(last);
-    if (this.held) return;
-    this.input.valueAsNumber = dial.position;
-    if (this.value.value === this.said || document.activeElement !== this.value)
-      this.say(dial.reading, "");
+    if (!this.held) this.placeThumb();
+  }
+
+  placeThumb() {
+    if (this.track) this.input.valueAsNumber = positionOf(this.track.notches, this.dial.alpha);
   }
 
   /**
@@ -87,7 +101,7 @@ export class Slider {
 
   /** @param {number} index */
   hold(index) {
-    const notch = this.dial.notches[index];
+    const notch = this.track?.notches[index];
     if (!notch || notch === this.held) return;
     this.held = notch;
     this.say(notch.label, notch.outcome);
@@ -109,13 +123,8 @@ export class Slider {
    */
   enter(typed) {
     [this.said, this.sent] = [typed, Number.NaN];
-    if (!this.dial.isOffline) {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.describe(this.dial), REFUSED_AFTER_MS);
-      return this.player.send({ alpha: typed });
-    }
-    const gaps = this.dial.notches.map(({ alpha }) => Math.abs(Math.log(alpha / Number(typed))));
-    this.input.valueAsNumber = Math.max(gaps.indexOf(Math.min(...gaps)), 0);
+    if (!this.dial.track) return this.player.send({ alpha: typed });
+    this.input.valueAsNumber = Math.round(positionOf(this.dial.track.notches, Number(typed)));
     this.hold(this.input.valueAsNumber);
     this.release();
   }
@@ -134,6 +143,18 @@ export class Slider {
   }
 }
 
+/**
+ * Where an α falls among the notches, counting from 0.
+ * @param {Notch[]} notches
+ * @param {number} alpha
+ */
+export function positionOf(notches, alpha) {
+  const next = notches.findIndex((notch) => !(notch.alpha < alpha));
+  if (next <= 0) return next ? notches.length - 1 : 0;
+  const [low, high] = [notches[next - 1].alpha, notches[next].alpha];
+  return next - Math.log(high / alpha) / Math.log(high / low);
+}
+
 /** @param {Notch[]} notches */
 export function zonesOf(notches) {
   /** @type {{ from: number, to: number, notch: Notch }[]} */
@@ -149,13 +170,13 @@ export function zonesOf(notches) {
 /**
  * The scene with a notch's run in place of its own, on axes that suit every notch.
  * @param {Scene} scene
+ * @param {Track} track
  * @param {Notch} notch
  * @returns {Scene}
  */
-export function withNotch(scene, { steps, excess, x, y, thetas, label }) {
-  if (!scene.dial || !scene.fitChart?.fit) return scene;
+export function withNotch(scene, { cost, axes }, { steps, excess, x, y, thetas, label }) {
+  if (!scene.fitChart?.fit) return scene;
   const [costChart, pathChart] = scene.charts;
-  const { cost, axes } = scene.dial;
   const named = { label: `α = ${label}`, hover: `α = ${label}`, exitLabel: `α = ${label} ↑` };
   const costs = excess.map((above) => cost.floor + above);
   const curve = {

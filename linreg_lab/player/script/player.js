@@ -26,6 +26,14 @@ function holdOnly(parent, child) {
   if (parent.firstChild !== child) parent.replaceChildren(child ?? "");
 }
 
+/**
+ * The verdict, which lies outside the player, follows this.
+ * @param {string} state
+ */
+function tellPage(state) {
+  if (document.body.dataset.run !== state) document.body.dataset.run = state;
+}
+
 export class Player {
   /** @type {Picture[]} */ pictures = [];
   /** @type {Preferences} the speed and axes, once the viewer has chosen them */ preferences = {};
@@ -82,6 +90,7 @@ export class Player {
     this.timeline = new Timeline(scene.steps ?? [0], scene.seconds, this.isLogPace);
     if (!scene.steps || isRetold) this.controls = null;
     if (scene.steps) this.controls ??= new Controls(this);
+    if (this.slider && !scene.dial) tellPage("");
     this.slider = scene.dial && (this.slider ?? new Slider(this, scene.dial));
     if (scene.dial) this.slider?.describe(scene.dial);
     // The slider takes the top, and the buttons then go below the charts.
@@ -92,6 +101,7 @@ export class Player {
     this.table = scene.table && table(scene.table, (press) => this.send(press));
     this.below.replaceChildren(this.figures?.node ?? "", this.table ?? "");
 
+    this.root.dataset.kind = scene.hand ? "hand" : scene.steps ? "run" : "still";
     this.charts.dataset.arrangement = scene.arrangement;
     for (const picture of this.pictures.splice(scene.charts.length)) picture.remove();
     this.describe();
@@ -132,10 +142,11 @@ export class Player {
    * @param {Notch} notch
    */
   preview(notch) {
+    if (!this.slider?.track) return;
     const isFirst = !this.notch;
     this.halt();
     this.notch = notch;
-    this.scene = withNotch(this.loaded, notch);
+    this.scene = withNotch(this.loaded, this.slider.track, notch);
     this.timeline = new Timeline(notch.steps, this.scene.seconds, this.isLogPace);
     this.timeline.share = 1;
     this.describe();
@@ -196,7 +207,7 @@ export class Player {
     this.controls.show();
     if (!this.notch) this.figures?.show(timeline, !isPlaying);
     this.root.toggleAttribute("data-previewing", Boolean(this.notch));
-    this.root.toggleAttribute("data-unfinished", Boolean(this.slider) && !timeline.isAtEnd);
+    if (this.slider) tellPage(this.notch ? "previewing" : timeline.isAtEnd ? "" : "unfinished");
     if (this.scene.isInTurns) {
       this.table?.querySelectorAll("tr").forEach((row, i) => {
         row.style.visibility = timeline.moment >= i - 0.25 ? "" : "hidden";
@@ -267,6 +278,7 @@ export class Player {
 
   destroy() {
     this.halt();
+    if (this.slider) tellPage("");
     this.listeners.abort();
     this.resizes.disconnect();
     this.sightings.disconnect();
@@ -282,12 +294,10 @@ export class Player {
  * @param {string} json
  * @param {string} id
  * @param {Partial<Pick<Player, "preferences" | "send">>} [links]
- * @param {Notch[]} [notches] if they travelled apart
  */
-export async function show(root, plotly, json, id, links, notches) {
+export async function show(root, plotly, json, id, links) {
   /** @type {Scene} */
   const scene = root.player?.id === id ? root.player.loaded : parseScene(json);
-  if (scene.dial && notches) scene.dial.notches = notches;
   root.player = Object.assign(root.player ?? new Player(root, plotly, scene), links);
   if (root.player.id !== id) await root.player.load(scene, id);
   else if (scene.dial && !root.player.notch) root.player.slider?.describe(scene.dial); // a refused α goes

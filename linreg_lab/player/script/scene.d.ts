@@ -145,18 +145,20 @@ export interface Notch {
   thetas: Float64Array[];
 }
 
+export interface Track {
+  notches: Notch[];
+  cost: CostAxes;
+  axes: Axes;
+}
+
 export interface Dial {
   name: string;
   label: string;
-  isOffline: boolean;
-  notches: Notch[];
+  track: Track | null;
   alpha: number;
   reading: string;
-  position: number;
   auto: string;
   autoHelp: string;
-  cost: CostAxes;
-  axes: Axes;
 }
 
 export interface Hand {
@@ -218,7 +220,8 @@ export interface Mount {
   height: number;
   module: string;
   plotly: string;
-  notches: string;
+  track: string;
+  heard: number;
   failure: string;
   hidesAnswers: boolean;
 }

@@ -1,34 +1,19 @@
 """The α slider: what each notch draws and says."""
 
-from dataclasses import dataclass
-
 from linreg_core import Run, ladder
-from linreg_lab.caches import once
 from linreg_lab.formats import count, limit, shortest
 from linreg_lab.i18n import _
 from linreg_lab.labels import GRADES
-from linreg_lab.player.scene import Axes, CostAxes, Dial, Notch, to_json
-from linreg_lab.training.dial import Option, position
+from linreg_lab.player.scene import Axes, Dial, Notch, Track
+from linreg_lab.training.dial import Option
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import curves
 from linreg_lab.training.views.verdicts import takes
 
 
-@dataclass(frozen=True, eq=False)
-class Notches:
-    """The part of the slider that is the same for every α."""
-
-    notches: list[Notch]
-    cost: CostAxes
-
-    @once
-    def json(self) -> str:
-        return to_json(self.notches)
-
-
-def notches_of(
+def track_of(
     trial: Trial, options: list[Option], pair: tuple[int, int], is_offline: bool = False
-) -> Notches:
+) -> Track:
     """Offline there is no exact run to follow, so a notch holds the θ of every frame if it can."""
     frames = slice(None) if is_offline and trial.problem.data.n < 6 else slice(-1, None)
     notches = [
@@ -49,24 +34,20 @@ def notches_of(
         for run in [option.run]
     ]
     lines = [curves.curve(option.run) for option in options]
-    return Notches(notches, curves.cost_axes(lines, trial.problem.best_cost))
+    cost = curves.cost_axes(lines, trial.problem.best_cost)
+    is_long = trial.settings.descent.iterations is None or cost.last > 2000
+    return Track(notches, cost, Axes(log_time=cost.last > 50 and is_long))
 
 
-def dial(trial: Trial, found: Notches, is_offline: bool = False) -> Dial:
-    """In the app, the notches travel apart."""
-    how, cost = trial.settings.descent, found.cost
+def dial(trial: Trial, offline: Track | None = None) -> Dial:
     return Dial(
         _("Learning rate α"),
         _("Drag α"),
-        is_offline,
-        found.notches if is_offline else [],
+        offline,
         trial.run.alpha,
         shortest(trial.run.alpha),
-        position([notch.alpha for notch in found.notches], trial.run.alpha),
-        "" if is_offline or how.alpha is None else _("auto"),
+        "" if offline or trial.settings.descent.alpha is None else _("auto"),
         _("“auto” follows the data and the scaling: the highest rung that does not overshoot."),
-        cost,
-        Axes(log_time=cost.last > 50 and (how.iterations is None or cost.last > 2000)),
     )
 
 

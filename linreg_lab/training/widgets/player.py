@@ -1,6 +1,7 @@
 """The Train page's player, with its slider."""
 
 from dataclasses import replace
+from secrets import token_hex
 
 from linreg_lab import entries, i18n
 from linreg_lab.player.scene import Event, Scene, Slide
@@ -11,29 +12,25 @@ from linreg_lab.training import dial, plane
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.scenes import for_lesson, training_scene
 from linreg_lab.training.views.slider import dial as dial_of
-from linreg_lab.training.views.slider import notches_of
+from linreg_lab.training.views.slider import track_of
 
 
 def play(workspace: Workspace, trial: Trial) -> None:
     desk, lesson = workspace.desk, workspace.lesson[0] if workspace.lesson else None
     ghost = desk.ghost_for(trial)
 
-    def make() -> tuple[Scene, str]:
+    def make() -> tuple[Scene, tuple[int, int]]:
         pair = plane.valley_pair(trial, desk.view)
-        asked = (
-            trial.problem,
-            replace(trial.settings.descent, alpha=None),
-            pair,
-            i18n.language.get(),
-        )
-        found = desk.notches.get(asked, lambda: notches_of(trial, dial.options(trial), pair))
         scene = for_lesson(training_scene(trial, ghost, desk.view.held_out, pair), lesson)
-        return replace(scene, dial=dial_of(trial, found)), found.json
+        return replace(scene, dial=dial_of(trial)), pair
 
     def slid(event: Event) -> None:
         if isinstance(event, Slide):
             typed = "" if event.alpha is None else str(event.alpha).strip()
             workspace.change(alpha=entries.rate(typed) if typed else None)
 
-    scene, notches = wait_for(make)
-    stage.play(scene, "train", slid, notches)
+    scene, pair = wait_for(make)
+    asked = trial.problem, replace(trial.settings.descent, alpha=None), pair, i18n.language.get()
+    track_id = desk.track_id.get(asked, token_hex)
+    stage.play(scene, "train", slid, track_id)
+    stage.send_track(track_id, lambda: track_of(trial, dial.options(trial), pair))
