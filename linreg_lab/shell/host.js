@@ -2,9 +2,11 @@
 
 export default function mount({ data, setTriggerValue }) {
   // For screen readers. Even setting it to what it is restyles the whole page.
-  if (document.documentElement.lang !== data.language) document.documentElement.lang = data.language;
+  if (document.documentElement.lang !== data.language)
+    document.documentElement.lang = data.language;
   keepSettingsOutOfHistory(data.query);
   keepFocus();
+  markSlowRuns();
   downloadWhatWasTyped();
   const choices = `${data.choices} ${data.lessonsBegun}`;
   if ((window.linregChoices ?? choices) !== choices) closeDrawer();
@@ -43,6 +45,23 @@ function followLesson(lesson) {
     ];
     buttons.find((each) => each.offsetParent)?.focus({ preventScroll: true });
   }, 100);
+}
+
+/** For host.css, which lets what is out of date fade only then. */
+function markSlowRuns() {
+  if (window.linregRuns) return;
+  const app = document.querySelector('[data-testid="stApp"]');
+  let timer = 0;
+  window.linregRuns = new MutationObserver(() => {
+    if (app.dataset.testScriptState !== "notRunning") {
+      timer ||= setTimeout(() => document.body.toggleAttribute("data-slow", true), 500);
+      return;
+    }
+    clearTimeout(timer);
+    timer = 0;
+    document.body.toggleAttribute("data-slow", false);
+  });
+  window.linregRuns.observe(app, { attributeFilter: ["data-test-script-state"] });
 }
 
 /** On a phone the sidebar covers the page, and so hides what a choice in it did. */

@@ -145,6 +145,7 @@ class Visit:
 
     def drag(self, share):
         """Press the α slider and move it to a share of its track, without letting go."""
+        expect(self.player.locator(".track")).to_have_attribute("aria-busy", "false")
         box, mouse = self.player.locator(".dial [type=range]").bounding_box(), self.page.mouse
         middle = box["y"] + box["height"] / 2
         if not self.player.evaluate("root => Boolean(root.player.slider.held)"):

@@ -21,12 +21,25 @@ def test_back_and_forward_return_to_the_lesson_of_that_page(visit):
     app.sees("Size runs to thousands")
 
 
-def test_back_leaves_a_lesson_and_the_focus_follows(visit):
+# Back makes two requests at once. On a slow line, the first is answered before the second arrives.
+HOLD_SECOND_REQUEST = """ms => {
+  const send = WebSocket.prototype.send;
+  let sent = 0;
+  WebSocket.prototype.send = function (message) {
+    const copy = message.slice();
+    sent++ ? setTimeout(() => send.call(this, copy), ms) : send.call(this, copy);
+  };
+}"""
+
+
+@pytest.mark.parametrize("delay", [0, 500])
+def test_back_leaves_a_lesson_and_the_focus_follows(visit, delay):
     app = visit("?alpha=0.07")
     app.click("Lessons and hand-outs")
     app.click("1 · α too small")
     app.sees("Lesson 1:")
     expect(app.settle().main.locator(".st-key-row-lesson :focus")).to_have_count(1)
+    app.page.evaluate(HOLD_SECOND_REQUEST, delay)
     app.page.go_back()
     expect(app.main).not_to_contain_text("Lesson 1:")
     expect(app.settle().page).to_have_url(re.compile(r"\?alpha=0.07$"))

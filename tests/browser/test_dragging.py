@@ -51,9 +51,31 @@ def test_dragging_needs_no_server_and_letting_go_gives_the_exact_run(visit):
     expect(app.player.locator(".readout")).to_be_visible()
 
 
+def test_a_browser_that_missed_the_sliders_runs_asks_again(visit):
+    app, lost = visit("data"), []
+
+    def lose_them_once(page):
+        def pass_on(message):
+            if b"gradeLabel" in message and not lost:
+                lost.append(message)
+            else:
+                page.send(message)
+
+        page.connect_to_server().on_message(pass_on)
+
+    app.page.route_web_socket(re.compile("stream"), lose_them_once)
+    app.page.reload()
+    app.go("Train")
+    expect(app.player.locator(".track")).to_have_attribute("aria-busy", "true")
+    app.type("Learning rate α", "0.1")
+    expect(app.player.locator(".zones")).to_contain_text("too large")
+    assert len(lost) == 1
+
+
 def test_keys_and_touch_move_the_slider_and_it_keeps_the_focus(visit):
     app = visit(has_touch=True, reduced_motion="reduce")
     slider = app.page.get_by_role("slider", name="Drag α")
+    expect(app.player.locator(".track")).to_have_attribute("aria-busy", "false")
     slider.focus()
     for _ in range(2):
         app.page.keyboard.press("ArrowLeft")

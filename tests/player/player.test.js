@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { zonesOf } from "../../linreg_lab/player/script/dial.js";
+import { positionOf, zonesOf } from "../../linreg_lab/player/script/dial.js";
 import { fill, formatNumber, parseScene } from "../../linreg_lab/player/script/format.js";
 import { costAt } from "../../linreg_lab/player/script/hand.js";
 import { iterationAxis, layersAt, widthOf } from "../../linreg_lab/player/script/layers.js";
@@ -118,5 +118,14 @@ test("neighbouring notches of one grade are one zone", () => {
   assert.deepEqual(
     zones.map(({ from, to }) => `${from}-${to}`),
     ["0-1", "2-2", "3-3"],
+  );
+});
+
+test("an α lies between its notches on a logarithmic scale, or at an end", () => {
+  const notches = [0.01, 1, 2].map((alpha) => ({ alpha }));
+  const found = [0.001, 0.01, 0.1, 1, 2, 50, Number.NaN].map((alpha) => positionOf(notches, alpha));
+  assert.deepEqual(
+    found.map((position) => Number(position.toFixed(9))),
+    [0, 0, 0.5, 1, 2, 2, 0],
   );
 });
