@@ -1,12 +1,12 @@
 """J as descent sees it: a quadratic bowl, in which A and b stand in for all the rows."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linreg_core.arrays import Floats, as_vector
+from linreg_core.caches import once
 from linreg_core.errors import DataError
 
 
@@ -49,7 +49,7 @@ class Bowl:
         gradient: Floats = (theta.dot(self.A.T) - self.b).dot(self.A)
         return gradient
 
-    @cached_property
+    @once
     def spectrum(self) -> Spectrum:
         return Spectrum.of(self.A)
 

@@ -113,14 +113,17 @@ def _foreseen(
         thetas, _gradients, moves = map(np.array, zip(*taken, strict=True))
         kept, excess = np.arange(last + 1), bowl.excess(thetas)
     else:
-        kept = _iterations_to_keep(forecast, alpha, last)
+        kept = _iterations_to_keep(forecast, alpha, last, last == wanted)
         (thetas, moves), excess = forecast.states(alpha, kept), forecast.excess(alpha, kept)
     return Run(method, alpha, status, ending, needed, bowl.best_cost, kept, thetas, moves, excess)
 
 
-def _iterations_to_keep(forecast: Forecast, alpha: float, last: int) -> Ints:
-    most = min(MOST_KEPT, 2_000_000 // len(forecast.start))
-    kept = spread(last, most + 1 if last <= most else min(most, 3_000))
+def _iterations_to_keep(forecast: Forecast, alpha: float, last: int, is_asked: bool) -> Ints:
+    """Each costs n numbers and n² products. A length that was asked for is worth the products."""
+    n = len(forecast.start)
+    quick = min(MOST_KEPT, 200_000_000 // n**2)
+    most = min(MOST_KEPT, 2_000_000 // n) if is_asked else quick
+    kept = spread(last, most + 1 if last <= most else int(np.clip(quick, 60, 3_000)))
     if forecast.is_stable(alpha):
         return kept
     first_rise = forecast.first(alpha, lambda k, excess, fall: (k > 0) & ~(fall > 0))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_core.arrays import Floats
-from linreg_core.reduction import Reduction, triangle
+from linreg_core.reduction import Reduction, inverse_of, triangle
 
 # A column is dependent when what earlier columns leave of it is this small beside the terms that
 # cancelled. That is rounding error, even in a file saved with 15 digits; NIST's Filip, the
@@ -52,13 +52,14 @@ class ExactFit:
         dependent = [1 + dependence.column for dependence in dependences]
         kept = sorted(set(range(data.n + 1)) - set(dependent))
         rank, order = len(kept), [*kept, data.n + 1, *dependent]
-        factor = triangle(data.factor[:, order])
+        factor = triangle(data.factor[:, order]) if dependent else data.factor
 
         theta = np.zeros(data.n + 1)
         theta[kept] = np.linalg.solve(factor[:rank, :rank], factor[:rank, rank])
         theta[0] += data.origin[-1] - theta[1:] @ data.origin[:-1]
         cost = float(factor[rank, rank] ** 2 / (2 * data.m))
-        return cls(theta, cost, factor[:rank, np.argsort(order)], dependences)
+        factor = factor[:rank, np.argsort(order)] if dependent else factor[:rank]
+        return cls(theta, cost, factor, dependences)
 
     @classmethod
     def under(cls, data: Reduction, penalties: Floats | None) -> "ExactFit":
@@ -107,4 +108,4 @@ def _are_independent(columns: Floats) -> bool:
     if not (np.abs(columns.diagonal()) > RANK_CUT).all():
         return False
     with np.errstate(all="ignore"):
-        return bool((RANK_CUT * np.abs(np.linalg.inv(columns.T)).sum(axis=0) < 1).all())
+        return bool((RANK_CUT * np.abs(inverse_of(columns.T)).sum(axis=0) < 1).all())

@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints, Mask
 from linreg_core.bowl import Bowl
+from linreg_core.caches import once
 
 HORIZON = 10**15  # the longest run; every count up to here is exact as a float
 SLACK = 1e-9  # when α is compared with a limit: under `mean` scaling, λmax is often exactly 1
@@ -24,7 +24,7 @@ class Forecast(ABC):
     bowl: Bowl
     start: Floats
 
-    @cached_property
+    @once
     def errors(self) -> Floats:
         """b − A·start, along each axis of the bowl."""
         return (self.bowl.b - self.bowl.A @ self.start) @ self.bowl.spectrum.U

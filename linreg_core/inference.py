@@ -4,7 +4,7 @@ import numpy as np
 
 from linreg_core.arrays import Floats, Ints
 from linreg_core.problem import Problem
-from linreg_core.reduction import Reduction
+from linreg_core.reduction import Reduction, inverse_of
 
 
 def _noise(problem: Problem) -> float | None:
@@ -20,7 +20,7 @@ def standard_errors(problem: Problem) -> Floats | None:
     data, deviation = problem.data, _noise(problem)
     if problem.is_penalised or problem.fit.dependences or deviation is None:
         return None
-    inverse = np.linalg.inv(data.factor[:-1, :-1])
+    inverse = inverse_of(data.factor[:-1, :-1])
     inverse[0] -= data.origin[:-1] @ inverse[1:]
     with np.errstate(over="ignore"):
         errors: Floats = deviation * np.hypot.reduce(inverse, axis=1)

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linreg_core.arrays import Floats
 from linreg_core.bowl import Bowl
+from linreg_core.caches import once
 from linreg_core.descent import Stop, descend
 from linreg_core.errors import positive
 from linreg_core.exact import ExactFit
@@ -109,7 +109,7 @@ class Problem(Bowl):
 
     # The minimum
 
-    @cached_property
+    @once
     def best_theta(self) -> Floats:
         """The exact fit. Where many θ tie, the shortest, which descent from zeros also reaches."""
         if self.is_penalised:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linreg_core.arrays import Floats, Ints, Mask, as_matrix, as_vector
+from linreg_core.caches import once
 from linreg_core.errors import DataError
 
 BLOCK_ROWS = 4096
@@ -49,7 +49,7 @@ class Reduction:
         """`names`, of the features and then the target, are used in messages.
 
         A rough reduction comes from XᵀX. It is several times faster, and has digits enough for a
-        fit with a penalty on every column.
+        fit with a penalty on every column, or for a held-out error.
         """
         X = as_matrix(X)
         m, n = X.shape
@@ -202,23 +202,23 @@ class Reduction:
     def n(self) -> int:
         return len(self.origin) - 1
 
-    @cached_property
+    @once
     def constant(self) -> np.ndarray:
         """Decided by max == min: a column of 0.7 has a standard deviation of 1e-16, not 0."""
         return np.asarray(self.maximum == self.minimum)
 
-    @cached_property
+    @once
     def mean(self) -> Floats:
         mean: Floats = self.origin + self.factor[0, 1:] / self.factor[0, 0]
         return mean
 
-    @cached_property
+    @once
     def deviation(self) -> Floats:
         """Standard deviations, over m."""
         deviation: Floats = np.linalg.norm(self.factor[1:, 1:], axis=0) / np.sqrt(self.mass)
         return np.where(self.constant, 0.0, deviation)
 
-    @cached_property
+    @once
     def correlation(self) -> Floats:
         """Pearson's r between every two columns; 0 where one is constant."""
         unit = self.factor[1:, 1:] / np.where(self.deviation > 0, self.deviation, 1.0)
@@ -272,6 +272,17 @@ def triangle(matrix: Floats) -> Floats:
     factor = np.asarray(np.linalg.qr(matrix, mode="r"))
     missing = matrix.shape[1] - len(factor)
     return np.pad(factor, ((0, missing), (0, 0))) if missing else factor
+
+
+def inverse_of(factor: Floats) -> Floats:
+    """Of an upper triangle, by halves. numpy's own does not know of the zeros."""
+    if (half := len(factor) // 2) < 32:
+        return np.asarray(np.linalg.inv(factor), dtype=float)
+    inverse = np.zeros(factor.shape)
+    inverse[:half, :half] = first = inverse_of(factor[:half, :half])
+    inverse[half:, half:] = second = inverse_of(factor[half:, half:])
+    inverse[:half, half:] = -first @ factor[:half, half:] @ second
+    return inverse
 
 
 def _check_finite(low: Floats, high: Floats, names: tuple[str, ...]) -> None:

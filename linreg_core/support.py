@@ -11,7 +11,7 @@ import numpy as np
 
 from linreg_core.arrays import Floats, Ints, Mask
 from linreg_core.problem import Problem
-from linreg_core.reduction import triangle
+from linreg_core.reduction import inverse_of, triangle
 
 UNSUPPORTED = 0.95
 ENDLESS = 100  # times the noise of one house, as a standard error
@@ -35,7 +35,7 @@ class Support:
         scale = np.where(data.constant, 1.0, data.deviation)[:-1]
         penalty = np.sqrt(problem.lambdas * (problem.scaling.scale / scale) ** 2 + _FLOOR)
         rows = data.factor[1:-1, 1:-1] / scale * np.sqrt(m / data.m)
-        inverse = np.linalg.inv(triangle(np.vstack([rows, np.diag(penalty)])))
+        inverse = inverse_of(triangle(np.vstack([rows, np.diag(penalty)])))
         return cls(data.mean[:-1], np.triu(inverse) / scale[:, None], 1 / m)
 
     def leverage(self, X: Floats) -> Floats:

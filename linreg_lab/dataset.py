@@ -10,8 +10,8 @@ import numpy as np
 
 from linreg_core import DataError, ladder
 from linreg_core.arrays import Ints
+from linreg_core.caches import Memo
 from linreg_lab import waiting
-from linreg_lab.caches import Memo
 from linreg_lab.exploring.survey import Look, survey
 from linreg_lab.i18n import Message
 from linreg_lab.lessons import sample
@@ -111,7 +111,8 @@ class Dataset:
 
     def trial(self) -> Trial:
         basis, settings = self._basis(), self.settings
-        return self._trials.get((basis, settings), lambda: Trial.of(basis, settings))
+        before = next(iter(self._trials.values()), None)
+        return self._trials.get((basis, settings), lambda: Trial.of(basis, settings, before))
 
     @property
     def latest_trial(self) -> Trial | None:

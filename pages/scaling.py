@@ -11,7 +11,6 @@ from linreg_lab.scaling.views import ranges, scenes
 from linreg_lab.shell import banner, host, routing, stage, text
 from linreg_lab.shell.binding import bound, wait_for
 from linreg_lab.training import plane
-from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import tables
 from linreg_lab.training.widgets import controls
 
@@ -19,10 +18,6 @@ workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)
 desk, design, names = workspace.desk, trial.design, tables.parameter_names(trial)
 pair = plane.plotted_pair(trial, desk.view)
-
-
-def study() -> tuple[list[Trial], race.Race]:
-    return plane.unscaled_and_scaled(trial), race.of_scalings(trial)
 
 
 def choose_axes() -> None:
@@ -48,7 +43,7 @@ def start_at(click: Event) -> None:
 
 
 with st.container(gap="xsmall"):
-    shown, modes = wait_for(partial(desk.scalings.get, trial, study))
+    shown = wait_for(partial(desk.contours.get, trial, partial(plane.unscaled_and_scaled, trial)))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with host.door(_("Choose the axes"), "axes") as is_open:
             if is_open:
@@ -72,7 +67,9 @@ scaled = shown[1].problem.scaling.mode
 text.table(ranges.before_and_after(trial, scaled), _("The central 95% of each feature"))
 text.aside(ranges.rule_of_thumb(design))
 
-stage.play(scenes.modes_scene(modes), "modes", partial(widgets.act, workspace))
+with st.container():
+    modes = wait_for(partial(desk.scalings.get, trial, partial(race.of_scalings, trial)))
+    stage.play(scenes.modes_scene(modes), "modes", partial(widgets.act, workspace))
 
 column = desk.formula_column if desk.formula_column in design.names else design.names[0]
 choice = bound("formula", column, partial(setattr, desk, "formula_column"))

@@ -8,9 +8,9 @@ import numpy as np
 
 from linreg_core import DataError, Problem, Reduction, ladder
 from linreg_core.arrays import Floats
+from linreg_core.caches import once
 from linreg_core.slips import BUGS, Cause, Loop, Slip, Slips, suspects
 from linreg_lab import waiting
-from linreg_lab.caches import once
 from linreg_lab.checking.lineup import Lineup, Met, Plan, agrees, line_up, plans_for, series
 from linreg_lab.checking.pasted import Pasted
 from linreg_lab.model.settings import Changes

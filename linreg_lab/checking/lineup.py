@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints, Mask
+from linreg_core.caches import once
 from linreg_core.slips import Loop
-from linreg_lab.caches import once
 from linreg_lab.checking.pasted import Pasted
 
 STRIDES = (1, 2, 5, 10, 20, 25, 50, 100, 150, 200, 250, 500, 1_000, 10_000)

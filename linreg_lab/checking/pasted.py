@@ -10,7 +10,7 @@ import numpy as np
 
 from linreg_core import DataError
 from linreg_core.arrays import Floats, Ints, Mask
-from linreg_lab.caches import once
+from linreg_core.caches import once
 from linreg_lab.reading.cells import normalise
 
 MOST_CHARACTERS, MOST_NUMBERS = 2_000_000, 20_000

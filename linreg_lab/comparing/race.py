@@ -118,12 +118,13 @@ def under_scaling(trial: Trial, mode: str) -> Trial:
 
 def of_scalings(trial: Trial) -> Race:
     """Every mode at its own best two-digit α."""
-    entries: list[Entry] = []
-    for mode in MODES:
-        waiting.report(len(entries) / len(MODES))
+
+    def entry(mode: str) -> Entry:
         steady = under_scaling(trial, mode)
         best = rates.fastest(steady.forecast, digits=2).alpha if steady.forecast else None
-        entries.append(Entry.of(steady.varied(alpha=best), is_graded=False))
+        return Entry.of(steady.varied(alpha=best), is_graded=False)
+
+    entries = waiting.side_by_side(entry, MODES)
     return Race(trial.settings, entries, [], entries[0].run.best_cost)
 
 

@@ -33,21 +33,27 @@ class Contrast:
 
 
 @dataclass(frozen=True, eq=False)
-class Effect:
-    """Against the average house: in money, or as a share if the target is a logarithm."""
+class Input:
+    """A column, before its effect is asked for."""
 
     variable: Quantity | Category
     importance: float  # its mean distance from the median house's effect
+
+    @property
+    def name(self) -> str:
+        return self.variable.source.name
+
+
+@dataclass(frozen=True, eq=False)
+class Effect(Input):
+    """Against the average house: in money, or as a share if the target is a logarithm."""
+
     at: Floats  # values, or positions among the labels
     middle: Floats
     low: Floats
     high: Floats
     houses: Floats  # how many are nearest to each of `at`
     headline: Contrast | None
-
-    @property
-    def name(self) -> str:
-        return self.variable.source.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +65,8 @@ class Wording:
     words: dict[str, float]  # what each adds, as an `Effect` has it
 
 
-Driver = Effect | Wording | Places
+Driver = Input | Wording | Places
+Explained = Effect | Wording | Places
 
 
 def drivers(fit: Fit) -> list[Driver]:
@@ -70,8 +77,14 @@ def drivers(fit: Fit) -> list[Driver]:
         if isinstance(variable, Vocabulary):
             found.append(_wording(fit, variable, houses))
         elif not (where and name in where.columns):
-            found.append(_effect(fit, variable, houses))
+            _at, counts, X = _crossed(fit, variable, houses)
+            theta = fit.model.coefficients[fit.design.encoder.groups[name]]
+            found.append(Input(variable, _importance(X @ theta, counts)))
     return sorted(found, key=lambda effect: -effect.importance)
+
+
+def explained(fit: Fit, driver: Driver) -> Explained:
+    return _effect(fit, driver) if isinstance(driver, Input) else driver
 
 
 def _wording(fit: Fit, of: Vocabulary, houses: Houses) -> Wording:
@@ -86,15 +99,24 @@ def _wording(fit: Fit, of: Vocabulary, houses: Houses) -> Wording:
     return Wording(of.source.name, _importance(effect, np.ones(len(effect))), words)
 
 
-def _effect(fit: Fit, variable: Quantity | Category, houses: Houses) -> Effect:
-    encoder, name, theta = fit.design.encoder, variable.source.name, fit.model.coefficients
+def _crossed(
+    fit: Fit, variable: Quantity | Category, houses: Houses
+) -> tuple[Floats, Floats, Floats]:
+    """Its grid, the houses at each point, and its own model columns there, over the same houses."""
+    own = fit.design.encoder.of_each[name := variable.source.name]
     at, counts = _grid(variable, houses[name], fit.design.m)
-    own = Encoder(tuple(term for term in encoder.terms if variable in term.variables))
     company = min(COMPANY if len(own.variables) > 1 else 1, len(houses[name]))
     crossed = {other: np.tile(houses[other][:company], len(at)) for other in own.variables}
-    X, rows = own.encode(crossed | {name: np.repeat(at, company)}), np.zeros((len(at), len(theta)))
-    rows[:, encoder.groups[name]] = X.reshape(len(at), company, -1).mean(axis=1)
+    X = own.encode(crossed | {name: np.repeat(at, company)})
+    return at, counts, X.reshape(len(at), company, -1).mean(axis=1)
 
+
+def _effect(fit: Fit, of: Input) -> Effect:
+    variable, name, theta = of.variable, of.name, fit.model.coefficients
+    houses = fit.design.houses(fit.design.picture_rows)
+    at, counts, X = _crossed(fit, variable, houses)
+    rows = np.zeros((len(at), len(theta)))
+    rows[:, fit.design.encoder.groups[name]] = X
     weights = _comparable(fit.support, rows, counts)
     differences = rows - np.average(rows, axis=0, weights=weights)
     margin = fit.bands.margin(differences) if fit.bands else np.zeros(len(at))
@@ -110,13 +132,12 @@ def _effect(fit: Fit, variable: Quantity | Category, houses: Houses) -> Effect:
         before, after = fit.typical_with({name: np.array(pair)})
         is_confounded = bool(fit.support.is_endless(after - before))
         headline = Contrast(*pair, fit.change(name, *pair), is_confounded)
-    importance = _importance(rows @ theta, counts)
     if isinstance(variable, Category):
         is_named = np.isin(at, [headline.start, headline.end] if headline else [])
         shown = np.lexsort([-counts, weights == 0, ~is_named])[:MOST_LEVELS]
         shown = shown[np.argsort(middle[shown])]
         at, middle, low, high, counts = (each[shown] for each in (at, middle, low, high, counts))
-    return Effect(variable, importance, at, middle, low, high, counts, headline)
+    return Effect(variable, of.importance, at, middle, low, high, counts, headline)
 
 
 def _comparable(support: Support, rows: Floats, counts: Floats) -> Floats:

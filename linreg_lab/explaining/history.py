@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from linreg_core import DataError
-from linreg_lab.caches import Memo
+from linreg_core.caches import Memo
 from linreg_lab.explaining.comparison import Comparison, Origin, Tried, as_model, compare
 from linreg_lab.model.design import Design
 from linreg_lab.model.fit import Basis

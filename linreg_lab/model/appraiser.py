@@ -9,10 +9,10 @@ import numpy as np
 
 from linreg_core import Model
 from linreg_core.arrays import Floats, Ints, Mask
+from linreg_core.caches import once
 from linreg_core.reduction import LARGEST
 from linreg_core.support import UNSUPPORTED, Support
 from linreg_core.validation import ErrorRange, widened
-from linreg_lab.caches import once
 from linreg_lab.model import outliers, timing
 from linreg_lab.model.design import in_money
 from linreg_lab.model.encoder import Encoder

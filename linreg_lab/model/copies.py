@@ -10,6 +10,7 @@ from linreg_lab.reading.table import Table
 MOST_COLUMNS = 60  # that near-copies are compared on
 PIVOTS = 3  # the most varied columns, of which near-copies share at least one
 FEWEST_VALUES = 20  # of a pivot; houses share a price and a number of rooms by chance
+MOST_LISTINGS = 5  # of one house
 PROSE = 30  # characters
 MOST_DIFFERENT = 1 / 3  # of the columns that are not different in every row anyway
 
@@ -53,6 +54,15 @@ def near_copies(table: Table, keys: list[Column], rows: Ints) -> Ints:
         while (groups != (roots := groups[groups])).any():
             groups = roots
     return groups
+
+
+def lone_listings(table: Table, target: Column, levels: Floats, rows: Ints) -> int:
+    """How often a house is listed that alone has one of these rows' `levels`; 0 if none does."""
+    counts = np.bincount(which := levels.astype(np.int64))
+    if not len(rare := np.flatnonzero(counts[which] <= MOST_LISTINGS)):
+        return 0
+    houses = np.unique([which[rare], near_copies(table, [target], rows[rare])], axis=1)[0]
+    return int(counts[np.flatnonzero(np.bincount(houses) == 1)].max(initial=0))
 
 
 def _alike(table: Table, key: Column, rows: Ints) -> Ints:

@@ -11,8 +11,8 @@ import pandas as pd
 
 from linreg_core import DataError, Reduction
 from linreg_core.arrays import Floats, Ints, Mask
+from linreg_core.caches import once
 from linreg_lab import waiting
-from linreg_lab.caches import once
 from linreg_lab.i18n import quoted
 from linreg_lab.model import tuning as tuned
 from linreg_lab.model.copies import count_copies, is_prose, near_copies
@@ -192,10 +192,13 @@ class Design:
 
     @once
     def reduction(self) -> Reduction:
+        return self.reduced(is_rough=bool(self.tuning))
+
+    def reduced(self, is_rough: bool) -> Reduction:
         names = [*self.names, self.target_name]
         if not self.tuning and self.m >= FEWEST_GROUPED and (grouped := self._by_groups(names)):
             return grouped
-        return Reduction.from_blocks(self.blocks(), names, is_rough=bool(self.tuning))
+        return Reduction.from_blocks(self.blocks(), names, is_rough=is_rough)
 
     def _by_groups(self, names: list[str]) -> Reduction | None:
         """Rows with the same levels share their 0/1 columns, which then need writing only once."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from linreg_core import DataError, Model, Reduction, effects
 from linreg_core.arrays import Floats, Ints
-from linreg_lab.caches import once
+from linreg_core.caches import once
 from linreg_lab.model.parts import parts_of
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.terms import Term
@@ -63,6 +63,15 @@ class Encoder:
             for variable in term.variables:
                 groups[variable.source.name] += range(span.start, span.stop)
         return {name: np.unique(group) for name, group in groups.items()}
+
+    @once
+    def of_each(self) -> dict[str, "Encoder"]:
+        """The terms that each of the file's columns goes into."""
+        terms: dict[str, dict[int, Term]] = {name: {} for name in self.variables}
+        for j, term in enumerate(self.terms):
+            for variable in term.variables:
+                terms[variable.source.name][j] = term
+        return {name: Encoder(tuple(own.values())) for name, own in terms.items()}
 
     def ranked(self, model: Model, data: Reduction) -> list[str]:
         """The file's columns, those that spread the estimates most first."""

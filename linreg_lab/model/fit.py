@@ -1,6 +1,5 @@
 """The fitted model: a table, a spec and their minimum. It knows nothing of α."""
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from linreg_core import DataError, Model, Momentum, Problem, Reduction, Scaling, rates
 from linreg_core.arrays import Floats
 from linreg_core.bands import Bands
+from linreg_core.caches import Memo, once
 from linreg_core.exact import ExactFit
 from linreg_core.forecast import Forecast
 from linreg_core.methods import Method
@@ -15,9 +15,9 @@ from linreg_core.ratios import Study
 from linreg_core.support import Support
 from linreg_core.sweep import best_momentum
 from linreg_core.validation import Scores
-from linreg_lab.caches import Memo, once
 from linreg_lab.model import geography
 from linreg_lab.model.appraiser import Appraiser, Tested
+from linreg_lab.model.copies import MOST_LISTINGS, lone_listings
 from linreg_lab.model.design import Design, in_money
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.filters import by_column
@@ -49,7 +49,7 @@ class Basis:
         self.data.check_fittable()
         self._penalties = design.penalties
         self._exact = ExactFit.under(self.data, self._penalties)
-        self._problems: Memo[tuple[str, bool, float], Problem] = Memo(3)
+        self._problems: Memo[tuple[str, bool, float], Problem] = Memo(2)
         self._fits: Memo[tuple[str, float], Fit] = Memo(2)
         self._momenta: Memo[tuple[Problem, bytes], tuple[Momentum, rates.Rate]] = Memo(2)
         self._fastest: Memo[tuple[Problem, Method, bytes], rates.Rate] = Memo(3)
@@ -244,11 +244,9 @@ class Fit:
         ]
 
     def _has_lone_level(self, of: Category) -> bool:
-        """A house that was listed two or three times is one house."""
-        design, rare = self.design, np.flatnonzero(np.array(of.counts) <= 3)
-        if not len(rare):
+        design = self.design
+        if min(of.counts) > MOST_LISTINGS:
             return False
         levels = design.encoder.values(design.table, of.source.name, design.rows)
-        at = np.isin(levels, rare)
-        houses = set(zip(levels[at].tolist(), design.copies_among(design.rows[at]), strict=True))
-        return 1 in Counter(level for level, _house in houses).values()
+        known = ~np.isnan(levels)
+        return lone_listings(design.table, design.target, levels[known], design.rows[known]) > 0

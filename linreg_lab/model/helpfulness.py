@@ -8,9 +8,9 @@ import numpy as np
 
 from linreg_core import DataError, Reduction
 from linreg_core.arrays import Floats, Ints
+from linreg_core.caches import Memo
 from linreg_core.subsets import Subsets, gain
 from linreg_core.validation import FOLDS
-from linreg_lab.caches import Memo
 from linreg_lab.i18n import Message, quoted
 from linreg_lab.reading.columns import Column
 

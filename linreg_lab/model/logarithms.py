@@ -25,7 +25,7 @@ def is_skewed(column: Column, rows: Ints) -> bool:
     if not can_take_log(column) or not len(known) or not np.ptp(known):
         return False
     centred = (known := known / known.max()) - known.mean()
-    return bool(np.mean(centred**3) > SKEW * centred.std() ** 3)
+    return bool(np.mean(centred**2 * centred) > SKEW * centred.std() ** 3)
 
 
 def with_logarithms(spec: ModelSpec, names: list[str]) -> ModelSpec:

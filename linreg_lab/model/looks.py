@@ -64,16 +64,6 @@ def has_leading_zeros(glance: Column) -> bool:
     return bool(len(set(map(len, cells))) == 1 or padded > 1 + len(cells) / 20)
 
 
-def has_lone_value(glance: Column, column: Column) -> bool:
-    """No other house could test its effect, and a saved model would give that house away."""
-    if column.kind == "category" or len(np.unique(_known(glance))) > 2:
-        return False
-    known = _known(column)
-    return len(known) > 2 and any(
-        np.count_nonzero(known != end) == 1 for end in column.extent or ()
-    )
-
-
 def is_reference(glance: Column) -> bool:
     """Many different whole numbers, as a house number or a listing's has."""
     known = _known(glance)

@@ -9,6 +9,7 @@ from linreg_core import DataError
 from linreg_core.arrays import Ints, Mask
 from linreg_lab.i18n import Message
 from linreg_lab.model import leaks, looks, names, targets
+from linreg_lab.model.copies import MOST_LISTINGS, lone_listings
 from linreg_lab.model.design import kept_rows
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS
 from linreg_lab.model.filters import Filter, passing
@@ -146,6 +147,9 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
         }
 
     features = tuple(name for name in others if name in chosen)
+    fitted = np.flatnonzero(kept)
+    for column in (table[name] for name in features if table.kind(name) == "category"):
+        fewest = max(fewest, 1 + lone_listings(table, target, column.values[fitted], fitted))
     if any(_has_rare_levels(table[name], kept, fewest) for name in features):
         spec = replace(spec, fewest_per_level=fewest)
     spec = replace(spec, features=features)
@@ -182,7 +186,7 @@ def _objection(table: Table, name: str, target: Column, is_homework: bool) -> Me
         return Message("empty")
     if column.extent[0] == column.extent[1]:
         return Message("the same in every row")
-    if not is_homework and looks.has_lone_value(glance, column):
+    if not is_homework and _has_lone_value(table, name, target):
         return Message("the same in every row but one")
     if looks.is_counter(column, is_unnamed=name == "column_1" and bool(table.how.header)):
         return Message("a row number")
@@ -191,6 +195,19 @@ def _objection(table: Table, name: str, target: Column, is_homework: bool) -> Me
     if column.kind == "date" and column.question:
         return Message("its day and month could swap")
     return None
+
+
+def _has_lone_value(table: Table, name: str, target: Column) -> bool:
+    """No other house could test its effect, and a saved model would give that house away."""
+    column, seen = table[name], table.glance(name)
+    if column.kind == "category" or len(np.unique(seen.values[~seen.is_gap])) > 2:
+        return False
+    known = np.flatnonzero(~column.is_gap)
+    others = (known[column.values[known] != end] for end in column.extent or ())
+    return len(known) > 2 and any(
+        len(rows) <= MOST_LISTINGS and lone_listings(table, target, np.zeros(len(rows)), rows)
+        for rows in others
+    )
 
 
 def _has_few_gaps(column: Column) -> bool:

@@ -73,13 +73,14 @@ def are_prices(values: Floats) -> bool:
 def _placeholders(column: Column, sample: Ints, is_target: bool) -> tuple[float, ...]:
     """Values at either end of a column that stand apart from the rest, and mean "unknown"."""
     seen = column.values[sample][~np.isnan(column.values[sample])]
-    ends = {*(column.extent or ()), *np.unique(seen)[:2].tolist(), *np.unique(seen)[-2:].tolist()}
+    distinct = np.unique(seen)
+    ends = {*(column.extent or ()), *distinct[:2].tolist(), *distinct[-2:].tolist()}
     codes = set(filter(looks_like_placeholder, ends))
     crowded = {end for end in ends if np.count_nonzero(seen == end) > 5 + len(seen) / 20}
     rounds = set() if is_target else {10.0**power for power in range(3, 10)} & crowded
     if len(rest := seen[~np.isin(seen, [*codes, *rounds, 0.0])]) < FEWEST_TO_CLEAN / 2:
         return ()
-    if len(np.unique(rest)) >= MANY_VALUES:  # or they may be lots of 1,000 and 10,000
+    if rounds and len(np.unique(rest)) >= MANY_VALUES:  # or they may be lots of 1,000 and 10,000
         codes |= rounds
     if not is_target and np.mean(seen == 0) < 0.5 and (column.values == 0).any():
         codes.add(0.0)
@@ -147,10 +148,11 @@ def _blame(
     given = np.where(np.isnan(given), medians, given)
     unusual = np.array([s.is_unusual(x) for s, x in zip(sizes, given, strict=True)], dtype=bool)
     tame, log_y = np.where(unusual.reshape(given.shape), medians, given), np.log(y.clip(1e-300))
-    logs, tame_logs = (
+    logs, usual_logs = (
         np.array([s.logarithm(x) for s, x in zip(sizes, X, strict=True)]).reshape(X.shape)
-        for X in (given, tame)
+        for X in (given, medians)
     )
+    tame_logs = np.where(unusual.reshape(given.shape), usual_logs, logs)
     ranked = np.argsort([-correlation(x[fitted], log_y[fitted]) for x in tame_logs])
     used = ranked[: min(MOST_COLUMNS, int(fitted.sum()) // 8)].astype(int)
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from linreg_core import DataError
 from linreg_core.arrays import Floats, Ints
+from linreg_core.caches import Memo, once
 from linreg_lab import waiting
-from linreg_lab.caches import Memo, once
 from linreg_lab.formats import listed
 from linreg_lab.i18n import Message, quoted
 from linreg_lab.model.appraiser import Appraiser, Estimates

@@ -7,17 +7,18 @@ import numpy as np
 
 from linreg_core import DataError, Problem, Reduction, Scaling
 from linreg_core.arrays import Floats, Ints
+from linreg_core.caches import Memo, once
 from linreg_core.exact import ExactFit
 from linreg_core.inference import ridge_path
 from linreg_core.validation import FOLDS, ErrorRange, Scores
 from linreg_lab import waiting
-from linreg_lab.caches import Memo, once
 from linreg_lab.model import tuning
 from linreg_lab.model.design import Design, in_money
 from linreg_lab.model.folds import FEWEST_ROWS, JUDGING, fold_positions
 
 MOST_ROWS = 50_000
 MOST_CELLS = 12_000_000
+MOST_EXACT = 2e9  # rows × columns², beyond which a fold's QR would be felt, and XᵀX serves
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +75,8 @@ class Fold:
     def each(cls, design: Design) -> list["Fold"]:
         whole = design.matrix(design.rows) if design.tuning else None
 
+        is_rough = design.m * len(design.names) ** 2 > MOST_EXACT
+
         def without(positions: Ints) -> Fold:
             rows, others = design.rows[positions], np.delete(design.rows, positions)
             if design.tuning and whole:
@@ -83,7 +86,8 @@ class Fold:
                 return cls(
                     positions, rows, training, data, ExactFit.at(data, own.evidence.model.theta)
                 )
-            (data := (training := design.relearned(others)).reduction).check_fittable()
+            training = design.relearned(others)
+            (data := training.reduced(is_rough)).check_fittable()
             return cls(positions, rows, training, data, ExactFit.solve(data))
 
         folds = fold_positions(design.table, design.rows, design.originals, JUDGING)

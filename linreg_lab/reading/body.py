@@ -34,7 +34,8 @@ def read_body(text: bytes, layout: Layout, progress: Progress) -> tuple[Rows, di
     faults = dict.fromkeys(np.flatnonzero(rows.spills).tolist(), TOO_MANY)
 
     # Only a row with no digit where most have one, or with a column's name there, needs a look.
-    digits = [sum(j < len(c) and bool(_DIGIT(c[j])) for _, c in layout.head) for j in range(width)]
+    head = [row.cells for row in layout.head]
+    digits = [sum(j < len(c) and bool(_DIGIT(c[j])) for c in head) for j in range(width)]
     anchor = rows.cells.column(width - 1 - int(np.argmax(digits[::-1])))
     names = pa.array(layout.header.cells if layout.header else [], pa.string())
     is_usual = pc.and_not(pc.match_substring_regex(anchor, r"\pN"), pc.is_in(anchor, names))

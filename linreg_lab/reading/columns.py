@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_core.arrays import Floats, Ints, Mask
-from linreg_lab.caches import once
+from linreg_core.caches import once
 from linreg_lab.i18n import Message
 from linreg_lab.reading import categories, dates
 from linreg_lab.reading.cells import GAP_WORDS, is_currency, is_numeric_gap, normalise
@@ -18,6 +18,8 @@ from linreg_lab.reading.options import DECIMALS, HowRead, Kind, ReadOptions
 
 SAMPLE_ROWS = 2_000
 _TYPE_OF_MARK = {mark: name for name, mark in DECIMALS.items()}
+_PLAIN, _NO_THOUSANDS = r"^-?[0-9]{1,15}(\.[0-9]{1,30})?$", r"\.(..?|.{4,})$"
+_GAPS = pa.array(GAP_WORDS)
 _OKU_AND_MAN = re.compile(r"(\d{1,6})[亿億억] ?(\d{1,4})([万萬만])")  # 1億2000万
 
 
@@ -100,6 +102,18 @@ class Text:
         return Numbers.find(*self.distinct[:2])
 
     @once
+    def plain(self) -> Column | None:
+        """As most columns are: numbers as a program writes them, with no doubt about the point."""
+        cells = self.cells.filter(pc.invert(pc.is_in(self.cells, _GAPS)))
+        if not pc.all(pc.match_substring_regex(cells, _PLAIN)).as_py():
+            return None
+        is_marked = pc.any(pc.match_substring(cells, ".")).as_py()
+        if is_marked and not pc.any(pc.match_substring_regex(cells, _NO_THOUSANDS)).as_py():
+            return None
+        convention = _TYPE_OF_MARK["."] if is_marked or self.known == "number" else None
+        return Column("", "number", _bare(self.cells, "."), self.cells, convention=convention)
+
+    @once
     def sample(self) -> "Text":
         m = len(self.cells)
         is_taken = np.zeros(m, dtype=bool)  # `take` would first copy the whole column
@@ -110,6 +124,8 @@ class Text:
     def kind(self) -> Kind:
         if self.known:
             return self.known
+        if self.sample.plain:
+            return "number"
         for seen in (self.sample, self):
             cells, counts, _ = seen.distinct
             if not all(cell.casefold() != "none" and is_numeric_gap(cell) for cell in cells):
@@ -146,6 +162,9 @@ class Habits:
 
     def _numbers(self, name: str, text: Text, told: str | None) -> Column:
         unit = self.options.units.get(name)
+        if unit is None and told not in DECIMALS and not self.how.sheet and text.plain:
+            unit = self.units.get(name, "")
+            return replace(text.plain, name=name, unit=unit, is_money=is_currency(unit))
         numbers = text.numbers if unit is None else Numbers.find(*text.distinct[:2], unit)
         numbers = numbers.in_workbook() if self.how.sheet else numbers
         decimal = "." if text.known == "number" else DECIMALS.get(told or "") or numbers.decimal
@@ -183,7 +202,7 @@ class Habits:
 
 def _bare(cells: pa.ChunkedArray, decimal: str | None) -> Floats:
     """Raises unless every cell is a gap or a bare number, which Arrow reads by itself."""
-    if pc.any(gaps := pc.is_in(cells, pa.array(GAP_WORDS))).as_py():
+    if pc.any(gaps := pc.is_in(cells, _GAPS)).as_py():
         cells = pc.if_else(gaps, None, cells)
     if decimal == ",":
         cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -16,19 +15,24 @@ from pyarrow import csv
 
 from linreg_core import DataError
 from linreg_core.arrays import Ints, Mask
+from linreg_core.caches import once
 from linreg_core.progress import Progress, unwatched
 from linreg_lab.reading.options import MOST_COLUMNS, SEPARATORS
 
 BLOCK_BYTES = 2**22  # and so the longest record
+# Arrow reserves a block for every column. The system's allocator, which the server uses, would run
+# out of addresses on a wide file. So that is parsed with Arrow's own, and then copied.
+WIDE, _ARROWS_POOL = 64, pa.default_memory_pool()
 
 
-class Record(NamedTuple):
+@dataclass(frozen=True)
+class Record:
     line: int
     cells: list[str]
 
-    @property
+    @once
     def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell.strip()]
+        return list(filter(str.strip, self.cells))
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +138,8 @@ def _batches(
 ) -> Iterator[pa.RecordBatch]:
     """The rows that have `count` cells. The others go into `odd`."""
     names, as_text = list(map(str, range(count))), pa.string()
-    yield from csv.open_csv(
+    is_wide = count > WIDE
+    batches = csv.open_csv(
         pa.BufferReader(text),
         # With threads, Arrow would not number the odd rows.
         csv.ReadOptions(use_threads=False, block_size=BLOCK_BYTES, column_names=names),
@@ -145,7 +150,9 @@ def _batches(
             invalid_row_handler=lambda row: odd.append(row) or "skip",  # type: ignore[func-returns-value]
         ),
         csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, as_text)),
+        memory_pool=_ARROWS_POOL if is_wide else None,
     )
+    return (batch.take(np.arange(len(batch))) if is_wide else batch for batch in batches)
 
 
 def _fit(batch: pa.RecordBatch, width: int, mark: str) -> pa.RecordBatch:

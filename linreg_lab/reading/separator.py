@@ -15,13 +15,12 @@ def find_separator(head: bytes, is_whole: bool) -> str:
             if mark.encode() == declared[1]:
                 return name
     present = head + head.replace(b"\t", b"  ")  # tabs line columns up too
-    merits = {
-        name: _merit(head, is_whole, name)
-        for name, mark in SEPARATORS.items()
-        if mark.encode() in present
-    }
-    best = max(merits, key=merits.__getitem__, default="comma")
-    return best if any(merits.get(best, ())) else "comma"
+    names = [name for name, mark in SEPARATORS.items() if mark.encode() in present]
+    if set(names) <= {"comma"}:
+        return "comma"
+    merits = {name: _merit(head, is_whole, name) for name in names}
+    best = max(merits, key=merits.__getitem__)
+    return best if any(merits[best]) else "comma"
 
 
 def _merit(head: bytes, is_whole: bool, separator: str) -> tuple[bool, bool, float]:

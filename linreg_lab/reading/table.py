@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from linreg_core import DataError
 from linreg_core.arrays import Ints
-from linreg_lab.caches import once
+from linreg_core.caches import once
+from linreg_lab import waiting
 from linreg_lab.i18n import Message, quoted
 from linreg_lab.reading import compound
 from linreg_lab.reading.columns import Column, Habits, Text
 from linreg_lab.reading.options import TYPES, HowRead, Kind, ReadOptions
+
+LONG = 100_000  # rows
 
 
 class LeftOut(NamedTuple):
@@ -51,6 +54,13 @@ class Table:
             column = self._habits.convert(self.glance(name), self.texts[name])
             self._columns[name] = column.without(self.options.gaps.get(name, ()))
         return self._columns[name]
+
+    def columns(self, names: list[str]) -> list[Column]:
+        """Long ones are converted side by side."""
+        if len(self) < LONG:
+            return [self[name] for name in names]
+        with waiting.part(1, 0):
+            return waiting.side_by_side(self.__getitem__, names)
 
     def glance(self, name: str) -> Column:
         """The column in a sample of the rows, the same for every column."""

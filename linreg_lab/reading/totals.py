@@ -25,7 +25,8 @@ FOOT_ROWS = 10
 
 def rows_of_totals(table: Table) -> list[int]:
     m = len(table)
-    numbers = [table[name].values for name in table.names if table.kind(name) == "number"]
+    names = [name for name in table.names if table.kind(name) == "number"]
+    numbers = [column.values for column in table.columns(names)]
     with np.errstate(all="ignore"):
         found = _subtotals(table, numbers)
         if m > 2 and (_is_labelled(table, 0, []) or _is_sum(numbers, 0, slice(1, None))):

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from linreg_core import Run
-from linreg_lab.caches import Memo
+from linreg_core.caches import Memo
 from linreg_lab.checking.check import Check
 from linreg_lab.comparing.race import Race
 from linreg_lab.dataset import Dataset
-from linreg_lab.explaining.drivers import Driver
+from linreg_lab.explaining.drivers import Driver, Explained
 from linreg_lab.explaining.history import History
 from linreg_lab.explaining.overfitting import ErrorCurve
 from linreg_lab.explaining.trust import Trust
@@ -47,9 +47,11 @@ class Desk:
     races: Memo[tuple[object, ...], tuple[Race, list[Race]]] = field(default_factory=Memo)
     valleys: Memo[tuple[object, ...], Scene | None] = field(default_factory=Memo)
     methods: Memo[Trial, list[Trial]] = field(default_factory=Memo)
-    scalings: Memo[Trial, tuple[list[Trial], Race]] = field(default_factory=Memo)
+    contours: Memo[Trial, list[Trial]] = field(default_factory=Memo)
+    scalings: Memo[Trial, Race] = field(default_factory=Memo)
     blank_rows: Memo[tuple[object, ...], PricedRows] = field(default_factory=Memo)
     drivers: Memo[Fit, tuple[list[Driver], list[str]]] = field(default_factory=Memo)
+    explained: Memo[Driver, Explained] = field(default_factory=Memo)
     valuations: Memo[tuple[object, ...], Valuation] = field(default_factory=lambda: Memo(2))
     trust: Memo[Fit, Trust] = field(default_factory=Memo)
     gains: Memo[Fit, dict[str, Gain]] = field(default_factory=Memo)

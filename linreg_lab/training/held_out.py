@@ -6,10 +6,10 @@ import numpy as np
 
 from linreg_core import Problem, Run
 from linreg_core.arrays import Floats, Ints
+from linreg_core.caches import Memo
 from linreg_core.descent import Stop, descend
 from linreg_core.validation import FOLDS
 from linreg_lab import waiting
-from linreg_lab.caches import Memo
 from linreg_lab.model.validation import Fold
 from linreg_lab.training.trial import Trial, batches_of
 

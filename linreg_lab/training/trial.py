@@ -7,11 +7,11 @@ import numpy as np
 
 from linreg_core import DataError, Model, Momentum, Problem, Run, rates
 from linreg_core.arrays import Floats
+from linreg_core.caches import once
 from linreg_core.descent import descend
 from linreg_core.forecast import Forecast
 from linreg_core.minibatch import Batches
 from linreg_lab import waiting
-from linreg_lab.caches import once
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
 from linreg_lab.model.fit import Basis, Fit
@@ -42,10 +42,14 @@ class Trial:
     run: Run
 
     @classmethod
-    def of(cls, basis: Basis, settings: Settings) -> "Trial":
+    def of(cls, basis: Basis, settings: Settings, before: "Trial | None" = None) -> "Trial":
+        """It shares the problem of the trial `before`, and so its SVD, if it can."""
         waiting.check()
-        how = settings.descent
-        problem = basis.problem(how.scaling, how.scale_target, settings.model.ridge)
+        how, asked = settings.descent, _posing(settings)
+        if before and (before.basis, _posing(before.settings)) == (basis, asked):
+            problem = before.problem
+        else:
+            problem = basis.problem(*asked)
         batches = batches_of(basis.design, problem, how.batch_size)
         run = descend(problem, how.optimiser, how.alpha, how.stop, _start(problem, how), batches)
         return cls(settings, basis, problem, run)
@@ -56,7 +60,7 @@ class Trial:
         if settings == self.settings:
             return self
         if settings.design == self.settings.design:
-            return Trial.of(self.basis, settings)
+            return Trial.of(self.basis, settings, self)
         return Trial.of(Basis(Design.build(self.design.table, settings.design)), settings)
 
     @once
@@ -127,6 +131,10 @@ class Trial:
     def units(self) -> CostUnits:
         design, scale = self.design, self.problem.scaling.target_scale
         return CostUnits(design.targets_digest, design.spec.log_target, scale)
+
+
+def _posing(settings: Settings) -> tuple[str, bool, float]:
+    return settings.descent.scaling, settings.descent.scale_target, settings.model.ridge
 
 
 def batches_of(design: Design, problem: Problem, size: int | None) -> Batches | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_core import DataError
-from linreg_lab.caches import once
+from linreg_core.caches import once
 from linreg_lab.entries import figure
 from linreg_lab.formats import shortest
 from linreg_lab.model.appraiser import Appraiser, Estimates

@@ -3,6 +3,7 @@
 import numpy as np
 
 from linreg_lab.dataset import Dataset
+from linreg_lab.explaining import drivers
 from linreg_lab.model.settings import Settings
 from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
@@ -44,3 +45,7 @@ def price_file(trained, content):
 
 def lstsq(X, y):
     return np.linalg.lstsq(np.column_stack([np.ones(len(y)), X]), y)[0]
+
+
+def effects_of(fit):
+    return [drivers.explained(fit, driver) for driver in drivers.drivers(fit)]

@@ -7,7 +7,7 @@ import pytest
 from linreg_lab.comparing import race
 from linreg_lab.comparing.views import scenes
 from linreg_lab.comparing.views.valley import valley_scene
-from linreg_lab.explaining import drivers, overfitting
+from linreg_lab.explaining import overfitting
 from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.explaining.views import errors
 from linreg_lab.model.design import Design
@@ -16,7 +16,7 @@ from linreg_lab.scaling.views import scenes as scaling_scenes
 from linreg_lab.training import plane
 from linreg_lab.training.held_out import held_out_costs
 from linreg_lab.training.views.scenes import Ghost, training_scene
-from tests.app.tables import HEADER, LINES, ROWS, text, trial
+from tests.app.tables import HEADER, LINES, ROWS, effects_of, text, trial
 from tests.files import reference
 
 LADDER = dict(zip((0.01, 0.03, 0.1, 0.3, 1, 3, 10), range(7), strict=True))
@@ -33,7 +33,7 @@ def every_scene(run):
     if validation := run.fit.validation:
         yield errors.residuals_scene(run, validation)
         yield errors.error_scene(overfitting.against_ridge(run.basis, "zscore"), "errors", "λ", 0)
-    effects = drivers.drivers(run.fit)
+    effects = effects_of(run.fit)
     yield explaining_effects.drivers_scene(effects, effects[0], run.design.spec.log_target)
 
 

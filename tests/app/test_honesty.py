@@ -43,6 +43,20 @@ def test_a_penalty_means_the_same_in_the_folds_of_a_sample(monkeypatch):
     assert fitted.fit.validate().mae == pytest.approx(real, rel=0.05)
 
 
+@pytest.mark.parametrize("has_dependence", [False, True])
+def test_a_wide_models_quicker_folds_give_lstsqs_estimates(monkeypatch, has_dependence):
+    monkeypatch.setattr(validation, "MOST_EXACT", 0)
+    rng = np.random.default_rng(0)
+    a, b, c = rng.integers(1900, 2020, (3, 300))
+    X = np.column_stack([a, b, a + b if has_dependence else c])
+    y = (X @ [900, 300, 50] + rng.normal(0, 9e3, 300)).round()
+    table = dict(zip("abc", X.T, strict=True)) | {"price": y}
+    found, rows = trial(saved(table), features=tuple("abc")).fit.validation, np.c_[np.ones(300), X]
+    for held in (found.fold_of == fold for fold in range(5)):
+        expected = rows[held] @ np.linalg.lstsq(rows[~held], y[~held])[0]
+        assert found.out_of_fold[held] == pytest.approx(expected, rel=1e-8)
+
+
 def test_copies_are_whole_rows():
     table = market() | {"price": np.arange(400) % 5 + 1}
     whole_rows = len(set(zip(*table.values(), strict=True)))

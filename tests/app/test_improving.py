@@ -9,14 +9,13 @@ import pytest
 
 from linreg_core import Reduction
 from linreg_lab import waiting
-from linreg_lab.explaining import drivers
 from linreg_lab.explaining.places import Places
 from linreg_lab.model import improving, parameters, tuning
 from linreg_lab.model.design import Design
 from linreg_lab.model.saved import load, save
 from linreg_lab.model.to_price import FileToPrice
 from linreg_lab.model.wording import words_in
-from tests.app.tables import dataset, price_file
+from tests.app.tables import dataset, effects_of, price_file
 from tests.app.towns import saved, town
 
 T = town()
@@ -143,7 +142,7 @@ def test_location_is_one_effect_that_counts_every_house():
             strict=True,
         )
     ]
-    found = drivers.drivers(improved(saved(T | {"district": zips})).fit())
+    found = effects_of(improved(saved(T | {"district": zips})).fit())
     (where,) = (each for each in found if isinstance(each, Places))
     assert (where.columns, where.houses.sum()) == (["long", "lat", "district"], 600)
     assert np.array_equal(np.isnan(where.middle), where.houses == 0)
@@ -152,7 +151,7 @@ def test_location_is_one_effect_that_counts_every_house():
 
 def test_words_are_priced_listed_and_saved():
     found = improved(saved(adverts()))
-    (listed,) = (each for each in drivers.drivers(found.fit()) if each.name == "title")
+    (listed,) = (each for each in effects_of(found.fit()) if each.name == "title")
     assert listed.words["renovated"] == pytest.approx(0.5, abs=0.12)
     assert listed.words["damp"] == pytest.approx(-0.3, abs=0.08)
     houses = FileToPrice("new.csv", b"area,title\n100,RENOVATED flat!\n100,damp\n100,\n")

@@ -65,3 +65,20 @@ def test_an_odd_row_far_down_a_large_file_keeps_its_line():
     odd = read_table("\n".join(["a,b,price", *lines]).encode(), "odd.csv")
     assert (len(clean), clean["a"].values[-1], clean.left_out) == (400_000, 399_999, ())
     assert (len(odd), [row.line for row in odd.left_out]) == (399_999, [390_002])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_wide_file_does_not_use_up_the_servers_addresses(save):
+    row = ",".join(str(1000 + j) for j in range(991))
+    file = save("\n".join([row.replace("1", "x", 1).replace(",", ",x"), *[row] * 3000]).encode())
+    code = f"""
+import pathlib, pyarrow
+from linreg_lab.reading.reader import read_table
+pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # as the server does
+assert len(read_table(pathlib.Path({str(file)!r}).read_bytes(), "wide")) == 3000
+print(pathlib.Path("/proc/self/status").read_text().split("VmPeak:")[1].split()[0])
+"""
+    env = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    assert (
+        int(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=env)) < 4 * MB
+    )  # kB

@@ -15,7 +15,7 @@ from linreg_lab.model.spec import Shape
 from linreg_lab.model.variables import Quantity
 from linreg_lab.training.views import tables
 from linreg_lab.valuing.views import estimates
-from tests.app.tables import ROWS, lstsq, price_file, trial
+from tests.app.tables import ROWS, effects_of, lstsq, price_file, trial
 from tests.app.towns import saved, town
 from tests.files import reference
 
@@ -113,7 +113,7 @@ def test_models_are_compared_on_the_rows_that_all_have_and_noise_is_a_tie():
 def test_a_plain_effect_is_its_coefficient_with_its_interval(fit, save):
     rows = np.column_stack([np.ones(24), ROWS[:, :3]])
     theta = np.linalg.lstsq(rows, ROWS[:, 3])[0]
-    inverse, size = np.linalg.inv(rows.T @ rows), drivers.drivers(trial().fit)[0]
+    inverse, size = np.linalg.inv(rows.T @ rows), effects_of(trial().fit)[0]
     left_out = (ROWS[:, 3] - rows @ theta) / (1 - np.diag(rows @ inverse @ rows.T))
     margin = 2.085963 * np.linalg.norm(left_out * (rows @ inverse)[:, 1])  # HC3, and t on 20
     start = np.median(ROWS[:, 0])
@@ -128,16 +128,14 @@ def test_a_plain_effect_is_its_coefficient_with_its_interval(fit, save):
 def test_a_step_suits_a_column_that_is_mostly_zero():
     renovated = np.where(AGE > 75, 1990 + AGE % 20, 0)
     fitted = trial(saved(T | {"renovated": renovated}), features=("renovated",)).fit
-    (effect,) = drivers.drivers(fitted)
+    (effect,) = effects_of(fitted)
     assert (effect.headline.start, effect.headline.end in renovated[AGE > 75]) == (0, True)
 
 
 def test_a_column_that_others_determine_is_not_said_to_have_no_effect():
     streets = [f"{kind} street {'ab'[age % 2]}" for kind, age in zip(T["kind"], AGE, strict=True)]
     found = trial(saved(T | {"street": streets}), features=("area", "kind", "street"))
-    said = {
-        e.variable.source.name: explaining_effects.sentence(e) for e in drivers.drivers(found.fit)
-    }
+    said = {e.variable.source.name: explaining_effects.sentence(e) for e in effects_of(found.fit)}
     assert ("cannot be told apart" in said["kind"], "adds about" in said["area"]) == (True, True)
 
 
@@ -155,12 +153,12 @@ def test_real_effects_are_sane_and_the_table_stays_short():
         degree=4,
         log_target=True,
     )
-    assert all(np.abs(effect.middle).max() < 3 for effect in drivers.drivers(king.fit))
+    assert all(np.abs(effect.middle).max() < 3 for effect in effects_of(king.fit))
     ames = trial(
         reference("houses/ames.csv").read_bytes(),
         features=("RoofMatl", "GrLivArea", "Neighborhood"),
     )
-    assert drivers.drivers(ames.fit)[-1].variable.source.name == "RoofMatl"
+    assert effects_of(ames.fit)[-1].variable.source.name == "RoofMatl"
     assert tables.formula(ames).endswith("× GrLivArea + f(Neighborhood) + f(RoofMatl)")
 
 
@@ -203,7 +201,7 @@ def test_a_typical_house_has_levels_that_go_together():
 
 def test_one_level_that_another_column_fixes_leaves_the_other_bands_finite():
     table = T | {"shed": np.where(IS_BARN, "yes", "no")}
-    effects = drivers.drivers(trial(saved(table), features=("area", "kind", "shed")).fit)
+    effects = effects_of(trial(saved(table), features=("area", "kind", "shed")).fit)
     (kind,) = (each for each in effects if each.variable.source.name == "kind")
     assert np.count_nonzero(kind.high - kind.low < Y.std()) == 2
     assert "“house” adds about" in explaining_effects.sentence(kind)

@@ -174,6 +174,16 @@ def test_no_lone_house_is_saved_by_default_and_a_named_one_is_told_of(command, f
     assert "differs from the rest in “kind”, “pool”" in told
 
 
+@pytest.mark.parametrize("listings", [2, 3, 5])
+def test_a_house_that_is_listed_again_is_still_one_house(fit, save, tmp_path, listings):
+    table = towns.town(150) | {"pool": [0] * 7 + [30] + [0] * 142}
+    table["kind"][7] = "fort"
+    table = {name: [*cells, *[cells[7]] * (listings - 1)] for name, cells in table.items()}
+    file, model = save(towns.saved(table)), tmp_path / "model.json"
+    assert {"kind", "pool"} & set(fit(file, "--save", model)["features"]) == {"kind"}
+    assert b"fort" not in model.read_bytes()
+
+
 def test_version_2_gives_the_prices_that_it_gave(predict):
     expected = json.loads((MODELS / "version-2-prices.json").read_text("utf-8"))
     found = predict(MODELS / "version-2.json", MODELS / "version-2-houses.csv")

@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from linreg_core import Problem, Reduction, cost
+from linreg_core.reduction import inverse_of, triangle
 from tests.core import literal
 from tests.files import ROOT
 
@@ -68,3 +69,8 @@ def test_the_core_imports_only_numpy_and_the_standard_library():
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module.split(".")[0])
     assert imported - sys.stdlib_module_names == {"numpy", "linreg_core"}
+
+
+def test_a_large_triangles_inverse():
+    factor = triangle(np.random.default_rng(0).standard_normal((400, 151)))
+    assert_allclose(inverse_of(factor) @ factor, np.eye(151), atol=1e-13)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_core.arrays import Floats
-from linreg_lab.explaining.drivers import Driver, Effect, Wording
+from linreg_lab.explaining.drivers import Driver, Effect, Explained, Wording
 from linreg_lab.explaining.places import Places
 from linreg_lab.formats import amount, are_years, number, rounded, short
 from linreg_lab.i18n import _, quoted, sentences
@@ -33,7 +33,7 @@ def label(driver: Driver) -> str:
     return _("location") if isinstance(driver, Places) else driver.name
 
 
-def sentence(driver: Driver) -> str:
+def sentence(driver: Explained) -> str:
     if isinstance(driver, Wording):
         return _about_words(driver)
     if isinstance(driver, Places):
@@ -97,7 +97,7 @@ def caveat(overlapping: list[str]) -> str:
     return sentences(said, overlap if overlapping else "")
 
 
-def drivers_scene(drivers: list[Driver], chosen: Driver, is_share: bool) -> Scene:
+def drivers_scene(drivers: list[Driver], chosen: Explained, is_share: bool) -> Scene:
     leading = drivers[:MOST_BARS]
     sizes = np.array([each.importance for each in leading])
     texts = [_size(size, is_share) for size in sizes]

@@ -79,9 +79,10 @@ def _drivers(workspace: Workspace, trial: Trial) -> None:
     )
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", key="sentence"):
-            chosen = by_name[
-                _column(workspace, {each.name: explaining_effects.label(each) for each in effects})
-            ]
+            labels = {each.name: explaining_effects.label(each) for each in effects}
+            driver = by_name[_column(workspace, labels)]
+            explain = partial(drivers.explained, fitted, driver)
+            chosen = wait_for(partial(workspace.desk.explained.get, driver, explain))
             text.notice(explaining_effects.sentence(chosen))
         stage.play(explaining_effects.drivers_scene(effects, chosen, is_share), "drivers")
         text.aside(explaining_effects.caveat(overlapping))

@@ -191,3 +191,17 @@ def test_day_and_month_that_could_swap_are_asked_about():
     assert column(cells).question.cell == "01/02/2024"
     assert column(cells, types={"v": "day-first"}).values[0] == pytest.approx(2024 + 31 / 366)
     assert column(cells, types={"v": "month-first"}).values[0] == pytest.approx(2024 + 1 / 366)
+
+
+@given(
+    st.lists(
+        st.from_regex(r"(-?[0-9]{1,5}(\.[0-9]{1,4})?|NA|)", fullmatch=True), min_size=1, max_size=6
+    ),
+    st.sampled_from([",", ";"]),
+)
+def test_plain_numbers_are_read_as_any_others_are(cells, separator):
+    """A space before each cell takes the column off the quick path."""
+    quick, slow = (column([pad + cell for cell in cells], separator) for pad in ("", " "))
+    assert_allclose(quick.values, slow.values, rtol=0)
+    for field in ("kind", "convention", "question", "assumption"):
+        assert str(getattr(quick, field)) == str(getattr(slow, field))
