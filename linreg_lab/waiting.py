@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from functools import cache
-from threading import Event
+from threading import Event, Timer
 from typing import TypeVar
 
 from linreg_core.progress import Progress, unwatched
@@ -74,6 +74,35 @@ def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
             results.append(future.result())
             report(len(results) / len(items))
     return results
+
+
+class Turns:
+    """Jobs that come at once go one by one: fighting over Python's lock, they would all end as
+    late as the last. A job that outlasts its turn goes on beside the next."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._queue: list[Event] = []
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        self._queue.append(is_called := Event())
+
+        def give_up() -> None:
+            with suppress(ValueError, IndexError):
+                self._queue.remove(is_called)
+                self._queue[0].set()
+
+        timer = Timer(self._seconds, give_up)
+        try:
+            while self._queue[0] is not is_called:
+                is_called.wait(self._seconds)
+                check()
+            timer.start()
+            yield
+        finally:
+            timer.cancel()
+            give_up()
 
 
 @cache

@@ -34,7 +34,7 @@ def read_body(text: bytes, layout: Layout, progress: Progress) -> tuple[Rows, di
     faults = dict.fromkeys(np.flatnonzero(rows.spills).tolist(), TOO_MANY)
 
     # Only a row with no digit where most have one, or with a column's name there, needs a look.
-    head = [row.cells for row in layout.head]
+    head = [row.cells for row in layout.head[-40:]]
     digits = [sum(j < len(c) and bool(_DIGIT(c[j])) for c in head) for j in range(width)]
     anchor = rows.cells.column(width - 1 - int(np.argmax(digits[::-1])))
     names = pa.array(layout.header.cells if layout.header else [], pa.string())

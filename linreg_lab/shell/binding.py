@@ -61,17 +61,19 @@ def wait_for(job: Callable[[], T], label: str | None = None, *, outlives_run: bo
         with current.worker.waited_for():
             if wait([future], PATIENCE).done:
                 return future.result()
-            can_cancel = False
+            can_cancel, shown = False, (0.0, "")
             while not future.done():
                 host.stop_if_gone()
                 said = current.doing or label or i18n._("Working through the rows…")
-                bar.progress(current.worker.done, said)  # which is where a newer run stops this one
+                if shown != (shown := (round(current.worker.done, 2), said)):
+                    bar.progress(*shown)
+                workspace()  # reading the session's state is where a newer run stops this one
                 if button and current.doing and not can_cancel:
                     button.button(i18n._("Cancel"), on_click=current.cancel)
                     can_cancel = True
                 wait([future], TICK)
     finally:
         unwanted.set()
-    for shown in filter(None, (bar, button)):
-        shown.empty()
+    for place in filter(None, (bar, button)):
+        place.empty()
     return future.result()

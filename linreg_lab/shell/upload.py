@@ -8,10 +8,17 @@ from linreg_lab.formats import short
 from linreg_lab.i18n import _
 from linreg_lab.shell import host, text
 from linreg_lab.shell.binding import later
+from linreg_lab.waiting import Turns
+
+_READING = Turns(seconds=0.5)  # for a class that uploads at once
 
 
 def uploader(label: str, name: str, receive: Callable[[str, bytes], object]) -> None:
-    host.uploader(label, name, lambda *file: later(receive, *file)())
+    def in_turn(file_name: str, data: bytes) -> None:
+        with _READING.taken():
+            receive(file_name, data)
+
+    host.uploader(label, name, lambda *file: later(in_turn, *file)())
 
 
 def remove_button(file_name: str, remove: Callable[[], object], key: str) -> None:
