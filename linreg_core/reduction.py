@@ -49,7 +49,7 @@ class Reduction:
         """`names`, of the features and then the target, are used in messages.
 
         A rough reduction comes from XᵀX. It is several times faster, and has digits enough for a
-        fit with a penalty on every column, or for a held-out error.
+        fit with a penalty on every column, or for the estimates of one that `is_tame`.
         """
         X = as_matrix(X)
         m, n = X.shape
@@ -206,6 +206,13 @@ class Reduction:
     def constant(self) -> np.ndarray:
         """Decided by max == min: a column of 0.7 has a standard deviation of 1e-16, not 0."""
         return np.asarray(self.maximum == self.minimum)
+
+    @property
+    def is_tame(self) -> bool:
+        """No feature is nearly fixed by earlier ones, as the powers of a latitude are."""
+        features = self.factor[1:-1, 1:-1]
+        is_own = np.abs(features.diagonal()) > 1e-3 * np.linalg.norm(features, axis=0)
+        return bool((is_own & ~self.constant[:-1]).all())
 
     @once
     def mean(self) -> Floats:

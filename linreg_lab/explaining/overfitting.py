@@ -40,7 +40,7 @@ def against_degree(fit: Fit, scaling: str, name: str) -> ErrorCurve | None:
     spec = fit.design.spec.shaped({name: Shape("powers", MOST_DEGREE)})
     sample = fit.design.sample(MOST_ROWS)
     design = replace(sample, spec=spec).relearned(sample.rows)
-    if not (validator := Validator.of(design, fit.problem.data.m)):
+    if not (validator := Validator.of(design, fit.problem.data)):
         return None
     powers = next(term.names for term in design.encoder.terms if term.names[0] == name)
     errors = []

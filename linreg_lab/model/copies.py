@@ -56,13 +56,33 @@ def near_copies(table: Table, keys: list[Column], rows: Ints) -> Ints:
     return groups
 
 
-def lone_listings(table: Table, target: Column, levels: Floats, rows: Ints) -> int:
-    """How often a house is listed that alone has one of these rows' `levels`; 0 if none does."""
-    counts = np.bincount(which := levels.astype(np.int64))
-    if not len(rare := np.flatnonzero(counts[which] <= MOST_LISTINGS)):
-        return 0
-    houses = np.unique([which[rare], near_copies(table, [target], rows[rare])], axis=1)[0]
-    return int(counts[np.flatnonzero(np.bincount(houses) == 1)].max(initial=0))
+def lone_houses(table: Table, target: Column, values: Floats, rows: Ints) -> list[Ints]:
+    """The listings of each house that alone has one of these rows' `values`, which are levels or
+    one of two numbers. They have one price, and most other cells alike."""
+    rows, values = rows[~np.isnan(values)], values[~np.isnan(values)]
+    distinct, counts = np.unique(values, return_counts=True)
+    rare = np.flatnonzero(np.isin(values, distinct[counts <= MOST_LISTINGS]))
+    rare = rare[np.argsort(values[rare], kind="stable")]
+    groups = np.split(rows[rare], np.flatnonzero(np.diff(values[rare])) + 1) if len(rare) else []
+    others = [text.cells for name, text in table.texts.items() if name != target.name]
+
+    def is_one_house(listings: list[int]) -> bool:
+        differing = (len({cells[row] for row in listings}) > 1 for cells in others)
+        return not np.ptp(target.values[listings]) and sum(differing) <= MOST_DIFFERENT * len(
+            others
+        )
+
+    return [group for group in groups if len(group) == 1 or is_one_house(group.tolist())]
+
+
+def has_lone_value(table: Table, target: Column, column: Column, rows: Ints) -> bool:
+    """Whether all houses but one have the same number."""
+    values = column.values[rows]
+    others = (np.count_nonzero((values != end) & ~np.isnan(values)) for end in column.extent or ())
+    if not 0 < min(others, default=0) <= MOST_LISTINGS:
+        return False
+    is_split = len(np.unique(values[~np.isnan(values)])) == 2 < len(values)
+    return is_split and bool(lone_houses(table, target, values, rows))
 
 
 def _alike(table: Table, key: Column, rows: Ints) -> Ints:

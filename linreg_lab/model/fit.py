@@ -17,7 +17,7 @@ from linreg_core.sweep import best_momentum
 from linreg_core.validation import Scores
 from linreg_lab.model import geography
 from linreg_lab.model.appraiser import Appraiser, Tested
-from linreg_lab.model.copies import MOST_LISTINGS, lone_listings
+from linreg_lab.model.copies import MOST_LISTINGS, has_lone_value, lone_houses
 from linreg_lab.model.design import Design, in_money
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.filters import by_column
@@ -29,7 +29,7 @@ from linreg_lab.model.terms import Shaped
 from linreg_lab.model.timing import Later
 from linreg_lab.model.typical import House, as_houses, typical_house
 from linreg_lab.model.validation import Validation, Validator
-from linreg_lab.model.variables import Category, Houses, Source
+from linreg_lab.model.variables import Category, Houses, Quantity, Source, Variable
 
 
 class Change(NamedTuple):
@@ -68,7 +68,7 @@ class Basis:
 
     @once
     def validator(self) -> Validator | None:
-        return Validator.of(self.design, self.data.m)
+        return Validator.of(self.design, self.data)
 
     def fastest(self, problem: Problem, method: Method, forecast: Forecast) -> rates.Rate:
         asked = problem, method, forecast.start.tobytes()
@@ -225,7 +225,7 @@ class Fit:
             ends = in_money(self.model.predict(X), True)[0] * (in_money(ends, True) - 1)
         return Change(*ends.tolist())
 
-    @property
+    @once
     def exposing_columns(self) -> list[str]:
         """Those with a model column in which one row alone differs. `support` holds that row."""
         data, encoder = self.problem.data, self.design.encoder
@@ -239,14 +239,13 @@ class Fit:
         return [
             name
             for name, each in encoder.variables.items()
-            if is_lone[encoder.groups[name]].any()
-            or (isinstance(each, Category) and self._has_lone_level(each))
+            if is_lone[encoder.groups[name]].any() or self._has_lone_house(each)
         ]
 
-    def _has_lone_level(self, of: Category) -> bool:
-        design = self.design
-        if min(of.counts) > MOST_LISTINGS:
-            return False
-        levels = design.encoder.values(design.table, of.source.name, design.rows)
-        known = ~np.isnan(levels)
-        return lone_listings(design.table, design.target, levels[known], design.rows[known]) > 0
+    def _has_lone_house(self, of: Variable) -> bool:
+        """However often it is listed."""
+        design, name = self.design, of.source.name
+        table, target, rows = design.table, design.target, design.rows
+        if isinstance(of, Category) and min(of.counts) <= MOST_LISTINGS:
+            return bool(lone_houses(table, target, design.encoder.values(table, name, rows), rows))
+        return isinstance(of, Quantity) and has_lone_value(table, target, table[name], rows)

@@ -9,7 +9,7 @@ from linreg_core import DataError
 from linreg_core.arrays import Ints, Mask
 from linreg_lab.i18n import Message
 from linreg_lab.model import leaks, looks, names, targets
-from linreg_lab.model.copies import MOST_LISTINGS, lone_listings
+from linreg_lab.model.copies import has_lone_value, lone_houses
 from linreg_lab.model.design import kept_rows
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS
 from linreg_lab.model.filters import Filter, passing
@@ -147,9 +147,11 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
         }
 
     features = tuple(name for name in others if name in chosen)
-    fitted = np.flatnonzero(kept)
-    for column in (table[name] for name in features if table.kind(name) == "category"):
-        fewest = max(fewest, 1 + lone_listings(table, target, column.values[fitted], fitted))
+    for house in (h for h in _lone(table, target, features, kept) if len(h) >= fewest):
+        kept[house[1:]] = False  # or its level would escape the pool
+        again = {*suspects.relisted_lines, *table.lines[house[1:]].tolist()}
+        suspects = replace(suspects, relisted_lines=tuple(sorted(again)))
+        spec = replace(spec, dropped_lines=tuple(sorted({*spec.dropped_lines, *again})))
     if any(_has_rare_levels(table[name], kept, fewest) for name in features):
         spec = replace(spec, fewest_per_level=fewest)
     spec = replace(spec, features=features)
@@ -199,15 +201,17 @@ def _objection(table: Table, name: str, target: Column, is_homework: bool) -> Me
 
 def _has_lone_value(table: Table, name: str, target: Column) -> bool:
     """No other house could test its effect, and a saved model would give that house away."""
-    column, seen = table[name], table.glance(name)
-    if column.kind == "category" or len(np.unique(seen.values[~seen.is_gap])) > 2:
+    seen = table.glance(name)
+    if seen.kind == "category" or len(np.unique(seen.values[~seen.is_gap])) > 2:
         return False
-    known = np.flatnonzero(~column.is_gap)
-    others = (known[column.values[known] != end] for end in column.extent or ())
-    return len(known) > 2 and any(
-        len(rows) <= MOST_LISTINGS and lone_listings(table, target, np.zeros(len(rows)), rows)
-        for rows in others
-    )
+    return has_lone_value(table, target, table[name], np.flatnonzero(~target.is_gap))
+
+
+def _lone(table: Table, target: Column, features: tuple[str, ...], kept: Mask) -> list[Ints]:
+    """The listings of each house that has a level to itself."""
+    rows, columns = np.flatnonzero(kept), (table[name] for name in features)
+    levels = (column.values[rows] for column in columns if column.kind == "category")
+    return [house for values in levels for house in lone_houses(table, target, values, rows)]
 
 
 def _has_few_gaps(column: Column) -> bool:

@@ -34,6 +34,7 @@ class Suspects:
     placeholders: dict[str, tuple[float, ...]] = field(default_factory=dict)  # by column
     nominal: Filter | None = None  # which keeps the real prices
     wild_lines: tuple[int, ...] = ()
+    relisted_lines: tuple[int, ...] = ()  # of a house that has a level to itself
 
 
 def find_suspects(target: Column, columns: list[Column], lines: Ints, sample: Ints) -> Suspects:

@@ -18,7 +18,7 @@ from linreg_lab.model.folds import FEWEST_ROWS, JUDGING, fold_positions
 
 MOST_ROWS = 50_000
 MOST_CELLS = 12_000_000
-MOST_EXACT = 2e9  # rows × columns², beyond which a fold's QR would be felt, and XᵀX serves
+MOST_EXACT = 2e9  # rows × columns², beyond which a fold's QR would be felt, and XᵀX may serve
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +72,8 @@ class Fold:
     exact: ExactFit
 
     @classmethod
-    def each(cls, design: Design) -> list["Fold"]:
+    def each(cls, design: Design, is_rough: bool) -> list["Fold"]:
         whole = design.matrix(design.rows) if design.tuning else None
-
-        is_rough = design.m * len(design.names) ** 2 > MOST_EXACT
 
         def without(positions: Ints) -> Fold:
             rows, others = design.rows[positions], np.delete(design.rows, positions)
@@ -87,7 +85,9 @@ class Fold:
                     positions, rows, training, data, ExactFit.at(data, own.evidence.model.theta)
                 )
             training = design.relearned(others)
-            (data := training.reduced(is_rough)).check_fittable()
+            data = training.reduced(is_rough)
+            data = training.reduction if is_rough and not data.is_tame else data
+            data.check_fittable()
             return cls(positions, rows, training, data, ExactFit.solve(data))
 
         folds = fold_positions(design.table, design.rows, design.originals, JUDGING)
@@ -113,17 +113,19 @@ class Validator:
         self._problems: Memo[tuple[str, bool, float], list[Problem]] = Memo()
 
     @classmethod
-    def of(cls, design: Design, whole: int) -> "Validator | None":
-        """For a fit to `whole` rows. None if they are too few, or too alike, to hold any out."""
+    def of(cls, design: Design, whole: Reduction) -> "Validator | None":
+        """For a fit to the `whole` rows. None if they are too few, or too alike, to hold any
+        out."""
         most = min(MOST_ROWS, MOST_CELLS // len(design.names))
         design = design.sample(tuning.MOST_ROWS if design.tuning else most)
         if design.m - design.copies < FEWEST_ROWS:
             return None
         try:
-            folds = Fold.each(design)
+            is_long = design.m * len(design.names) ** 2 > MOST_EXACT
+            folds = Fold.each(design, is_long and whole.is_tame)
         except DataError:  # without some rows, the target does not vary
             return None
-        return cls(design, folds, whole) if folds else None
+        return cls(design, folds, whole.m) if folds else None
 
     def _share(self, data: Reduction) -> float:
         """Of λ. It weighs against a sum over the rows, so fewer rows take less of it."""

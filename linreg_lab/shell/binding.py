@@ -64,7 +64,7 @@ def wait_for(job: Callable[[], T], label: str | None = None, *, outlives_run: bo
             can_cancel, shown = False, (0.0, "")
             while not future.done():
                 host.stop_if_gone()
-                said = current.doing or label or i18n._("Working through the rows…")
+                said = current.doing or label or i18n._("Working…")
                 if shown != (shown := (round(current.worker.done, 2), said)):
                     bar.progress(*shown)
                 workspace()  # reading the session's state is where a newer run stops this one

@@ -1,13 +1,15 @@
 """Taking a file in, and letting it go."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from linreg_lab.formats import short
 from linreg_lab.i18n import _
 from linreg_lab.shell import host, text
-from linreg_lab.shell.binding import later
+from linreg_lab.shell.binding import later, later_with_progress
 from linreg_lab.waiting import Turns
 
 _READING = Turns(seconds=0.5)  # for a class that uploads at once
@@ -18,7 +20,11 @@ def uploader(label: str, name: str, receive: Callable[[str, bytes], object]) -> 
         with _READING.taken():
             receive(file_name, data)
 
-    host.uploader(label, name, lambda *file: later(in_turn, *file)())
+    def uploaded(*file: Any) -> None:
+        later_with_progress(partial(in_turn, *file), said)()
+
+    said = _("Reading the file…")  # now, as a callback does not know the language
+    host.uploader(label, name, uploaded)
 
 
 def remove_button(file_name: str, remove: Callable[[], object], key: str) -> None:

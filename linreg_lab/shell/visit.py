@@ -32,7 +32,7 @@ def run() -> None:
         workspace.settings  # noqa: B018  # choosing the starting model may take a while
 
     with st.container(key="working"):
-        binding.wait_for(catch_up, i18n._("Reading the file…"), outlives_run=True)
+        binding.wait_for(catch_up, outlives_run=True)
     routing.follow(workspace, page)
     links.record(workspace)
     teachers = sidebar.show(workspace)

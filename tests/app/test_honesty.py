@@ -43,15 +43,18 @@ def test_a_penalty_means_the_same_in_the_folds_of_a_sample(monkeypatch):
     assert fitted.fit.validate().mae == pytest.approx(real, rel=0.05)
 
 
-@pytest.mark.parametrize("has_dependence", [False, True])
-def test_a_wide_models_quicker_folds_give_lstsqs_estimates(monkeypatch, has_dependence):
+@pytest.mark.parametrize("third", ["free", "a sum", "a power"])
+def test_a_wide_models_quicker_folds_give_lstsqs_estimates(monkeypatch, third):
     monkeypatch.setattr(validation, "MOST_EXACT", 0)
     rng = np.random.default_rng(0)
     a, b, c = rng.integers(1900, 2020, (3, 300))
-    X = np.column_stack([a, b, a + b if has_dependence else c])
-    y = (X @ [900, 300, 50] + rng.normal(0, 9e3, 300)).round()
+    X = np.column_stack([a, b, {"free": c, "a sum": a + b, "a power": (a + 10**5) ** 2}[third]])
+    y = (900 * a + 300 * b + 40 * (a - 1960) ** 2 + rng.normal(0, 9e3, 300)).round()
     table = dict(zip("abc", X.T, strict=True)) | {"price": y}
-    found, rows = trial(saved(table), features=tuple("abc")).fit.validation, np.c_[np.ones(300), X]
+    found, rows = (
+        trial(saved(table), features=tuple("abc")).fit.validation,
+        np.c_[np.ones(300), (X - X.mean(axis=0)) / X.std(axis=0)],
+    )
     for held in (found.fold_of == fold for fold in range(5)):
         expected = rows[held] @ np.linalg.lstsq(rows[~held], y[~held])[0]
         assert found.out_of_fold[held] == pytest.approx(expected, rel=1e-8)

@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from linreg_core import DataError
 from linreg_lab.command import main
+from linreg_lab.dataset import Dataset
 from linreg_lab.model import saved
+from linreg_lab.model.settings import Settings
 from linreg_lab.model.to_price import FileToPrice
 from tests.app import towns
 from tests.files import ROOT, reference
@@ -174,14 +176,29 @@ def test_no_lone_house_is_saved_by_default_and_a_named_one_is_told_of(command, f
     assert "differs from the rest in “kind”, “pool”" in told
 
 
-@pytest.mark.parametrize("listings", [2, 3, 5])
-def test_a_house_that_is_listed_again_is_still_one_house(fit, save, tmp_path, listings):
+def relisted(listings):
     table = towns.town(150) | {"pool": [0] * 7 + [30] + [0] * 142}
-    table["kind"][7] = "fort"
-    table = {name: [*cells, *[cells[7]] * (listings - 1)] for name, cells in table.items()}
-    file, model = save(towns.saved(table)), tmp_path / "model.json"
-    assert {"kind", "pool"} & set(fit(file, "--save", model)["features"]) == {"kind"}
-    assert b"fort" not in model.read_bytes()
+    table["kind"][7], table["kind"][20:22] = "fort", "mill"
+    return towns.saved({n: [*cells, *[cells[7]] * (listings - 1)] for n, cells in table.items()})
+
+
+@pytest.mark.parametrize("listings", [2, 3, 5])
+def test_a_house_that_is_listed_again_is_still_one_house(command, fit, save, tmp_path, listings):
+    file, model = save(relisted(listings)), tmp_path / "model.json"
+    found = fit(file, "--save", model)
+    assert (b"fort" in model.read_bytes(), b"mill" in model.read_bytes()) == (False, True)
+    assert (found["rows_used"], "repeat a house" in str(found["notes"])) == (150, True)
+    start = Dataset("town", relisted(listings).encode(), Settings()).start
+    assert str(start.passed_over["pool"]) == "the same in every row but one"
+    named = (f"--feature={name}" for name in ("area", "kind", "pool"))
+    assert "differs from the rest in “kind”, “pool”" in command(file, "--save", model, *named)[2]
+
+
+def test_two_houses_at_one_price_are_two_houses(fit, save):
+    table = towns.town(150)
+    table["kind"][7:9], table["price"][7:9] = "fort", table["price"][7:9].mean().round()
+    found = fit(save(towns.saved(table)))
+    assert (found["rows_used"], "kind" in found["features"]) == (150, True)
 
 
 def test_version_2_gives_the_prices_that_it_gave(predict):

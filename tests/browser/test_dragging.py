@@ -51,25 +51,37 @@ def test_dragging_needs_no_server_and_letting_go_gives_the_exact_run(visit):
     expect(app.player.locator(".readout")).to_be_visible()
 
 
-def test_a_browser_that_missed_the_sliders_runs_asks_again(visit):
-    app, lost = visit("data"), []
+def without_the_sliders_runs(visit):
+    """Train, with that one message held back; and a way to deliver it."""
+    app, held = visit("data"), []
 
-    def lose_them_once(page):
+    def hold_them_once(page):
         def pass_on(message):
-            if b"gradeLabel" in message and not lost:
-                lost.append(message)
+            if b"gradeLabel" in message and not held:
+                held.append(lambda: page.send(message))
             else:
                 page.send(message)
 
         page.connect_to_server().on_message(pass_on)
 
-    app.page.route_web_socket(re.compile("stream"), lose_them_once)
+    app.page.route_web_socket(re.compile("stream"), hold_them_once)
     app.page.reload()
     app.go("Train")
     expect(app.player.locator(".track")).to_have_attribute("aria-busy", "true")
+    return app, held[0]
+
+
+def test_a_browser_that_missed_the_sliders_runs_asks_again(visit):
+    app, _deliver = without_the_sliders_runs(visit)
     app.type("Learning rate α", "0.1")
     expect(app.player.locator(".zones")).to_contain_text("too large")
-    assert len(lost) == 1
+
+
+def test_a_drag_before_the_sliders_runs_have_come_is_not_lost(visit):
+    app, deliver = without_the_sliders_runs(visit)
+    app.page.get_by_role("slider", name="Drag α").click(position={"x": 5, "y": 25})
+    deliver()
+    expect(app.page).to_have_url(re.compile("alpha=0.001$"))
 
 
 def test_keys_and_touch_move_the_slider_and_it_keeps_the_focus(visit):
@@ -83,6 +95,8 @@ def test_keys_and_touch_move_the_slider_and_it_keeps_the_focus(visit):
     expect(slider).to_be_focused()
     slider.tap(position={"x": 12, "y": 20})
     expect(app.field("Learning rate α")).to_have_value("0.001")
+    app.type("Learning rate α", "Auto")
+    expect(app.field("Learning rate α")).to_have_value("0.3")
 
 
 def test_the_first_screen(visit):
@@ -186,6 +200,10 @@ def test_hand_outs_work_offline(visit, browser, tmp_path):
             assert_follows(sheet)
             sheet.page.mouse.up()
             sheet.playing()
+            for typed in ("0,5", "abc", "-1"):
+                sheet.field("Learning rate α").fill(typed)
+                sheet.field("Learning rate α").press("Enter")
+                expect(sheet.field("Learning rate α")).to_have_value("0.5")
             sheet.page.get_by_label("Feature scaling").select_option("No scaling")
             expect(sheet.field("Learning rate α")).to_have_value(re.compile("e-7"))
         else:

@@ -22,6 +22,11 @@ def test_released_lesson_links_open_the_same_lessons(app):
         assert f"Lesson {key}: {title}" in app(f"?lesson={key}").text
 
 
+def test_the_run_before_does_not_give_a_hidden_answer_away(app):
+    for link, curves in (("?lesson=4", 2), ("?lesson=4&hide=1", 1)):
+        assert len(app(link).send(alpha=0.5).scenes[0]["charts"][0]["curves"]) == curves
+
+
 def test_auto_in_a_lesson_is_in_its_link(app):
     assert (
         app(f"?{app('?lesson=4').send(alpha=None).link}").workspace.settings.descent.alpha is None
@@ -35,7 +40,7 @@ def test_nothing_gives_a_hidden_answer_away(app, link):
     visit = app(link)
     assert visit.widget("button", "Lesson 4.")
     assert not re.search(
-        r"minimum(?!'s values)|Estimated|off by|overfit|longer than|too wide|Overfitting",
+        r"minimum(?!'s values)|Estimated|off by|overfit|longer than|needs scaling|Overfitting",
         visit.text,
     )
     assert "model" not in link or not visit.scenes

@@ -58,6 +58,11 @@ def describe(step: Step) -> str:
                 name=name,
                 lines=lines,
             )
+        case "relisted", True:
+            return _(
+                "Lines left out, as they repeat a house that has a level to itself: {lines}.",
+                lines=lines,
+            )
         case "wild lines", False:
             return _(
                 "Lines whose “{name}” is many times off what the other cells suggest: {lines}.",

@@ -11,6 +11,8 @@ export class Slider {
   /** @type {Notch | null} under the finger */ held = null;
   /** @type {number | null} and not yet answered */ sent = null;
   /** @type {Track | null} until it has come */ track = null;
+  /** @type {number | null} of the track, dragged to before it came */ wanted = null;
+  isPressed = false;
   timer = 0;
   said = "";
   value = element("input", { type: "text", size: 7, spellcheck: "false", autocomplete: "off" });
@@ -28,6 +30,9 @@ export class Slider {
     this.dial = dial;
     this.input = element("input", { type: "range", min: 0, step: "any" });
     this.input.oninput = () => this.hold(Math.round(this.input.valueAsNumber));
+    this.input.onpointerdown = () => {
+      this.isPressed = true;
+    };
     this.input.onchange = this.input.onpointerup = () => this.release();
     this.input.onkeydown = (event) => this.onKey(event);
     this.value.onchange = () => this.enter(this.value.value);
@@ -82,11 +87,16 @@ export class Slider {
       }),
     );
     this.input.max = String(last);
-    if (!this.held) this.placeThumb();
+    if (this.wanted === null) return this.placeThumb();
+    this.input.valueAsNumber = this.wanted * last;
+    this.wanted = null;
+    this.hold(Math.round(this.input.valueAsNumber));
+    if (!this.isPressed) this.release();
   }
 
   placeThumb() {
-    if (this.track) this.input.valueAsNumber = positionOf(this.track.notches, this.dial.alpha);
+    if (this.track && !this.held)
+      this.input.valueAsNumber = positionOf(this.track.notches, this.dial.alpha);
   }
 
   /**
@@ -101,6 +111,7 @@ export class Slider {
 
   /** @param {number} index */
   hold(index) {
+    if (!this.track) this.wanted = this.input.valueAsNumber / Number(this.input.max || 100);
     const notch = this.track?.notches[index];
     if (!notch || notch === this.held) return;
     this.held = notch;
@@ -110,7 +121,7 @@ export class Slider {
 
   release() {
     const { held, dial, player } = this;
-    this.held = null;
+    [this.held, this.isPressed] = [null, false];
     if (!held) return;
     if (held.alpha === dial.alpha) player.load(player.loaded, player.id); // no new scene will come
     if (held.alpha !== (this.sent ?? dial.alpha)) player.send({ alpha: held.alpha });
@@ -122,9 +133,11 @@ export class Slider {
    * @param {string} typed
    */
   enter(typed) {
-    [this.said, this.sent] = [typed, Number.NaN];
+    [this.said, this.sent, this.wanted] = [typed, Number.NaN, null];
     if (!this.dial.track) return this.player.send({ alpha: typed });
-    this.input.valueAsNumber = Math.round(positionOf(this.dial.track.notches, Number(typed)));
+    const alpha = Number(typed.replace(",", "."));
+    if (!(alpha > 0)) return this.say(this.player.notch?.label ?? this.dial.reading, "");
+    this.input.valueAsNumber = Math.round(positionOf(this.dial.track.notches, alpha));
     this.hold(this.input.valueAsNumber);
     this.release();
   }
@@ -136,6 +149,7 @@ export class Slider {
     const to = { ArrowRight: up, ArrowUp: up, ArrowLeft: down, ArrowDown: down }[event.key];
     if (to === undefined) return;
     event.preventDefault();
+    if (!this.track) return; // a step on the old track would mean nothing on the new
     this.input.valueAsNumber = to;
     this.hold(to);
     clearTimeout(this.timer);

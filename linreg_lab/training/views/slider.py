@@ -1,5 +1,7 @@
 """The α slider: what each notch draws and says."""
 
+from dataclasses import replace
+
 from linreg_core import Run, ladder
 from linreg_lab.formats import count, limit, shortest
 from linreg_lab.i18n import _
@@ -34,6 +36,8 @@ def track_of(
         for run in [option.run]
     ]
     lines = [curves.curve(option.run) for option in options]
+    # A run that soars and comes back, as Adam's can, leaves the frame too, or all others look flat.
+    lines = [replace(c, diverges=c.diverges or c.costs.max() > 2 * c.costs[0]) for c in lines]
     cost = curves.cost_axes(lines, trial.problem.best_cost)
     is_long = trial.settings.descent.iterations is None or cost.last > 2000
     return Track(notches, cost, Axes(log_time=cost.last > 50 and is_long))

@@ -17,7 +17,8 @@ from linreg_lab.training.views.slider import track_of
 
 def play(workspace: Workspace, trial: Trial) -> None:
     desk, lesson = workspace.desk, workspace.lesson[0] if workspace.lesson else None
-    ghost = desk.ghost_for(trial)
+    earlier = desk.ghost_for(trial)
+    ghost = None if workspace.hides_answer else earlier
 
     def make() -> tuple[Scene, tuple[int, int]]:
         pair = plane.valley_pair(trial, desk.view)
@@ -27,7 +28,8 @@ def play(workspace: Workspace, trial: Trial) -> None:
     def slid(event: Event) -> None:
         if isinstance(event, Slide):
             typed = "" if event.alpha is None else str(event.alpha).strip()
-            workspace.change(alpha=entries.rate(typed) if typed else None)
+            is_auto = typed.casefold() in ("", "auto", i18n._("auto"))
+            workspace.change(alpha=None if is_auto else entries.rate(typed))
 
     scene, pair = wait_for(make)
     asked = trial.problem, replace(trial.settings.descent, alpha=None), pair, i18n.language.get()
