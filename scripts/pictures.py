@@ -11,13 +11,16 @@ from tests.files import ROOT
 FOLDER = ROOT / "docs" / "pictures"
 PAGES = {
     "train": "",
-    "train-zh": "?lang=zh",
     "compare": "compare",
     "scaling": "scaling?feature=size&feature=age",
     "methods": "?lesson=8",
     "model": "model",
     "predict": "predict",
     "data": "data",
+    "train-zh": "?lang=zh",
+    "compare-zh": "compare?lang=zh",
+    "model-zh": "model?lang=zh",
+    "predict-zh": "predict?lang=zh",
 }
 FRAME_MS, FRAMES_A_RUN = 90, 28
 
@@ -57,7 +60,7 @@ def main() -> None:
             return app
 
         for name, path in PAGES.items():
-            app = visit(path, 900 if name in ("compare", "methods") else 768)
+            app = visit(path, 900 if name.startswith(("compare", "methods")) else 768)
             save(photograph(app), name)
             app.context.close()
 

@@ -62,6 +62,13 @@ def test_the_example_file_is_the_sample():
     assert (ROOT / "examples" / "houses.csv").read_text() == sample_csv().decode()
 
 
+def test_the_chinese_guide_names_controls_as_the_app_does():
+    catalogue = (ROOT / "linreg_lab/locale/zh/LC_MESSAGES/messages.po").read_text("utf-8")
+    named = set(re.findall(r"\*\*(.*?)\*\*", (ROOT / "docs/guide.zh.md").read_text("utf-8")))
+    assert len(named) > 20
+    assert named <= set(re.findall('^msgstr "(.*)"', catalogue, re.MULTILINE))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
