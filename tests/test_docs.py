@@ -66,7 +66,7 @@ def test_the_chinese_guide_names_controls_as_the_app_does():
     catalogue = (ROOT / "linreg_lab/locale/zh/LC_MESSAGES/messages.po").read_text("utf-8")
     named = set(re.findall(r"\*\*(.*?)\*\*", (ROOT / "docs/guide.zh.md").read_text("utf-8")))
     assert len(named) > 20
-    assert named <= set(re.findall('^msgstr "(.*)"', catalogue, re.MULTILINE))
+    assert named <= set(re.findall('^msgstr "(.*?)["：]', catalogue, re.MULTILINE))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

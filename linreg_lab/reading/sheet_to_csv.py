@@ -11,11 +11,17 @@ import json
 import re
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from xml.etree import ElementTree
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 Rows = list[list[object]]
 Merge = tuple[tuple[int, int], tuple[int, int]]  # its first and last cell, as row and column
@@ -30,14 +36,21 @@ def as_text(cell: object) -> str:
     return text + "0" if re.fullmatch(r"-?\d{1,3}\.\d{3}", text) else text
 
 
-def load(book: CalamineWorkbook, name: str, most: int) -> tuple[int, CalamineSheet, Rows]:
-    """How many cells are filled, the sheet, and its rows from the first that is filled."""
+def load(
+    book: CalamineWorkbook, data: bytes, name: str, most: int
+) -> tuple[int, CalamineSheet, Rows, Iterable[Merge]]:
+    """How many cells are filled, the sheet, its rows from the first filled one, and its merges."""
     print("loading", json.dumps(name), file=sys.stderr, flush=True)  # in case this is the end
-    sheet = book.get_sheet_by_name(name)
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merges: Iterable[Merge] = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        merges = ods_merges(data, name)
     if sheet.height * sheet.width > most:
         raise MemoryError
     rows: Rows = list(map(list, sheet.to_python()))
-    return sum(len(row) - row.count("") for row in rows), sheet, rows
+    return sum(len(row) - row.count("") for row in rows), sheet, rows, merges
 
 
 def ods_merges(data: bytes, name: str) -> Iterator[Merge]:
@@ -84,7 +97,7 @@ def bare_formulas(data: bytes, name: str) -> list[tuple[int, int]]:
     return []
 
 
-def mend(rows: Rows, sheet: CalamineSheet, data: bytes) -> int:
+def mend(rows: Rows, sheet: CalamineSheet, merges: Iterable[Merge], data: bytes) -> int:
     """Blank the formulas that have no value, and count them; fill the merged cells."""
     top, left = sheet.start or (0, 0)
 
@@ -95,7 +108,7 @@ def mend(rows: Rows, sheet: CalamineSheet, data: bytes) -> int:
         if is_inside(row, column):
             rows[row - top][column - left] = ""
     # Down only: filled across, a merged title would look like a header.
-    for (first, column), (last, _) in sheet.merged_cell_ranges or ods_merges(data, sheet.name):
+    for (first, column), (last, _) in merges:
         for cells in rows[first - top : last - top + 1] if is_inside(first, column) else ():
             cells[column - left] = rows[first - top][column - left]
     return len(formulas)
@@ -113,13 +126,13 @@ def main() -> None:
     names = [sheet.name for sheet in sheets]
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     wanted = {asked} & set(names) if asked else set(visible or names) - set(skipped)
-    loaded = (load(book, name, most_cells) for name in names if name in wanted)
+    loaded = (load(book, data, name, most_cells) for name in names if name in wanted)
     with io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", newline="") as out:
         if not (fullest := max(loaded, key=lambda each: each[0], default=None)):
             print(json.dumps([None, names, 0]), file=out)
             return
-        _, sheet, rows = fullest
-        print(json.dumps([sheet.name, names, mend(rows, sheet, data)]), file=out)
+        _, sheet, rows, merges = fullest
+        print(json.dumps([sheet.name, names, mend(rows, sheet, merges, data)]), file=out)
         out.write("\n" * (sheet.start or (0, 0))[0])  # so that line numbers are the sheet's own
         csv.writer(out, lineterminator="\n").writerows(map(as_text, row) for row in rows)
 
