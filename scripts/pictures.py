@@ -22,6 +22,7 @@ PAGES = {
     "model-zh": "model?lang=zh",
     "predict-zh": "predict?lang=zh",
 }
+HEIGHTS = {"compare": 900, "compare-zh": 900, "methods": 1020}
 FRAME_MS, FRAMES_A_RUN = 90, 28
 
 
@@ -60,7 +61,7 @@ def main() -> None:
             return app
 
         for name, path in PAGES.items():
-            app = visit(path, 900 if name.startswith(("compare", "methods")) else 768)
+            app = visit(path, HEIGHTS.get(name, 768))
             save(photograph(app), name)
             app.context.close()
 

@@ -249,7 +249,7 @@ class Hand:
 @dataclass(frozen=True, eq=False)
 class Scene:
     charts: list[Chart]
-    arrangement: Literal["single", "lead", "pair", "panels", "screen"] = "single"
+    arrangement: Literal["single", "lead", "pair", "panels", "screen", "banner"] = "single"
     steps: Ints | None = None  # the frames; None for a still scene
     axes: Axes = field(default_factory=Axes)
     seconds: float = 5

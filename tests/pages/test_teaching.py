@@ -89,6 +89,13 @@ def test_the_race_of_methods_shows_its_start_and_trains_what_was_raced(app):
     assert f"{visit.workspace.trial().run.iterations:,}" == row["cells"][2]
 
 
+def test_no_methods_path_lies_over_anothers(app):
+    cost, *contours = app("?lesson=8").scenes[0]["charts"]
+    drawn = [(chart["title"], *(path["colour"] for path in chart["paths"])) for chart in contours]
+    assert drawn == [(curve["label"], curve["colour"]) for curve in cost["curves"]]
+    assert [title for title, _colour in drawn] == ["Plain descent", "Momentum", "Adam"]
+
+
 def test_no_rate_is_good_that_practically_never_converges(app):
     rows = app("compare?scaling=none&degree=2").rows()
     assert {row[1] for row in rows if row[2] == "practically never"} == {"needs scaling"}

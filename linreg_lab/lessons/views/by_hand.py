@@ -27,7 +27,7 @@ def hand_scene(lesson: Lesson) -> Scene:
     names = [_("θ₀, the line's height"), _("θ₁, its slope per σ")]
     if level > 1:
         contours = contour_chart(
-            problem, [trial.run], (0, 1), names, _("Each line is one point here")
+            problem, trial.run, (0, 1), names, _("Each line is one point here")
         )
         fixed = {side: each | {"fixedrange": True} for side, each in contours.layout.items()}
         charts.append(replace(contours, layout=fixed, paths=[], height=380))

@@ -14,7 +14,6 @@ import { LOG_ZERO, lastIndexAtOrBefore, momentAt } from "./timeline.js";
  * @property {string} colour
  * @property {number} [partial]
  * @property {number} [width]
- * @property {number} [opacity]
  * @property {boolean} [dashed]
  * @property {boolean} [hasHead]
  * @property {boolean} [hasDots]
@@ -47,14 +46,13 @@ export function layersAt(spec, axes, timeline) {
       hasHead: !curve.isGhost,
       ...reached(curve.steps, momentOf(curve, moment, axes)),
     }));
-  const paths = spec.paths.map((path, i) => ({
+  const paths = spec.paths.map((path) => ({
     x: path.x,
     y: path.y,
     colour: path.colour,
     hasHead: true,
-    width: spec.paths.length > 1 ? 0.8 + 0.7 * i : 1.8, // the shortest, on top, is the boldest
-    hasDots: spec.paths.length === 1,
-    opacity: spec.paths.length > 1 ? 0.4 + (0.6 * i) / (spec.paths.length - 1) : 1,
+    width: 1.8,
+    hasDots: true,
     ...reached(path.steps, moment),
   }));
   return [...curves, ...paths, ...(spec.fit ? [fitAt(spec.fit, timeline.index)] : [])];

@@ -57,7 +57,6 @@ export function paint(context, { xaxis, yaxis }, layers, theme) {
   context.lineJoin = "round";
   for (const layer of layers) {
     context.strokeStyle = context.fillStyle = theme.colour(layer.colour);
-    context.globalAlpha = layer.opacity ?? 1;
     context.setLineDash(layer.dashed ? [7, 4] : []);
     (layer.isCloud ? paintCloud : paintLine)(view, layer);
   }

@@ -176,7 +176,7 @@ export interface Hand {
 
 export interface Scene {
   charts: Chart[];
-  arrangement: "single" | "lead" | "pair" | "panels" | "screen";
+  arrangement: "single" | "lead" | "pair" | "panels" | "screen" | "banner";
   steps: Float64Array | null;
   axes: Axes;
   seconds: number;

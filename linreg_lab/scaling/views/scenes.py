@@ -22,7 +22,7 @@ def contour_scene(trials: list[Trial], pair: tuple[int, int], hides_counts: bool
     for trial in trials:
         outcome = "?" if hides_counts else takes(trial.run.iterations_to_converge)
         title = f"{SCALINGS[trial.problem.scaling.mode]}: {outcome}"
-        chart = contour_chart(trial.problem, [trial.run], pair, parameter_names(trial), title)
+        chart = contour_chart(trial.problem, trial.run, pair, parameter_names(trial), title)
         charts.append(replace(chart, height=330, is_pickable=True))
     steps = np.unique(np.concatenate([chart.paths[0].steps for chart in charts]))
     return Scene(charts, "pair", steps, Axes(log_time=bool(steps[-1] > 200)), seconds=7)

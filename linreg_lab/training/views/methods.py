@@ -58,10 +58,15 @@ def method_label(how: DescentSpec) -> str:
 
 
 def methods_scene(trials: list[Trial], pair: tuple[int, int], names: list[str]) -> Scene:
-    problem, lines, rows = trials[0].problem, [], []
+    """The methods zig-zag along the same lines, so each path has its own contours."""
+    problem, lines, contours, rows = trials[0].problem, [], [], []
     for index, trial in enumerate(trials, 1):
         how, run = trial.settings.descent, trial.run
-        lines.append(curves.curve(run, label=str(WORDINGS[how.method].name), **style(index)))
+        name = str(WORDINGS[how.method].name)
+        lines.append(curves.curve(run, label=name, **style(index)))
+        chart = contour_chart(problem, run, pair, names, name)
+        paths = [replace(path, colour=style(index)["colour"]) for path in chart.paths]
+        contours.append(replace(chart, paths=paths, height=250))
         takes = needed(run.iterations if run.status == "converged" else None)
         if run.ending == "work cap":
             takes = f"> {run.iterations:,}"
@@ -69,12 +74,11 @@ def methods_scene(trials: list[Trial], pair: tuple[int, int], names: list[str]) 
         rows.append(
             Row([method_label(how), shortest(run.alpha), takes], **style(index), button=button)
         )
-    paths = contour_chart(problem, [t.run for t in trials], pair, names, _("The path of θ"))
     cost = curves.cost_chart(_("Each method at its best settings"), lines, problem.best_cost)
     header = [_("Method"), _("Best α"), _("Iterations to converge")]
     return Scene(
-        [replace(chart, height=360) for chart in (cost, paths)],
-        "pair",
+        [replace(cost, height=250), *contours],
+        "banner",
         curves.frames(lines),
         Axes("excess", True),
         seconds=8,

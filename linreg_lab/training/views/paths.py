@@ -9,7 +9,7 @@ from linreg_core.contours import Slice
 from linreg_lab.comparing.race import CURVE_POINTS
 from linreg_lab.formats import number, rounded, short
 from linreg_lab.i18n import _
-from linreg_lab.player.scene import Chart, Json, Path, axis, style
+from linreg_lab.player.scene import Chart, Json, Path, axis
 
 
 def shape(plane: Slice) -> str:
@@ -21,16 +21,13 @@ def shape(plane: Slice) -> str:
 
 
 def contour_chart(
-    problem: Problem, whole_runs: list[Run], pair: tuple[int, int], names: list[str], title: str
+    problem: Problem, whole_run: Run, pair: tuple[int, int], names: list[str], title: str
 ) -> Chart:
     plane = Slice.through_minimum(problem, pair)
-    runs, names = [run.thinned(CURVE_POINTS) for run in whole_runs], [short(names[j]) for j in pair]
-    (x, y), reach = plane.centre, 0.0
-    for run in runs:  # a diverging run soon leaves the picture
-        away = np.abs(run.thetas[:, pair] - plane.centre).max(axis=1)
-        reach = max(
-            reach, min(away.max(), 3 * away[:4].max()) if run.status == "diverged" else away.max()
-        )
+    run, names = whole_run.thinned(CURVE_POINTS), [short(names[j]) for j in pair]
+    (x, y), away = plane.centre, np.abs(run.thetas[:, pair] - plane.centre).max(axis=1)
+    # A diverging run soon leaves the picture.
+    reach = min(away.max(), 3 * away[:4].max()) if run.status == "diverged" else away.max()
     radius = 1.15 * float(reach) or 1.0
     data: list[Json] = [
         {
@@ -65,12 +62,8 @@ def contour_chart(
         ),
     }
     alt = _("Contours of J, {shape}. {title}.", shape=shape(plane), title=title)
-    paths = [
-        Path(run.steps, run.thetas[:, pair[0]], run.thetas[:, pair[1]], style(index)["colour"])
-        for index, run in enumerate(runs, 1)
-    ]
-    paths.sort(key=lambda path: -path.steps[-1])  # the shortest lies on top
-    return Chart("contours", title, alt, layout, data, paths=paths)
+    path = Path(run.steps, run.thetas[:, pair[0]], run.thetas[:, pair[1]])
+    return Chart("contours", title, alt, layout, data, paths=[path])
 
 
 def with_jump(chart: Chart) -> Chart:

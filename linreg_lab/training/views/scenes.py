@@ -86,7 +86,7 @@ def training_scene(
     is_log = diverged or bool(run.batch_size) or held_out is not None
     is_steep = not run.batch_size and curves.starts_steeply(lines[-1], run.iterations)
     return Scene(
-        [chart, contour_chart(problem, [run], pair, parameter_names(trial), _("The path of θ"))],
+        [chart, contour_chart(problem, run, pair, parameter_names(trial), _("The path of θ"))],
         "screen",
         run.steps,
         Axes("log" if is_log else "linear", is_steep and not diverged),
