@@ -53,7 +53,7 @@ class Path:
     steps: Ints
     x: Floats
     y: Floats
-    colour: str = CONTRAST
+    colour: str
 
 
 @dataclass(frozen=True, eq=False)

@@ -64,9 +64,7 @@ def methods_scene(trials: list[Trial], pair: tuple[int, int], names: list[str]) 
         how, run = trial.settings.descent, trial.run
         name = str(WORDINGS[how.method].name)
         lines.append(curves.curve(run, label=name, **style(index)))
-        chart = contour_chart(problem, run, pair, names, name)
-        paths = [replace(path, colour=style(index)["colour"]) for path in chart.paths]
-        contours.append(replace(chart, paths=paths, height=250))
+        contours.append(contour_chart(problem, run, pair, names, name, lines[-1].colour))
         takes = needed(run.iterations if run.status == "converged" else None)
         if run.ending == "work cap":
             takes = f"> {run.iterations:,}"
@@ -77,7 +75,7 @@ def methods_scene(trials: list[Trial], pair: tuple[int, int], names: list[str]) 
     cost = curves.cost_chart(_("Each method at its best settings"), lines, problem.best_cost)
     header = [_("Method"), _("Best α"), _("Iterations to converge")]
     return Scene(
-        [replace(cost, height=250), *contours],
+        [replace(chart, height=250) for chart in (cost, *contours)],
         "banner",
         curves.frames(lines),
         Axes("excess", True),

@@ -9,7 +9,7 @@ from linreg_core.contours import Slice
 from linreg_lab.comparing.race import CURVE_POINTS
 from linreg_lab.formats import number, rounded, short
 from linreg_lab.i18n import _
-from linreg_lab.player.scene import Chart, Json, Path, axis
+from linreg_lab.player.scene import CONTRAST, Chart, Json, Path, axis
 
 
 def shape(plane: Slice) -> str:
@@ -21,7 +21,12 @@ def shape(plane: Slice) -> str:
 
 
 def contour_chart(
-    problem: Problem, whole_run: Run, pair: tuple[int, int], names: list[str], title: str
+    problem: Problem,
+    whole_run: Run,
+    pair: tuple[int, int],
+    names: list[str],
+    title: str,
+    colour: str = CONTRAST,
 ) -> Chart:
     plane = Slice.through_minimum(problem, pair)
     run, names = whole_run.thinned(CURVE_POINTS), [short(names[j]) for j in pair]
@@ -62,7 +67,7 @@ def contour_chart(
         ),
     }
     alt = _("Contours of J, {shape}. {title}.", shape=shape(plane), title=title)
-    path = Path(run.steps, run.thetas[:, pair[0]], run.thetas[:, pair[1]])
+    path = Path(run.steps, run.thetas[:, pair[0]], run.thetas[:, pair[1]], colour)
     return Chart("contours", title, alt, layout, data, paths=[path])
 
 
