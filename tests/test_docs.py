@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from babel.messages.pofile import read_po
 
 from linreg_lab.command import main
 from linreg_lab.lessons.sample import sample_csv
@@ -63,10 +64,11 @@ def test_the_example_file_is_the_sample():
 
 
 def test_the_chinese_guide_names_controls_as_the_app_does():
-    catalogue = (ROOT / "linreg_lab/locale/zh/LC_MESSAGES/messages.po").read_text("utf-8")
+    with (ROOT / "linreg_lab/locale/zh/LC_MESSAGES/messages.po").open("rb") as source:
+        labels = [entry.string for entry in read_po(source) if not entry.pluralizable]
     named = set(re.findall(r"\*\*(.*?)\*\*", (ROOT / "docs/guide.zh.md").read_text("utf-8")))
     assert len(named) > 20
-    assert named <= set(re.findall('^msgstr "(.*?)["：]', catalogue, re.MULTILINE))
+    assert named <= {label.partition("\N{FULLWIDTH COLON}")[0] for label in labels}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
