@@ -11,26 +11,26 @@ from linreg_core.problem import Problem
 from linreg_core.scaling import MODES, Scaling
 
 Cause = Literal[
-    "broadcast", "cost-factor", "double-gradient", "first-row-lost", "no-half", "no-intercept",
-    "other-alpha", "scaled-target", "scaling", "sequential-update", "stale-theta", "start-at-ones",
-    "sum-not-mean", "wrong-sign",
+    "broadcast", "cost-factor", "double-gradient", "first-row-lost", "never-updates", "no-half",
+    "no-intercept", "other-alpha", "other-length", "scaled-target", "scaling", "sequential-update",
+    "stale-theta", "start-at-ones", "sum-not-mean", "wrong-sign",
 ]  # fmt: skip
 BUGS: tuple[Cause, ...] = (
-    "broadcast", "double-gradient", "no-half", "no-intercept", "sequential-update", "stale-theta",
-    "sum-not-mean", "wrong-sign",
+    "broadcast", "double-gradient", "never-updates", "no-half", "no-intercept", "sequential-update",
+    "stale-theta", "sum-not-mean", "wrong-sign",
 )  # fmt: skip
 
 
 class Slip(NamedTuple):
-    """`form` is the other scaling, which is "flat " if it lacks axis=0; the other α; J's factor;
-    the target's "other σ"; or where the broadcast is, in the "cost" or in "both"."""
+    """`form` is the other scaling, which is "flat " if it lacks axis=0; the other α or length; J's
+    factor; the target's "other σ"; or where the broadcast is, in the "cost" or in "both"."""
 
     cause: Cause
     form: str = ""
 
 
 Slips = tuple[Slip, ...]
-_RATES = ("double-gradient", "sum-not-mean")  # which are another α already
+_RATES = ("double-gradient", "never-updates", "sum-not-mean")  # which are another α already
 
 
 def suspects(problem: Problem, alpha: float) -> tuple[list[Slips], list[Slips]]:
@@ -105,6 +105,7 @@ class Loop:
         alpha = float(forms.get("other-alpha", alpha))
         start = np.ones_like(start) if "start-at-ones" in forms else start
         factors = {"double-gradient": 2, "sum-not-mean": problem.data.m, "wrong-sign": -1}
+        factors["never-updates"] = 0
         rate = alpha * np.prod([factors.get(cause, 1) for cause in forms])
 
         size, A = len(start), problem.A

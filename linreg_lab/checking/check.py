@@ -1,28 +1,33 @@
-"""A student's numbers beside the right ones, and the slips that would give theirs."""
+"""A student's numbers beside the right ones, and the slips that would give theirs.
 
-from collections.abc import Iterable, Sequence
+One law decides: a loop explains a paste only if it accounts for all of it. The right loop is tried
+first, so a slip is never named for numbers that it gives, nor for a figure that is neither J nor θ.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from linreg_core import DataError, Problem, Reduction, ladder
-from linreg_core.arrays import Floats
+from linreg_core.arrays import Floats, Ints
 from linreg_core.caches import once
 from linreg_core.slips import BUGS, Cause, Loop, Slip, Slips, suspects
 from linreg_lab import waiting
-from linreg_lab.checking.lineup import Lineup, Met, Plan, agrees, line_up, plans_for, series
+from linreg_lab.checking.lineup import Lineup, Matcher, Placement, agrees, expected
 from linreg_lab.checking.pasted import Pasted
+from linreg_lab.checking.series import COST, Passage, passages
 from linreg_lab.model.settings import Changes
 from linreg_lab.training.trial import Trial
 
 MOST_COLUMNS = 200
-MOST_SOUGHT = 200_000  # iterations × parameters, in placing values anywhere on the right run
 USUAL_LENGTHS = (1_500, 400, 1_000, 50, 100, 200, 300, 500, 2_000, 5_000, 10_000, 100_000)
-FEW_DIGITS = 3
-LEAST_EVIDENCE = 2  # digits beyond chance, for each slip that is named
+FEW_DIGITS = 3  # which many loops agree on
+DIGITS_PER_SLIP = 2  # beyond FEW_DIGITS - 1, since one of so many slips meets a digit by chance
 
 Outcome = Literal["match", "slip", "differs", "unclear"]
+Doubt = Literal["few digits", "only the start", "a slip too", "unknown numbers"]
 
 
 class Difference(NamedTuple):
@@ -35,25 +40,38 @@ class Difference(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Check:
     outcome: Outcome
+    pasted: Pasted
     lineup: Lineup
-    right: Floats  # for each number that was met
+    right: Floats  # the right loop's value for each entry of the lineup
     difference: Difference | None = None
     explanations: tuple[Slips, ...] = ()  # several, if the digits cannot tell them apart
-    rivals: tuple[Slip, ...] = ()  # bugs that give these right numbers too
+    doubt: Doubt | None = None  # why it is unclear, or what a match does not rule out
 
     @property
     def causes(self) -> list[Cause]:
         return sorted({slip.cause for slips in self.explanations for slip in slips})
 
     @property
+    def given(self) -> Floats:
+        return self.pasted.values[self.lineup.positions]
+
+    @property
     def digits(self) -> int:
-        return int(self.lineup.pasted.digits[self.lineup.is_met].max(initial=1))
+        return int(self.pasted.digits[self.lineup.positions].max(initial=1))
+
+    @property
+    def unchecked(self) -> Ints:
+        """The positions of the other figures, such as a time or a predicted price."""
+        figures = np.flatnonzero(self.pasted.values != np.round(self.pasted.values))
+        return np.setdiff1d(figures, self.lineup.positions)
 
     def convention(self, trial: Trial) -> Changes:
         """The settings that adopt what the student chose, where it is a choice."""
         if len(self.explanations) != 1:
             return {}
         forms, changes = dict(self.explanations[0]), Changes()
+        if "other-length" in forms:
+            return {"iterations": int(forms["other-length"]), "epsilon": None}
         if "scaling" in forms and not forms["scaling"].startswith("flat"):
             changes["scaling"] = forms["scaling"]
         if forms.get("scaled-target") == "":
@@ -68,6 +86,7 @@ class Check:
 
 @np.errstate(all="ignore")
 def check(trial: Trial, pasted: Pasted) -> Check:
+    """Say whether the pasted numbers are those of the trial's run, and if not, why."""
     if trial.run.batch_size or trial.run.method.name not in ("plain", "momentum"):
         raise DataError(
             "Only plain descent and momentum can be checked. Choose one, with no batch size."
@@ -78,68 +97,156 @@ def check(trial: Trial, pasted: Pasted) -> Check:
 
 
 class _Inquiry:
-    """The loop that explains most wins, and of equals the one with the fewest slips."""
-
     def __init__(self, trial: Trial, pasted: Pasted) -> None:
         self.trial, self.pasted, self.right = trial, pasted, self._loop_of(trial, ())
-        wanted = trial.settings.descent.iterations
-        ends = [trial.run.iterations, *USUAL_LENGTHS] if wanted is None else [wanted]
-        self.plans = plans_for(pasted, ends)
+        self.length = trial.settings.descent.iterations
+        lengths = [trial.run.iterations, *USUAL_LENGTHS] if self.length is None else [self.length]
+        self.passages = passages(pasted, trial.problem.data.n)
+        self.matcher = Matcher(pasted, self.passages, self.right, lengths)
+        self.singles, self.pairs = suspects(trial.problem, trial.run.alpha)
 
     def check(self) -> Check:
-        singles, pairs = suspects(self.trial.problem, self.trial.run.alpha)
-        alphas = ladder.between(self.trial.run.alpha / 1e4, self.trial.run.alpha * 1e3)
-        same = [self.trial.run.alpha * times for times in (1, 2, self.trial.design.m)]
-        others = [
-            (Slip("other-alpha", repr(a)),) for a in alphas if not np.isclose(a, same, atol=0).any()
-        ]
-        plain = self._lined_up(())
-        best, found = plain, [()] if plain.fits else list[Slips]()
-        stages: list[Sequence[Slips]] = [singles, [()], [*others, *self._factors()], pairs]
+        if not self.passages:
+            return self._unclear([], "unknown numbers")
+        firsts = [passage[0].series[0].positions for passage in self.passages]
+        if not np.isfinite(self.pasted.values[np.concatenate(firsts)]).any():
+            raise DataError(
+                "Those values are nan or inf: your run diverged, or your data has a gap. Paste the "
+                "first values of J, or try a smaller α."
+            )
+        placements = self.matcher.account(self.right, may_seek=True)
+        misplaced = [each for each in placements or () if self._is_misplaced(each)]
+        if placements and not misplaced:
+            return self._matched(placements)
+        stages = [self.singles, [*self._other_alphas(), *self._factors()], self.pairs]
         for stage, group in enumerate(stages):
-            if found and not len(best.ignored):
-                break
-            waiting.report(stage / 4)
-            plans = self._placed() if stage == 1 else self.plans
-            fitting = {
-                slips: lineup
-                for slips, lineup in self._fitting(group, plans).items()
-                if not slips or self._first_difference(lineup.met, self._expected(lineup.met))
-            }  # a slip that changes none of the numbers explains nothing
-            most = max((lineup.evidence for lineup in fitting.values()), default=0)
-            if fitting and (not found or most > best.evidence + LEAST_EVIDENCE):
-                found = [slips for slips, lineup in fitting.items() if lineup.evidence > most - 1]
-                best = fitting[found[0]]
-        if not found:
-            return self._unexplained(plain)
-        right = self._expected(best.met)
-        if found[0] and (difference := self._first_difference(best.met, right)):
-            return Check("slip", best, right, difference, tuple(found))
-        bugs = [slips for slips in singles if slips[0].cause in BUGS]
-        rivals = self._fitting(bugs, [*best.plans, *self.plans], least=best.evidence - 0.5)
-        check = Check("match", best, right, rivals=tuple(slips[0] for slips in rivals))
-        lacks_intercept = 0 not in {each.parameter or 0 for each in best.met}
-        is_only_start = len(best.ignored) and not any(each.iteration for each in best.met)
-        may_be_costs = len(best.ignored) > 2 and all(e.parameter is not None for e in best.met)
-        is_thin = check.digits <= FEW_DIGITS or lacks_intercept or is_only_start or may_be_costs
-        if (rivals and is_thin) or best.evidence < 1:
-            return Check("unclear", best, right, rivals=check.rivals)
-        return check
+            waiting.report(stage / len(stages))
+            if found := self._explanations(group):
+                lineup = Lineup.of(next(iter(found.values())))
+                return self._differing("slip", lineup, tuple(found))
+            if placements:  # a plain slip is likelier than another length, but a pair is not
+                lineup, length = Lineup.of(placements), misplaced[0].schedule.iterations[0]
+                slips = (Slip("other-length", str(length)),)
+                return Check("slip", self.pasted, lineup, self._ours(lineup), None, (slips,))
+        return self._unexplained()
 
-    def _fitting(
-        self, group: Iterable[Slips], plans: list[Plan], least: float | None = None
-    ) -> dict[Slips, Lineup]:
-        lineups = {slips: self._lined_up(slips, plans) for slips in group}
-        return {
-            slips: lineup
-            for slips, lineup in lineups.items()
-            if lineup.fits
-            and lineup.evidence >= (LEAST_EVIDENCE * len(slips) if least is None else least)
-        }
+    def _is_misplaced(self, placement: Placement) -> bool:
+        """Whether a lone state is the right run's, but not at the iteration that it should be."""
+        series, (iterations, basis) = placement.series, placement.schedule
+        is_fixed = self.length is not None or series.counts[0] or series.label.when == "start"
+        return basis == "sought" and len(iterations) == 1 and bool(is_fixed)
 
-    def _lined_up(self, slips: Slips, plans: list[Plan] | None = None) -> Lineup:
+    def _matched(self, placements: list[Placement]) -> Check:
+        """The right loop gives these numbers. That is a match unless they prove too little."""
+        lineup = Lineup.of(placements)
+        digits, bases = self.pasted.digits[lineup.positions], {p.schedule.basis for p in placements}
+        if not lineup.iterations.any() and bases != {"stated"} and self.length != 0:
+            return self._unclear(placements, "only the start")
+        if digits.sum() < FEW_DIGITS and lineup.iterations.any():
+            return self._unclear(placements, "few digits")
+        bugs = [slips for slips in self.singles if slips[0].cause in BUGS]
+        is_guessed = bool(bases & {"skipping", "sought"})  # a larger α looks like skipping
+        has_twin = False  # a loop that gives the same numbers, and no more plainly
+        for slips in [*bugs, *(self._other_alphas() if is_guessed else [])]:
+            loop = self._loop(slips)
+            if agrees(self.pasted, loop, lineup).all():
+                has_twin |= slips in bugs
+            elif theirs := self.matcher.account(loop):
+                if all(each.schedule.basis != "skipping" for each in theirs):
+                    return self._unclear(placements, "a slip too")
+                has_twin = True
+        lacks_intercept = not np.isin(lineup.quantities, [COST, 0]).any()
+        if has_twin and (digits.max() <= FEW_DIGITS or lacks_intercept):
+            return self._unclear(placements, "a slip too")
+        doubt: Doubt | None = "a slip too" if has_twin else None
+        return Check("match", self.pasted, lineup, self._ours(lineup), doubt=doubt)
+
+    def _explanations(self, group: Iterable[Slips]) -> dict[Slips, list[Placement]]:
+        """Find the slips that account for the paste, on more digits than chance would meet."""
+        found = {}
+        for slips in group:
+            waiting.check()
+            if placements := self.matcher.account(self._loop(slips)):
+                lineup = Lineup.of(placements)
+                wrong = lineup.positions[~agrees(self.pasted, self.right, lineup)]
+                needed = FEW_DIGITS - 1 + DIGITS_PER_SLIP * len(slips)
+                is_still = slips == (Slip("never-updates"),)  # zeros have no digits to count
+                if len(wrong) and (is_still or self.pasted.digits[wrong].sum() >= needed):
+                    found[slips] = placements
+        return found
+
+    def _unexplained(self) -> Check:
+        """Numbers differ from the run only where their iteration is known."""
+        accounted = []
+        for passage in self.passages:
+            if placements := self.matcher.account_for(passage, self.right, may_seek=True):
+                accounted += placements
+            elif lineup := self._up_to_departure(passage):
+                return self._differing("differs", lineup, ())
+        has_digits = self.pasted.digits.max() >= FEW_DIGITS
+        return self._unclear(accounted, "unknown numbers" if has_digits else "few digits")
+
+    def _up_to_departure(self, passage: Passage) -> Lineup | None:
+        """Line a series up as far as its first wrong value, if that one's iteration is sure."""
+        series, best, most = passage[0].series[0], None, -1
+        for placement in self.matcher.placements(series):
+            head = Lineup.of([placement]).only(slice(1_000))
+            is_right = agrees(self.pasted, self.right, head)
+            if not is_right.all() and is_right.argmin() > most:
+                best, most = placement, int(is_right.argmin())
+        if best is None:
+            return None
+        lineup, width = Lineup.of([best]).only(slice(most + 1)), len(best.layout)
+        if best.schedule.basis == "stated" and len(series.layouts) <= 3:
+            return lineup
+        missed, positions = lineup.positions[-1], lineup.positions[:-1]
+        run = self.matcher.whole_run[int(best.is_unscaled), lineup.iterations[-1] :]
+        off = np.abs(run[:, lineup.quantities[-1]] - self.pasted.values[missed])
+        may_have_skipped = (off <= self.pasted.tolerances[missed]).any()
+        is_past_gap = 0 < self.matcher.ellipsis(series, best.layout) * width <= most
+        has_pace = most >= 2 * width and self.pasted.digits[positions].sum() >= 2 * FEW_DIGITS
+        return lineup if has_pace and not (may_have_skipped or is_past_gap) else None
+
+    def _differing(self, outcome: Outcome, lineup: Lineup, found: tuple[Slips, ...]) -> Check:
+        ours, j = self._ours(lineup), int(agrees(self.pasted, self.right, lineup).argmin())
+        parameter = None if lineup.quantities[j] == COST else int(lineup.quantities[j])
+        given = float(self.pasted.values[lineup.positions[j]])
+        difference = Difference(int(lineup.iterations[j]), parameter, given, float(ours[j]))
+        return Check(outcome, self.pasted, lineup, ours, difference, found)
+
+    def _unclear(self, placements: list[Placement], doubt: Doubt) -> Check:
+        lineup = Lineup.of(placements)
+        return Check("unclear", self.pasted, lineup, self._ours(lineup), doubt=doubt)
+
+    def _ours(self, lineup: Lineup) -> Floats:
+        return expected(self.right, lineup)[0]
+
+    def _other_alphas(self) -> list[Slips]:
+        """Round values, less those that a slip in the gradient amounts to."""
+        alpha = self.trial.run.alpha
+        same = [alpha * times for times in (1, 2, self.trial.design.m)]
+        others = (a for a in ladder.between(alpha / 1e4, alpha * 1e3))
+        return [
+            (Slip("other-alpha", repr(a)),) for a in others if not np.isclose(a, same, atol=0).any()
+        ]
+
+    def _factors(self) -> list[Slips]:
+        """Any constant that would make the first of three or more values J: rounded, or exact."""
+        lists = (passage[0].series[0] for passage in self.passages)
+        costs = next((s for s in lists if (COST,) in s.layouts and len(s.positions) >= 3), None)
+        if costs is None:
+            return []
+        ratios = self.pasted.values[costs.positions[0]] / self.matcher.whole_run[0, :2, COST]
+        return [
+            (Slip("cost-factor", f"{ratio:.{digits}g}"),)
+            for digits in (3, 17)
+            for ratio in ratios
+            if 0 < ratio < np.inf and abs(ratio - 1) > 0.01
+        ]
+
+    def _loop(self, slips: Slips) -> Loop:
         shorter = self._shorter if Slip("first-row-lost") in slips else None
-        return line_up(self._loop_of(self.trial, slips, shorter), self.pasted, plans or self.plans)
+        return self._loop_of(self.trial, slips, shorter)
 
     @staticmethod
     def _loop_of(trial: Trial, slips: Slips, problem: Problem | None = None) -> Loop:
@@ -156,101 +263,3 @@ class _Inquiry:
         except DataError:
             return None
         return found.with_ridge(problem.ridge)
-
-    def _factors(self) -> list[Slips]:
-        """Any constant that would make one of the first figures J: rounded, or as it is."""
-        figures, costs = np.flatnonzero(self.pasted.is_figure), series(self.right, np.arange(2))[0]
-        if len(figures) < 3:
-            return []
-        ratios = (self.pasted.values[figures[:3]] / costs).ravel()
-        return [
-            (Slip("cost-factor", f"{r:.{digits}g}"),)
-            for digits in (3, 17)
-            for r in ratios
-            if 0 < r < np.inf and abs(r - 1) > 0.01
-        ]
-
-    @once
-    def _whole_run(self) -> list[Floats]:
-        """The right run's `series`, as far as values are sought on it."""
-        return series(self.right, np.arange(MOST_SOUGHT // (self.trial.problem.data.n + 1)))
-
-    @once
-    def _places(self) -> dict[int, tuple[int, float]]:
-        """Each of the first figures that is J somewhere on the right run: the iteration, and the
-        chance that any such number would be."""
-        costs, found = self._whole_run[0][:, 0], {}
-        k = np.arange(len(costs))
-        for position in np.flatnonzero(self.pasted.is_figure)[:200].tolist():
-            at = int(
-                np.nan_to_num(np.abs(costs - self.pasted.values[position]), nan=np.inf).argmin()
-            )
-            if agrees(self.pasted, position, costs[at], costs[at], k[at]):
-                step = abs(costs[min(at + 1, len(k) - 1)] - costs[at])
-                found[position] = (
-                    at,
-                    min(2 * self.pasted.tolerances[position] / (step or 1e-300), 1),
-                )
-        return found
-
-    def _placed(self) -> list[Plan]:
-        """The usual plans, and wherever else on the right run the numbers surely lie."""
-        places, plans = [at for at, _chance in self._places.values()], list[Plan]()
-        if len(places) > 2 and places[1] - places[0] == places[2] - places[1] > 0:
-            plans.append(Plan(places[0], places[1] - places[0]))
-        if places and np.prod([chance for _at, chance in self._places.values()]) < 1e-3:
-            plans.append(Plan(places[0], 0, tuple(places)))
-        figures = self.pasted.is_figure
-        for thetas in self._whole_run[1:] if figures.any() else ():
-            given = self.pasted.values[figures][:8]
-            off = sum(np.abs(column[:, None] - given).min(axis=1) for column in thetas.T[:8])
-            plans.append(Plan(int(np.nan_to_num(off, nan=np.inf).argmin())))
-        return list(dict.fromkeys([*self.plans, *plans]))
-
-    def _expected(self, met: list[Met]) -> Floats:
-        costs, *thetas = series(
-            self.right, np.array([each.iteration for each in met], dtype=np.int64)
-        )
-        rows = (costs if each.parameter is None else thetas[each.is_unscaled] for each in met)
-        return np.array(
-            [
-                row[i, each.parameter or 0]
-                for i, (row, each) in enumerate(zip(rows, met, strict=True))
-            ]
-        )
-
-    def _first_difference(self, met: list[Met], right: Floats) -> Difference | None:
-        at, k = np.transpose([each[:2] for each in met])
-        wrong = np.flatnonzero(~agrees(self.pasted, at, right, np.abs(right), k))
-        if not len(wrong):
-            return None
-        first = met[wrong[0]]
-        return Difference(
-            first.iteration,
-            first.parameter,
-            float(self.pasted.values[first.position]),
-            float(right[wrong[0]]),
-        )
-
-    def _unexplained(self, plain: Lineup) -> Check:
-        """A list of J that leaves the right run differs from it. Of anything else, no one can
-        tell."""
-        miss = int(plain.misses[0]) if len(plain.misses) else 0
-        before = [each for each in plain.met if each.parameter is None and each.position < miss]
-        stride = before[-1].iteration - before[-2].iteration if len(before) > 1 else 0
-        if (
-            stride <= 0
-            or miss in self._places
-            or self.pasted.digits[[e.position for e in before]].sum() < 6
-        ):
-            return Check(
-                "unclear", nothing := Lineup(self.pasted, [], []), self._expected(nothing.met)
-            )
-        met = [*before, Met(miss, before[-1].iteration + stride)]
-        right = self._expected(met)
-        return Check(
-            "differs",
-            Lineup(self.pasted, met, plain.plans),
-            right,
-            self._first_difference(met, right),
-        )

@@ -9,6 +9,7 @@ from linreg_core.arrays import Floats
 from linreg_core.run import spread
 from linreg_core.slips import Cause, Slip
 from linreg_lab.checking.check import Check
+from linreg_lab.checking.series import COST
 from linreg_lab.formats import count, listed, number, rounded, shortest, subscript
 from linreg_lab.i18n import Message, _, ngettext, sentences
 from linreg_lab.labels import SCALINGS
@@ -66,6 +67,11 @@ _SLIPS: dict[Cause, tuple[Message, str, str]] = {
         "errors / m",
         "for k in range(iterations): theta = theta - alpha * X.T @ (X @ theta - y) / m",
     ),
+    "never-updates": (
+        Message("Your θ never changes: the step is not assigned to it, or it holds integers."),
+        "theta - alpha * gradient",
+        f"theta = np.zeros(n + 1)  # of floats\n{_STEP}",
+    ),
     "start-at-ones": (
         Message("Your θ starts at ones."),
         "theta = np.ones(n + 1)",
@@ -86,6 +92,13 @@ def _told(slip: Slip, trial: Trial) -> tuple[str, str, str]:
         theirs, ours = shortest(float(slip.form)), shortest(trial.run.alpha)
         said = _("Your α is {theirs}, and this run's is {ours}.", theirs=theirs, ours=ours)
         return said, f"alpha = {theirs}", f"alpha = {ours}"
+    if slip.cause == "other-length":
+        said = _(
+            "Your numbers are this run's at iteration {k}, which is not where the run or your "
+            "label ends.",
+            k=count(int(slip.form)),
+        )
+        return said, f"iterations = {slip.form}", f"iterations = {trial.run.iterations}"
     if slip.cause == "cost-factor":
         m, total = trial.design.m, "np.sum((X @ theta - y) ** 2)"
         usual = {repr(2 * m): total, repr(m): f"{total} / 2", repr(m * m): f"1 / 2 * m * {total}"}
@@ -129,13 +142,15 @@ def _finding(check: Check, trial: Trial) -> str:
     digits = check.digits
     if check.outcome == "unclear":
         return _cannot_tell(check, trial)
+    if check.causes == ["other-length"]:
+        return _told(check.explanations[0][0], trial)[0]
     if not check.difference:
         matches = _("Your numbers match, to the {n} digits given.", n=digits)
         surer = _(
             "Some slips end at the same numbers; the first few values of J would rule them out."
         )
         return sentences(
-            matches if digits <= 9 else _("Your numbers match."), surer if check.rivals else ""
+            matches if digits <= 9 else _("Your numbers match."), surer if check.doubt else ""
         )
     if check.causes == ["other-alpha"] and len(check.explanations) == 1:
         return _(
@@ -148,7 +163,7 @@ def _finding(check: Check, trial: Trial) -> str:
         "At iteration {k}, your {name} is {given} and this run's is {expected}.",
         k=count(iteration),
         name="J" if parameter is None else f"θ{subscript(parameter)}",
-        given=number(given, min(digits, 12)),
+        given=number(given, min(digits, 12)) if np.isfinite(given) else given,
         expected=number(expected, min(digits + 1, 12)),
     )
     told = (sentences(*(_told(slip, trial)[0] for slip in slips)) for slips in check.explanations)
@@ -170,36 +185,38 @@ def _same_settings() -> str:
 
 
 def _cannot_tell(check: Check, trial: Trial) -> str:
-    if check.rivals:
+    if check.doubt == "only the start":
+        return _(
+            "I can't tell: these are the values before any step. If they come from the end of "
+            "your loop, your θ never changes."
+        )
+    if check.doubt == "a slip too":
         return _(
             "I can't tell: this run gives these numbers, but so does a loop with a slip. Paste the "
             "first few values of J, with more digits."
         )
-    if check.lineup.met or check.lineup.pasted.digits.max() < 3:
+    if check.doubt == "few digits":
         return _("I can't tell from so few digits. Paste more digits or more values.")
     first = "; ".join(number(cost) for cost in trial.run.costs[trial.run.steps < 3])
     said = _(
         "I can't tell what these numbers are: they line up neither with this run nor with a "
         "usual slip."
     )
+    if len(check.lineup.positions):
+        said = _("I can't tell: this run gives some of these numbers, but not all.")
     return sentences(said, _("This run's J begins {values}.", values=first), _same_settings())
 
 
 def understood(check: Check) -> str:
     """What the numbers were taken for."""
-    met, said = check.lineup.met, []
-    for name, is_cost, is_unscaled in (
-        ("J", True, False),
-        ("θ", False, False),
-        (_("θ in the file's units"), False, True),
+    lineup, said = check.lineup, []
+    is_cost = lineup.quantities == COST
+    for name, is_meant in (
+        ("J", is_cost),
+        ("θ", ~is_cost & ~lineup.is_unscaled),
+        (_("θ in the file's units"), ~is_cost & lineup.is_unscaled),
     ):
-        at = sorted(
-            {
-                e.iteration
-                for e in met
-                if (e.parameter is None, e.is_unscaled) == (is_cost, is_unscaled)
-            }
-        )
+        at = np.unique(lineup.iterations[is_meant]).tolist()
         if at:
             shown = [*map(count, at)] if len(at) <= 6 else [*map(count, at[:3]), "…", count(at[-1])]
             said.append(
@@ -213,7 +230,8 @@ def understood(check: Check) -> str:
             )
     if not said:
         return ""
-    ignored = check.lineup.pasted.values[check.lineup.ignored][: 9 * (check.outcome != "differs")]
+    ignored = [] if check.outcome == "differs" else check.pasted.values[check.unchecked].tolist()
+    ignored = [value for value in ignored if np.isfinite(value)]
     return sentences(
         _("Read as: {parts}.", parts="; ".join(said)),
         _("Not recognised: {values}.", values=listed(map(number, ignored), 4))
@@ -231,40 +249,28 @@ def lines(check: Check, trial: Trial) -> str:
 
 
 def theta_table(check: Check, trial: Trial) -> Grid | None:
-    """Of the last θ that was pasted."""
-    pairs = [
-        pair
-        for pair in zip(check.lineup.met, check.right, strict=True)
-        if pair[0].parameter is not None
-    ]
-    last = max((each.iteration for each, _right in pairs), default=None)
-    names, digits, values = (
-        parameter_names(trial),
-        min(check.digits, 12),
-        check.lineup.pasted.values,
-    )
+    """Set the last θ that was pasted beside this run's."""
+    lineup, names, digits = check.lineup, parameter_names(trial), min(check.digits, 12)
+    if not (is_theta := lineup.quantities != COST).any():
+        return None
+    last = np.flatnonzero(is_theta & (lineup.iterations == lineup.iterations[is_theta].max()))
     cells = {
-        each.parameter or 0: [
-            names[each.parameter or 0],
-            number(values[each.position], digits),
-            number(ours, digits + 1),
-        ]
-        for each, ours in pairs
-        if each.iteration == last
+        int(j): [names[j], number(theirs, digits), number(ours, digits + 1)]
+        for j, theirs, ours in zip(
+            lineup.quantities[last], check.given[last], check.right[last], strict=True
+        )
     }
-    return (
-        Grid(["", _("yours"), _("this run")], [cells[j] for j in sorted(cells)]) if cells else None
-    )
+    return Grid(["", _("yours"), _("this run")], [cells[j] for j in sorted(cells)])
 
 
 def check_scene(check: Check, trial: Trial) -> Scene | None:
     """Their values of J beside this run's. No line crosses a stretch that was not pasted."""
-    met, floor = check.lineup.met, trial.problem.best_cost
-    costs = {each.iteration: i for i, each in enumerate(met) if each.parameter is None}
-    if len(steps := np.array(sorted(costs), dtype=np.int64)) < 3:
+    costs, floor = np.flatnonzero(check.lineup.quantities == COST), trial.problem.best_cost
+    steps, firsts = np.unique(check.lineup.iterations[costs], return_index=True)
+    if len(steps) < 3:
         return None
-    at, strides = [costs[k] for k in steps], np.diff(steps)
-    theirs = check.lineup.pasted.values[[met[i].position for i in at]]
+    at, strides = costs[firsts], np.diff(steps)
+    theirs = check.given[at]
     parts = np.split(np.arange(len(steps)), 1 + np.flatnonzero(strides > 10 * np.median(strides)))
 
     def lines(values: Floats, label: str, colour: str) -> Iterator[Curve]:

@@ -143,8 +143,9 @@ class Summary:
 
 def _check_as_data(check: Check, trial: Trial) -> dict[str, Any]:
     difference = check.difference._asdict() if check.difference else None
-    if difference and not math.isfinite(difference["expected"]):
-        difference["expected"] = None
+    for side in ("given", "expected"):
+        if difference and not math.isfinite(difference[side]):
+            difference[side] = None
     return {
         "matches": check.outcome == "match",
         "outcome": check.outcome,

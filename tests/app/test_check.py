@@ -106,7 +106,8 @@ def test_a_right_loop_is_never_accused(seed, digits, stride, first):
         "iteration,J\n" + "\n".join(f"{k},{COSTS[k]}" for k in range(0, 99, 7)),
         "\n".join(f"{k}    {COSTS[k + 1]:.6e}" for k in range(5)) + "\nName: J, dtype: float64",
         "\n".join(
-            f"Iteration {k:4}: Cost {COSTS[k + 1]:.5e} w: 1.9e+02, b: 3" for k in (0, 150, 300)
+            f"Iteration {k:4}: Cost {COSTS[k + 1]:.5e} dj_dw: 1.9e+02, dj_db: 3"
+            for k in (0, 150, 300)
         ),
         f"Final cost: {COSTS[-1]}",
         f"In [12]: J_history[:9]\nOut[12]: {np.array(COSTS[:9])!r}",
@@ -129,7 +130,7 @@ def test_a_right_loop_is_never_accused(seed, digits, stride, first):
         spreadsheets.to_csv(spreadsheets.history(TRIAL)).decode("utf-8-sig"),
         f"Theta after 1500 iterations: {THETA}",
         "\n".join(f"theta {j}: {t:.3f}" for j, t in enumerate(THETA)),
-        "\n" * 50_000 + f"cost{' ' * 50_000}{COSTS[0]}",
+        "\n" * 50_000 + f"initial cost{' ' * 50_000}{COSTS[0]}",
         "\n".join(f"{k} cost: {COSTS[k + 1]:.4f}" for k in (0, 40, 80)),
         repr(COSTS[395:400]),
         repr([COSTS[k] for k in (0, 1, 3, 8, 21, 55, 144)]),
@@ -232,6 +233,7 @@ def test_another_alpha_or_length_is_found():
     assert checked(repr(COSTS[1:5]), automatic)[0].convention(automatic) == {"alpha": 0.01}
     theta = f"theta = {student(DATA, iterations=730)[1]}"
     assert "θ at iteration 730" in checked(theta, TRIAL.varied(iterations=None))[1]
+    assert checked(theta)[0].convention(TRIAL) == {"iterations": 730, "epsilon": None}
 
 
 def test_what_nothing_explains_gets_its_first_difference():
