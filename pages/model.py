@@ -8,11 +8,15 @@ from linreg_lab.explaining.widgets import controls, sections
 from linreg_lab.i18n import _
 from linreg_lab.shell import banner, routing
 from linreg_lab.shell.binding import wait_for
-from linreg_lab.training.widgets.controls import stop_if_hidden
+from linreg_lab.training.widgets.controls import ask_for_answer
 
 workspace = routing.enter()
 trial = banner.trial_or_stop(workspace)
-stop_if_hidden(workspace)
+if workspace.hides_answer:
+    ask_for_answer(workspace)
+    if workspace.desk.view.section == "overfitting":
+        sections.error_against_ridge(workspace, trial)
+    raise routing.NothingMore
 
 with st.container(gap="xsmall"):
     measure = partial(workspace.desk.history.validation, trial)

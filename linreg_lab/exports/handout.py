@@ -45,7 +45,7 @@ def handout(trial: Trial, hides_answers: bool, appendix: str = "") -> bytes:
     return _page(
         _("Gradient descent on {file}", file=design.table.name),
         sentences(f"{notes.size_line(design)}.", holds),
-        [Sheet("", "", _under_scalings(trial, modes, True))],
+        [Sheet("", "", "", _under_scalings(trial, modes, True))],
         hides_answers,
         appendix,
     )
@@ -58,7 +58,8 @@ def lessons_handout(hides_answers: bool) -> bytes:
         if hides_answers and not lesson.by_hand:  # as most titles are
             title = _("Lesson {n}: {title}.", n=lesson.key, title=lesson.title)
             label, note = lesson.key, sentences(title, note)
-        sheets.append(Sheet(label, note, _variants(lesson)))
+        question = str(lesson.question or "") if hides_answers else ""
+        sheets.append(Sheet(label, note, question, _variants(lesson)))
     holds = _("This file contains a sample of simulated houses, and nobody's own data.")
     return _page(_("Gradient descent, lesson by lesson"), holds, sheets, hides_answers)
 

@@ -18,6 +18,7 @@ class Lesson:
     shows_jump: bool = False  # from the start to the minimum
     view: View = field(default_factory=View)
     by_hand: int = 0  # how much of a line to drag there is, in place of a run
+    question: Message | None = None  # while the answer is hidden, if the picture does not ask it
 
 
 _ONE_FEATURE = Settings().changed(features=("size",), alpha=0.3)
@@ -154,6 +155,10 @@ LESSONS = (
         Settings().changed(features=("size", "bedrooms", "age"), degree=5),
         page="model",
         view=View(section="overfitting"),
+        question=Message(
+            "The penalty λ makes the model stiffer, so its error on its own houses rises. What "
+            "happens to its error on new houses?"
+        ),
     ),
     Lesson(
         "10",

@@ -19,6 +19,7 @@ _MODULES = (
     "controls",
     "dial",
     "hand",
+    "question",
     "player",
 )
 

@@ -282,6 +282,7 @@ class Variant:
 class Sheet:
     label: str
     note: str
+    question: str  # for a class that is to guess first
     variants: list[Variant]
 
 

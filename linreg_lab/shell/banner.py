@@ -8,7 +8,7 @@ from linreg_core import DataError
 from linreg_lab import served
 from linreg_lab.exploring.views import notes
 from linreg_lab.exploring.widgets import file_controls
-from linreg_lab.i18n import _, explain, quoted, sentences
+from linreg_lab.i18n import Message, _, explain, quoted, sentences
 from linreg_lab.lessons import sample
 from linreg_lab.lessons.catalogue import LESSONS, Lesson
 from linreg_lab.model.design import NoLogarithm, Undecided
@@ -153,10 +153,11 @@ def _lesson(workspace: Workspace, lesson: Lesson) -> None:
             "next": (_("Next lesson"), position + 1),
         }
     title = _("Lesson {n}: {title}.", n=lesson.key, title=lesson.title)
-    if is_hidden := workspace.hides_answer and not lesson.by_hand:
-        title = _("Lesson {n}.", n=lesson.key)
+    said: Message | None = lesson.look_at
+    if workspace.hides_answer and not lesson.by_hand:
+        title, said = _("Lesson {n}.", n=lesson.key), lesson.question
     with text.notice_with_buttons(
-        sentences(title, str(lesson.look_at) if is_here and not is_hidden else ""),
+        sentences(title, str(said) if is_here and said else ""),
         "info",
         "lesson",
     ):

@@ -109,8 +109,11 @@ def test_the_keyboard_alone_reaches_the_rate_the_cure_and_the_player(visit):
     app.page.keyboard.press("Space")
     expect(app.verdict).to_contain_text("Converged")
     tab_to(app.page.get_by_label("Position"))
-    app.page.keyboard.press("Home")
     app.playing(False)
+    app.page.keyboard.press("ArrowLeft")
+    last = app.iteration()
+    app.page.keyboard.press("Home")
+    assert (last > 5, app.iteration()) == (True, 0)
 
 
 @pytest.mark.parametrize("path", ["", "compare", "scaling", "model", "predict", "data"])

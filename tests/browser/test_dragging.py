@@ -132,22 +132,83 @@ def test_the_first_screen_has_few_controls_and_fits_even_under_a_notice(visit):
     expect(app.settle().page.get_by_label("Position")).to_be_in_viewport(ratio=1)
 
 
-def test_a_line_dragged_by_hand_changes_j_and_each_step_lowers_it(visit):
-    app = visit("?lesson=C")
-    cost = app.player.locator(".hand b")
-    expect(cost).to_contain_text("J = ")
-    box = app.settle().player.locator(".nsewdrag").first.bounding_box()
-    before, mouse = cost.inner_text(), app.page.mouse
-    mouse.move(box["x"] + 0.8 * box["width"], box["y"] + 0.5 * box["height"])
-    mouse.down()
-    mouse.move(box["x"] + 0.8 * box["width"], box["y"] + 0.1 * box["height"], steps=3)
+def held_theta(app):
+    said = app.player.locator(".hand p").inner_text()
+    return [number(each) for each in re.search(r"\((.*?); (.*?)\)", said).groups()]
+
+
+def press_and_move(app, chart, *shares):
+    """Gives θ after the press and after each move, with the point under the mouse."""
+    plot = app.settle().player.locator(".plot").nth(chart)
+    box, mouse = plot.locator(".nsewdrag").bounding_box(), app.page.mouse
+    (x0, x1), (y0, y1) = plot.evaluate("p => [p.layout.xaxis.range, p.layout.yaxis.range]")
+    for j, (across, up) in enumerate(shares):
+        mouse.move(box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"], steps=3)
+        if j == 0:
+            mouse.down()
+        yield held_theta(app), (x0 + across * (x1 - x0), y0 + up * (y1 - y0))
     mouse.up()
-    expect(cost).not_to_have_text(before)
-    costs = []
+
+
+@pytest.mark.parametrize("lesson", "ABC")
+def test_the_line_follows_every_move_of_the_mouse(visit, lesson):
+    app = visit(f"?lesson={lesson}")
+    expect(app.player).to_have_attribute("data-scene", re.compile("."))
+    # The right end is held two standard deviations out, even when the mouse strays to the left.
+    moves = (0.8, 0.5), (0.8, 0.9), (0.1, 0.7), (0.7, 0.3)
+    for (height, slope), (_size, price) in press_and_move(app, 0, *moves):
+        assert height + 2 * slope == pytest.approx(price, rel=0.02)
+    released = held_theta(app)
+    app.page.mouse.move(700, 400, steps=3)
+    assert held_theta(app) == released
+    if lesson != "A":
+        for theta, point in press_and_move(app, 1, (0.5, 0.5), (0.7, 0.8), (0.3, 0.6)):
+            assert theta == pytest.approx(point, abs=6_000)
+
+
+def test_each_step_by_hand_lowers_j(visit):
+    app = visit("?lesson=C")
+    cost, costs = app.player.locator(".hand b"), []
+    expect(cost).to_contain_text("J = ")
     for _ in range(3):
         costs.append(number(cost.inner_text().removeprefix("J = ")))
         app.click("Take one step downhill")
     assert costs[0] > costs[1] > costs[2]
+
+
+def stages(app):
+    return [stage.screenshot() for stage in app.player.locator(".stage").all()]
+
+
+def charts(app):
+    app.page.mouse.move(0, 0)
+    app.page.wait_for_timeout(400)
+    return stages(app)
+
+
+def test_while_answers_are_hidden_the_charts_are_the_same_for_every_alpha(visit):
+    app = visit("?hide=1&alpha=0.001")
+    expect(app.player).to_have_attribute("data-scene", re.compile("."))
+    before = charts(app.settle())
+    for share in (0.5, 0.99):
+        app.drag(share)
+        assert stages(app) == before
+        app.page.mouse.up()
+        app.page.keyboard.press("Space")
+        assert charts(app.settle()) == before
+    app.click("Show the answer")
+    expect(app.verdict).to_contain_text("Diverged")
+    app.playing(False)
+    assert charts(app) != before
+
+
+def test_the_hidden_lesson_on_overfitting_has_a_question_and_half_of_its_chart(visit):
+    app = visit("?lesson=9&hide=1")
+    app.sees("What happens to its error on new houses?")
+    lines = app.player.locator(".scatterlayer .trace")
+    expect(lines).to_have_count(1)
+    app.click("Show the answer")
+    expect(lines).to_have_count(2)
 
 
 def test_on_a_phone_pages_are_in_view_and_the_drawer_closes(visit):
@@ -199,6 +260,7 @@ def test_hand_outs_work_offline(visit, browser, tmp_path):
         if label == "Hand-out with this data's rows":
             assert_follows(sheet)
             sheet.page.mouse.up()
+            sheet.page.get_by_text("Show the answer").click()
             sheet.playing()
             for typed in ("0,5", "abc", "-1"):
                 sheet.field("Learning rate α").fill(typed)
@@ -207,9 +269,17 @@ def test_hand_outs_work_offline(visit, browser, tmp_path):
             sheet.page.get_by_label("Feature scaling").select_option("No scaling")
             expect(sheet.field("Learning rate α")).to_have_value(re.compile("e-7"))
         else:
-            for index in range(1, 13):
+            for index in range(1, 14):
                 sheet.page.locator(".choices select").first.select_option(index=index)
                 expect(sheet.player).to_have_attribute("data-scene", f"{index}-0")
+                expect(sheet.player.locator(".xtick").first).to_be_visible()
+            hidden = charts(sheet)
+            sheet.drag(0.99)
+            sheet.page.mouse.up()
+            assert charts(sheet) == hidden
+            sheet.page.get_by_text("Show the answer").click()
+            sheet.playing()
+            assert shown(sheet)[1] > 1e15
         assert (sheet.errors, sheet.requests[1:]) == ([], [])
         before = sheet.player.get_attribute("data-scene")
         sheet.page.reload()

@@ -43,7 +43,6 @@ def test_nothing_gives_a_hidden_answer_away(app, link):
         r"minimum(?!'s values)|Estimated|off by|overfit|longer than|needs scaling|Overfitting",
         visit.text,
     )
-    assert "model" not in link or not visit.scenes
 
 
 @pytest.mark.parametrize(

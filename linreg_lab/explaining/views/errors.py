@@ -125,14 +125,15 @@ def error_scene(curve: ErrorCurve, title: str, across: str, current: float) -> S
         {
             "mode": "lines+markers",
             "name": name,
+            "meta": role,
             "x": at,
             "y": np.minimum(errors, 100 * top),
             "line": {"color": colour},
             "hovertemplate": "%{y:,.4~g}<extra></extra>",
         }
-        for name, errors, colour in (
-            (_("training"), curve.training, ACCENT),
-            (_("held out"), curve.held_out, CONTRAST),
+        for name, errors, colour, role in (
+            (_("training"), curve.training, ACCENT, "question"),
+            (_("held out"), curve.held_out, CONTRAST, "answer"),
         )
     ]
     ticks = at[:: 1 + len(at) // 14] if curve.at[0] else np.append(0, at[3::4])
@@ -143,6 +144,7 @@ def error_scene(curve: ErrorCurve, title: str, across: str, current: float) -> S
         "legend": {"orientation": "h", "y": 1.1},
         "annotations": [
             {
+                "name": "answer",
                 "x": best,
                 "y": curve.held_out[best],
                 "text": _("best"),

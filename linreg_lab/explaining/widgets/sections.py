@@ -127,6 +127,18 @@ def _errors(workspace: Workspace, trial: Trial, validation: Validation) -> None:
         text.bullets(remarks.about_errors(trial.design, validation))
 
 
+def error_against_ridge(workspace: Workspace, trial: Trial) -> None:
+    """While answers are hidden, the player leaves the held-out curve out."""
+    asked, ridge = (trial.basis, trial.problem.scaling.mode), trial.settings.model.ridge
+    measure = partial(overfitting.against_ridge, *asked)
+    if not (curve := wait_for(partial(workspace.desk.ridge_curve.get, asked, measure))):
+        return
+    stage.play(errors.error_scene(curve, _("Error against λ"), "λ", ridge), "ridges")
+    if curve.best != ridge and not workspace.hides_answer:
+        label = _("Use λ = {value}", value=shortest(curve.best))
+        st.button(label, on_click=later(workspace.change, ridge=curve.best))
+
+
 def _overfitting(workspace: Workspace, trial: Trial) -> None:
     desk, model, table = workspace.desk, trial.settings.model, trial.design.table
     if said := remarks.about_penalties(trial.fit):
@@ -134,16 +146,7 @@ def _overfitting(workspace: Workspace, trial: Trial) -> None:
         return
     ridges, degrees = st.columns(2, gap="medium")
     with ridges:
-        asked = trial.basis, trial.problem.scaling.mode
-        if curve := wait_for(
-            lambda: desk.ridge_curve.get(asked, partial(overfitting.against_ridge, *asked))
-        ):
-            stage.play(errors.error_scene(curve, _("Error against λ"), "λ", model.ridge), "ridges")
-            if curve.best != model.ridge:
-                st.button(
-                    _("Use λ = {value}", value=shortest(curve.best)),
-                    on_click=later(workspace.change, ridge=curve.best),
-                )
+        error_against_ridge(workspace, trial)
     if not (
         quantities := [
             n

@@ -28,7 +28,8 @@ export class Picture {
       /** @type {HTMLElement} */ (element("div", { class: "plot" }))
     );
     this.plot.onclick = (event) => this.pick(event);
-    this.plot.onpointerdown = this.plot.onpointermove = (event) => this.drag(event);
+    this.plot.onpointerdown = (event) => this.grab(event);
+    this.plot.onpointermove = (event) => this.drag(event);
     this.plot.onpointerenter = () => this.syncHover();
     this.stage = element("div", { class: "stage", role: "img" }, this.canvas, this.plot);
     this.node = element(
@@ -45,7 +46,7 @@ export class Picture {
   /** @param {Chart} spec */
   describe(spec) {
     const { text, fitChart, charts, steps } = this.player.scene;
-    const isSame = this.player.notch && spec.name === this.spec.name;
+    const isSame = this.player.slider?.held && this.title.textContent === spec.title;
     this.spec = spec;
     if (isSame) return; // a drag changes no words, and writing them costs a layout in each frame
     this.switch.hidden = !fitChart || spec === charts[0];
@@ -198,7 +199,7 @@ export class Picture {
   }
 
   /**
-   * Where the pointer is: in pixels from the axes' corner, and in their units if it is within them.
+   * Where the pointer is: in pixels from the axes' corner, and the nearest point within the axes.
    * @param {MouseEvent} event
    */
   locate(event) {
@@ -207,23 +208,37 @@ export class Picture {
     const left = event.clientX - corner.left - xaxis._offset;
     const top = event.clientY - corner.top - yaxis._offset;
     const shares = [left / xaxis._length, 1 - top / yaxis._length];
-    const point = [xaxis, yaxis].map(({ range: [from, to] }, j) => from + shares[j] * (to - from));
-    return { left, top, point: Math.min(...shares) < 0 || Math.max(...shares) > 1 ? null : point };
+    const point = [xaxis, yaxis].map(
+      ({ range: [from, to] }, j) => from + Math.min(Math.max(shares[j], 0), 1) * (to - from),
+    );
+    return { left, top, point, isInside: Math.min(...shares) >= 0 && Math.max(...shares) <= 1 };
   }
 
   /** @param {MouseEvent} event */
   pick(event) {
-    const { left, top, point } = this.locate(event);
+    const { left, top, point, isInside } = this.locate(event);
     const line = this.houseAt(left, top);
     if (line) this.player.send({ line });
-    else if (this.spec.isPickable && point)
+    else if (this.spec.isPickable && isInside)
       this.player.send({ chart: this.player.pictures.indexOf(this), x: point[0], y: point[1] });
+  }
+
+  /**
+   * After a press plotly covers the page, and its cover would take every move of the mouse.
+   * @param {PointerEvent} event
+   */
+  grab(event) {
+    const { hand } = this.player;
+    if (!hand || event.button || !this.locate(event).isInside) return;
+    this.plot.setPointerCapture(event.pointerId);
+    hand.grab(this.locate(event).point);
+    this.drag(event);
   }
 
   /** @param {PointerEvent} event */
   drag(event) {
-    const point = event.buttons && this.player.hand && this.locate(event).point;
-    if (point) this.player.hand?.drag(this, point);
+    if (this.plot.hasPointerCapture(event.pointerId))
+      this.player.hand?.drag(this, this.locate(event).point);
   }
 
   layers() {

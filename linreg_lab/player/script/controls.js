@@ -169,6 +169,7 @@ export function listenForKeys(player, signal) {
       ArrowLeft: () => player.step(-1),
       Home: () => player.restart(),
     }[event.key];
+    if (!player.controls) return;
     if (!action || owner !== player.root || event.ctrlKey || event.metaKey || event.altKey) return;
     const { target, key } = event;
     if (target instanceof Element && keepsKey(target, key, isTabbing, player.root)) return;

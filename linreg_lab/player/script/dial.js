@@ -12,6 +12,7 @@ export class Slider {
   /** @type {number | null} and not yet answered */ sent = null;
   /** @type {Track | null} until it has come */ track = null;
   /** @type {number | null} of the track, dragged to before it came */ wanted = null;
+  /** @type {Notch | null} the last that was let go */ chosen = null;
   isPressed = false;
   timer = 0;
   said = "";
@@ -53,7 +54,7 @@ export class Slider {
 
   /** @param {Dial} dial */
   describe(dial) {
-    if (dial !== this.dial) this.sent = null;
+    if (dial !== this.dial) this.sent = this.chosen = null;
     this.dial = dial;
     if (dial.track) this.lay(dial.track);
     Object.assign(this.auto, { textContent: dial.auto, title: dial.autoHelp, hidden: !dial.auto });
@@ -119,10 +120,21 @@ export class Slider {
     this.player.preview(notch);
   }
 
+  /**
+   * Offline, where no scene will come for it, show a notch as if it had been dragged to.
+   * @param {Notch} notch
+   */
+  take(notch) {
+    this.input.valueAsNumber = this.track?.notches.indexOf(notch) ?? 0;
+    this.say(notch.label, notch.outcome);
+    this.player.preview(notch);
+  }
+
   release() {
     const { held, dial, player } = this;
     [this.held, this.isPressed] = [null, false];
     if (!held) return;
+    this.chosen = held;
     if (held.alpha === dial.alpha) player.load(player.loaded, player.id); // no new scene will come
     if (held.alpha !== (this.sent ?? dial.alpha)) player.send({ alpha: held.alpha });
     this.sent = held.alpha;
@@ -136,7 +148,7 @@ export class Slider {
     [this.said, this.sent, this.wanted] = [typed, Number.NaN, null];
     if (!this.dial.track) return this.player.send({ alpha: typed });
     const alpha = Number(typed.replace(",", "."));
-    if (!(alpha > 0)) return this.say(this.player.notch?.label ?? this.dial.reading, "");
+    if (!(alpha > 0)) return this.say(this.chosen?.label ?? this.dial.reading, "");
     this.input.valueAsNumber = Math.round(positionOf(this.dial.track.notches, alpha));
     this.hold(this.input.valueAsNumber);
     this.release();

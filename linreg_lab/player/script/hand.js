@@ -27,6 +27,7 @@ export function costAt({ x, y, shift, scale }, theta) {
 export class HeldLine {
   cost = element("b");
   point = element("span");
+  ends = ENDS; // the one that is held comes first
 
   /**
    * @param {Player} player
@@ -92,14 +93,22 @@ export class HeldLine {
   }
 
   /**
-   * On the houses, the nearer end follows the pointer. On the contours, θ itself does.
+   * The nearer end is held until the next press, wherever the pointer goes.
+   * @param {number[]} point
+   */
+  grab([x]) {
+    const z = (x - this.spec.shift) / this.spec.scale;
+    this.ends = z < (ENDS[0] + ENDS[1]) / 2 ? ENDS : ENDS.toReversed();
+  }
+
+  /**
+   * On the houses, the end that is held follows the pointer. On the contours, θ itself does.
    * @param {Picture} picture
    * @param {number[]} point
    */
   drag(picture, [x, y]) {
     if (picture !== this.player.pictures[0]) return this.move([x, y]);
-    const z = (x - this.spec.shift) / this.spec.scale;
-    const [held, other] = z < (ENDS[0] + ENDS[1]) / 2 ? ENDS : ENDS.toReversed();
+    const [held, other] = this.ends;
     const slope = (y - this.heightAt(other)) / (held - other);
     this.move([y - slope * held, slope]);
   }

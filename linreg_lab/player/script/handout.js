@@ -39,25 +39,38 @@ export async function openHandout(host, packed) {
   document.head.append(element("script", {}, handout.plotly));
   const [sheets, variants] = [element("select"), element("select")];
   const [note, verdict] = [element("p", { class: "notice answer" }), element("p")];
+  const question = element("p", { class: "notice" });
   /** @type {PlayerRoot} */
   const root = element("div", { class: "linreg-player" });
   const reveal = element("button", { type: "button", onclick: answer }, handout.reveal);
   const choices = [labelled(handout.sheetLabel, sheets), labelled(handout.variantLabel, variants)];
-  host.append(element("div", { class: "choices" }, ...choices, reveal), note, verdict, root);
+  host.append(element("div", { class: "choices" }, ...choices, reveal));
+  host.append(question, note, verdict, root);
 
-  /** @param {boolean} isHidden */
-  function hide(isHidden) {
+  /**
+   * The player is loaded again, at the α that its slider has.
+   * @param {boolean} isHidden
+   */
+  async function hide(isHidden) {
+    const wasHidden = host.classList.contains("hides-answers");
     host.classList.toggle("hides-answers", isHidden);
     reveal.hidden = !isHidden;
+    const { player } = root;
+    if (!player || wasHidden === isHidden) return;
+    await player.load(player.loaded, player.id);
+    if (player.slider?.chosen) player.slider.take(player.slider.chosen);
   }
-  function answer() {
-    hide(false);
+
+  async function answer() {
+    await hide(false);
     root.player?.start();
   }
-  function send() {
-    hide(handout.hidesAnswers);
+
+  async function send() {
+    await hide(handout.hidesAnswers);
     if (root.player?.notch) root.player.start();
   }
+
   function showVariant() {
     const [i, j] = [sheets.selectedIndex, variants.selectedIndex];
     const variant = handout.sheets[i].variants[j];
@@ -65,7 +78,11 @@ export async function openHandout(host, packed) {
     verdict.textContent = variant.verdict;
     verdict.dataset.meanwhile = variant.meanwhile;
     verdict.hidden = !variant.verdict;
-    hide(handout.hidesAnswers && !variant.scene.includes('"hand":{'));
+    const isHidden = handout.hidesAnswers && !variant.scene.includes('"hand":{');
+    host.classList.toggle("hides-answers", isHidden);
+    reveal.hidden = !isHidden;
+    question.textContent = handout.sheets[i].question;
+    question.hidden = !question.textContent;
     history.replaceState(null, "", `#${i + 1}-${j + 1}`); // for a reload, or a link to this sheet
     show(root, window.Plotly, variant.scene, `${i}-${j}`, { send });
   }

@@ -5,6 +5,7 @@ import { Controls, listenForKeys } from "./controls.js";
 import { Slider, withNotch } from "./dial.js";
 import { element, parseScene, readTheme } from "./format.js";
 import { HeldLine } from "./hand.js";
+import { asQuestion } from "./question.js";
 import { Figures, table } from "./readout.js";
 import { Timeline } from "./timeline.js";
 
@@ -78,13 +79,15 @@ export class Player {
   }
 
   /**
-   * @param {Scene} scene
+   * @param {Scene} whole
    * @param {string} id
    */
-  async load(scene, id) {
-    const isRetold = JSON.stringify(this.scene.text) !== JSON.stringify(scene.text);
+  async load(whole, id) {
+    const isRetold = JSON.stringify(this.scene.text) !== JSON.stringify(whole.text);
+    const scene = this.isHidden ? asQuestion(whole) : whole;
     this.halt();
-    this.scene = this.loaded = scene;
+    this.scene = scene;
+    this.loaded = whole;
     this.id = id;
     this.notch = null;
     this.timeline = new Timeline(scene.steps ?? [0], scene.seconds, this.isLogPace);
@@ -110,7 +113,7 @@ export class Player {
     const rendered = this.render();
     this.draw();
     await rendered;
-    if (scene !== this.loaded || this.listeners.signal.aborted) return;
+    if (whole !== this.loaded || this.listeners.signal.aborted) return;
     this.root.dataset.scene = id;
     if (this.notch) return;
     if (scene.isInTurns && !this.preferences.wasShown) {
@@ -120,10 +123,12 @@ export class Player {
     this.start();
   }
 
+  get isHidden() {
+    return Boolean(this.root.closest(".hides-answers"));
+  }
+
   start() {
-    const isGuessed = this.root.closest(".hides-answers") && !this.notch; // it waits to be asked
-    if (isGuessed) this.timeline.share = 0;
-    if (this.scene.steps && !isCalm() && !isGuessed) this.play();
+    if (this.scene.steps && !isCalm()) this.play();
     else this.draw();
   }
 
@@ -142,7 +147,7 @@ export class Player {
    * @param {Notch} notch
    */
   preview(notch) {
-    if (!this.slider?.track) return;
+    if (!this.slider?.track || this.isHidden) return;
     const isFirst = !this.notch;
     this.halt();
     this.notch = notch;
@@ -156,7 +161,7 @@ export class Player {
 
   /** @returns {Axes} */
   get axes() {
-    return { ...this.scene.axes, ...this.preferences };
+    return { ...this.scene.axes, ...(this.isHidden ? {} : this.preferences) };
   }
 
   get isLogPace() {
@@ -202,12 +207,12 @@ export class Player {
 
   draw() {
     for (const picture of this.pictures) picture.draw();
-    if (!this.controls) return;
     const { timeline, isPlaying } = this;
-    this.controls.show();
-    if (!this.notch) this.figures?.show(timeline, !isPlaying);
     this.root.toggleAttribute("data-previewing", Boolean(this.notch));
     if (this.slider) tellPage(this.notch ? "previewing" : timeline.isAtEnd ? "" : "unfinished");
+    if (!this.controls) return;
+    this.controls.show();
+    if (!this.notch) this.figures?.show(timeline, !isPlaying);
     if (this.scene.isInTurns) {
       this.table?.querySelectorAll("tr").forEach((row, i) => {
         row.style.visibility = timeline.moment >= i - 0.25 ? "" : "hidden";

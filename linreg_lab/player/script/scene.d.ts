@@ -201,6 +201,7 @@ export interface Variant {
 export interface Sheet {
   label: string;
   note: string;
+  question: string;
   variants: Variant[];
 }
 

@@ -1,0 +1,44 @@
+// A scene with its answer taken out, for a class that is to guess first.
+
+/** @import { Chart, Scene } from "./scene.js" */
+
+/**
+ * Only the start is left, on axes that are the same however the run goes.
+ * @param {Scene} scene
+ * @returns {Scene}
+ */
+export function asQuestion(scene) {
+  const charts = scene.fitChart ? [scene.charts[0], scene.fitChart] : scene.charts;
+  return {
+    ...scene,
+    charts: charts.map(withoutAnswer),
+    fitChart: null,
+    steps: null,
+    table: null,
+    readout: null,
+    axes: { cost: "linear", logTime: false },
+  };
+}
+
+/**
+ * A trace or an annotation that is named "answer" goes too.
+ * @param {Chart} chart
+ * @returns {Chart}
+ */
+function withoutAnswer(chart) {
+  const curves = chart.curves
+    .filter((curve) => !curve.isGhost)
+    .map((curve) => ({ ...curve, label: "", steps: curve.steps.slice(0, 1) }));
+  const start = Math.max(...curves.map((curve) => curve.costs[0]));
+  const range = [-0.08 * start, 1.35 * start];
+  /** @param {{ meta?: string, name?: string }} part */
+  const isKept = ({ meta, name }) => (meta ?? name) !== "answer";
+  return {
+    ...chart,
+    alt: chart.title,
+    curves,
+    cost: chart.cost && { ...chart.cost, last: 10, linear: range },
+    data: chart.data.filter(isKept),
+    layout: { ...chart.layout, annotations: (chart.layout.annotations ?? []).filter(isKept) },
+  };
+}
