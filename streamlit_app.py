@@ -1,5 +1,11 @@
-"""The entry script. It only routes; the pages are in pages/."""
+"""The entry script. Streamlit imports it once to find `app`, and then runs it for every click."""
 
-from linreg_lab.shell import visit
+import streamlit as st
 
-visit.run()
+from linreg_lab.shell import host, server, visit
+
+if __name__ == "__main__":
+    visit.run()
+else:
+    host.prepare_process()
+    app = st.App(__file__, middleware=server.MIDDLEWARE, lifespan=server.lifespan)

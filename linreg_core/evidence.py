@@ -25,11 +25,19 @@ class Evidence:
 
     @classmethod
     def maximise(
-        cls, data: Reduction, groups: Ints, start: Floats | None = None, rounds: int = ROUNDS
+        cls,
+        data: Reduction,
+        groups: Ints,
+        start: Floats | None = None,
+        rounds: int = ROUNDS,
+        least_spans: Floats | float = 0.0,
     ) -> "Evidence":
-        """By MacKay's fixed point. `groups` numbers each column's group; −1 leaves a column out."""
+        """By MacKay's fixed point. `groups` numbers each column's group; −1 leaves a column out.
+
+        A column counts as spanning at least its `least_spans`.
+        """
         used, spans = np.flatnonzero(groups >= 0), (data.maximum - data.minimum)[:-1]
-        spans, groups = np.where(spans > 0, spans, 1.0), groups[used]
+        spans, groups = np.where(spans > 0, np.maximum(spans, least_spans), 1.0), groups[used]
         X, y = data.factor[1:, 1 + used] / spans[used], data.factor[1:, -1]
         gram, moments = X.T @ X, y @ X
         lambdas = np.full(groups.max() + 1, START) if start is None else start

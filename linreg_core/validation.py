@@ -74,7 +74,7 @@ class ErrorRange:
         """
         if len(actual) < FEWEST_FOR_RANGE:
             return None
-        cheapest = float(actual[actual != 0].min())
+        cheapest = _blurred(float(actual[actual != 0].min()), np.floor)
         centre, unit = _centre_and_unit(estimates, cheapest)
         power = _growth(np.abs(actual - centre), unit)
         errors = (actual - centre) / unit**power
@@ -84,7 +84,7 @@ class ErrorRange:
         if cheapest <= 0:
             return cls(middles, below, above, cheapest)
         first, last = (min(float(end), float(actual.max())) for end in (centre.min(), centre.max()))
-        knots = np.sort(np.geomspace(first, last, KNOTS))
+        knots = np.sort(np.geomspace(_blurred(first, np.floor), _blurred(last, np.ceil), KNOTS))
         below, above = (np.interp(knots, middles, e) * knots ** (power - 1) for e in (below, above))
         return cls(knots, np.maximum(below, LOWEST - 1), above, cheapest)
 
@@ -111,6 +111,13 @@ def widened(
         lower = estimates - np.hypot(estimates - low, reach)
         lower = np.where(low > 0, np.maximum(lower, low / 10), lower)
         return lower, estimates + np.hypot(high - estimates, reach)
+
+
+def _blurred(price: float, outwards: np.ufunc) -> float:
+    """Move a price by up to a fifth, to a step that is no round sum. A saved model then holds no
+    single sale's."""
+    steps = outwards(4 * np.log2(abs(price)) - 0.5) + 0.5
+    return float(np.sign(price) * 2 ** (steps / 4))
 
 
 def _centre_and_unit(estimates: Floats, cheapest: float) -> tuple[Floats, Floats]:

@@ -1,9 +1,9 @@
 """Files on disk, for the command and for notebooks. A page never touches one."""
 
 import os
+import secrets
 import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from linreg_core import DataError
 from linreg_lab.model import saved
@@ -32,39 +32,46 @@ def read_model(name: Name) -> Appraiser:
 
 
 def write_model(name: Name, appraiser: Appraiser) -> None:
-    """Whatever happens meanwhile, the file is afterwards the old model or the new one."""
+    """Save a model. A file that holds anything else is never replaced."""
     saved.load(model := saved.save(appraiser))
     path = Path(name)
+    if os.path.isfile(path) and path.stat().st_size:  # noqa: PTH113  # which never raises
+        try:
+            read_model(path)
+        except DataError as error:
+            raise DataError(
+                "{name} does not open as a saved model, so it is not replaced.", name=path
+            ) from error
+    _write(path, model)
+
+
+def write_page(name: Name, page: bytes) -> None:
+    """Save a page of HTML. Its ending is checked, or a slip could replace the file to price."""
+    if Path(name).suffix.lower() not in (".html", ".htm"):
+        raise DataError("This is HTML, so give a name that ends in .html, not {name}.", name=name)
+    _write(Path(name), page)
+
+
+def _write(path: Path, data: bytes) -> None:
+    """Write a file so that, whatever happens meanwhile, it is afterwards the old one or the new.
+
+    The draft is made beside it, as any file would be, and so gets the folder's usual permissions.
+    """
     try:
         if path.exists() and not path.is_file():  # such as a pipe
-            path.write_bytes(model)
+            path.write_bytes(data)
             return
-        if (is_there := path.exists()) and path.stat().st_size:
-            try:
-                read_model(path)
-            except DataError as error:
-                raise DataError(
-                    "{name} does not open as a saved model, so it is not replaced.", name=path
-                ) from error
-        path = path.resolve()
-        with TemporaryDirectory(prefix=".linreg-lab-", dir=path.parent) as folder:
-            with (draft := Path(folder, path.name)).open("wb") as file:
-                file.write(model)
+        final = path.resolve()
+        draft = final.with_name(f".linreg-lab-{secrets.token_hex(8)}")
+        try:
+            with draft.open("xb") as file:
+                if final.exists():
+                    shutil.copymode(final, draft)
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            if is_there:
-                shutil.copymode(path, draft)
-            draft.replace(path)
+            draft.replace(final)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise DataError("Cannot write {name}: {cause}.", name=path, cause=error.strerror) from error
-
-
-def write_sheets(name: Name, page: bytes) -> None:
-    if Path(name).suffix.lower() not in (".html", ".htm"):  # such as the file to price, by a slip
-        raise DataError(
-            "Sheets are HTML, so give a name that ends in .html, not {name}.", name=name
-        )
-    try:
-        Path(name).write_bytes(page)
-    except OSError as error:
-        raise DataError("Cannot write {name}: {cause}.", name=name, cause=error.strerror) from error

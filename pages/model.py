@@ -21,8 +21,9 @@ if workspace.hides_answer:
 with st.container(gap="xsmall"):
     measure = partial(workspace.desk.history.validation, trial)
     validation = wait_for(measure, _("Measuring errors on held-out rows…"))
-    controls.verdict_row(workspace, trial, validation)
+    saving = controls.verdict_row(workspace, trial, validation)
     kinds = st.container(key="kinds")  # filled last, as it takes the longest
 sections.show(workspace, trial, validation)
 with kinds:
     controls.improvement(workspace, trial)
+controls.save_button(trial, saving)

@@ -5,13 +5,14 @@ import io
 import os
 import re
 import runpy
+import signal
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from linreg_core import DataError
-from linreg_lab.waiting import one_thread_each
-
+INTERRUPTED = 130  # the exit status that shells expect
 USAGE = """\
 usage: linreg-lab [FILE] [STREAMLIT FLAGS]  start the dashboard; every visitor begins on FILE
        linreg-lab fit FILE [OPTIONS]        fit without a browser; see linreg-lab fit --help
@@ -23,34 +24,66 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(USAGE)
+        return 0
     try:
-        if arguments[:1] in (["fit"], ["predict"]):
+        with _leaving_at_once():
+            from linreg_core import DataError
             from linreg_lab.command.fit_file import fit
             from linreg_lab.command.predict_file import predict
-
-            one_thread_each()
-            with suppress(BrokenPipeError):
-                print(
-                    printable((fit if arguments[0] == "fit" else predict)(arguments[1:])),
-                    flush=True,
-                )
-        elif arguments[:1] in (["-h"], ["--help"]):
-            print(USAGE)
-        elif arguments and not arguments[0].startswith("-"):
-            open_for_everyone(Path(arguments[0]))
-            serve(arguments[1:])
-        else:
-            serve(arguments)
-    except DataError as error:
-        print("linreg-lab:", printable(" ".join(str(error).split())), file=sys.stderr)
-        return 2
+            from linreg_lab.waiting import one_thread_each
+        try:
+            if arguments[:1] in (["fit"], ["predict"]):
+                one_thread_each()
+                _print((fit if arguments[0] == "fit" else predict)(arguments[1:]))
+            elif arguments and not arguments[0].startswith("-"):
+                open_for_everyone(Path(arguments[0]))
+                serve(arguments[1:])
+            else:
+                serve(arguments)
+        except DataError as error:
+            return _fail(str(error))
     except KeyboardInterrupt:
-        print("linreg-lab: Interrupted.", file=sys.stderr)
-        return 130
+        return _fail("Interrupted.", INTERRUPTED)
     except MemoryError:
-        print("linreg-lab: Out of memory. Try fewer rows or features.", file=sys.stderr)
-        return 2
+        return _fail("Out of memory. Try fewer rows or features.")
     return 0
+
+
+def _fail(reason: str, status: int = 2) -> int:
+    with suppress(OSError):
+        print("linreg-lab:", printable(" ".join(reason.split())), file=sys.stderr, flush=True)
+    return status
+
+
+@contextmanager
+def _leaving_at_once() -> Iterator[None]:
+    """Make Ctrl-C end the process. In a library's import it would become some other error."""
+
+    def leave(_signal: int, _frame: object) -> None:
+        os._exit(_fail("Interrupted.", INTERRUPTED))
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    usual = signal.signal(signal.SIGINT, leave)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _print(result: str) -> None:
+    """A reader that has seen enough, such as `head`, is no failure. A full disk is."""
+    from linreg_core import DataError
+
+    try:
+        print(printable(result), flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting would try again
+        if not isinstance(error, BrokenPipeError):
+            raise DataError(f"Cannot write the result: {error.strerror}.") from error
 
 
 def printable(text: str) -> str:
@@ -59,6 +92,7 @@ def printable(text: str) -> str:
 
 
 def open_for_everyone(path: Path) -> None:
+    from linreg_core import DataError
     from linreg_lab import served
     from linreg_lab.files import contents
 
@@ -85,4 +119,4 @@ def serve(flags: list[str]) -> None:
     package = Path(__file__).resolve().parents[1]
     site = package / "_site" if (package / "_site").is_dir() else package.parent
     sys.argv = ["streamlit", "run", str(site / "streamlit_app.py"), *flags, *host_flags(flags)]
-    runpy.run_module("linreg_lab.shell.host", run_name="__main__")
+    runpy.run_module("streamlit", run_name="__main__")

@@ -68,9 +68,9 @@ def fit(arguments: list[str]) -> str:
         else summary.as_text()
     )
     if given.save:  # last, so that a command that fails leaves the old model
+        write_model(given.save, trial.fit.shareable)
         if exposure := about_saving(trial.fit):
             print("linreg-lab:", printable(exposure), file=sys.stderr, flush=True)
-        write_model(given.save, trial.fit.appraiser)
     return result
 
 

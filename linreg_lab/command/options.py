@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from linreg_core import DataError
 from linreg_lab.exports.sheet import sheets
-from linreg_lab.files import write_sheets
+from linreg_lab.files import write_page
 from linreg_lab.model import parameters
 from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design, settled_by
@@ -56,7 +56,7 @@ def valuations(
         return []
     found = Valuation.of_rows(appraiser, design, priced)
     if given.sheet_out:
-        write_sheets(given.sheet_out, sheets(found))
+        write_page(given.sheet_out, sheets(found))
     return found if given.explain else []
 
 

@@ -6,10 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from linreg_core.arrays import Floats, Mask
+from linreg_core.arrays import Floats, Ints, Mask
 from linreg_lab.model import names, timing
+from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.fit import Fit
+from linreg_lab.model.to_price import PricedRows
 from linreg_lab.model.variables import BLANK, Category
+from linreg_lab.reading.columns import Column
+from linreg_lab.reading.table import Table
 
 FEWEST = 20  # houses of a segment
 BANDS = 5
@@ -18,7 +22,7 @@ FEWEST_IN_PERIOD, MOST_PERIODS = 10, 60
 
 @dataclass(frozen=True)
 class Segment:
-    """Some of the held-out houses: those of one level, or with estimates between two ends."""
+    """Some of the tested houses: those of one level, or with estimates between two ends."""
 
     label: str | tuple[float, float]
     houses: int
@@ -27,45 +31,72 @@ class Segment:
     covered: float | None  # the share within their 90% range
 
 
-def district_column(fit: Fit) -> str | None:
-    """One that says where a house is; failing that, the weightiest category."""
-    design = fit.design
-    categories = [n for n in fit.by_influence if isinstance(design.encoder.variables[n], Category)]
-    postcodes = filter(names.is_postcode, design.table.names)
-    found = [*fit.place[2:], *postcodes, *categories]
-    return next((name for name in found if design.table.kind(name) == "category"), None)
+def district_column(appraiser: Appraiser, table: Table) -> str | None:
+    """Find a column that says where a house is; failing that, the weightiest category."""
+    variables = appraiser.encoder.variables
+    categories = [n for n in appraiser.by_influence if isinstance(variables[n], Category)]
+    found = [*appraiser.place[2:], *filter(names.is_postcode, table.names), *categories]
+    return next((name for name in found if name in table and table.kind(name) == "category"), None)
 
 
-def segments(fit: Fit) -> tuple[list[Segment], list[Segment]]:
-    """By district and by band, each with the worst first. Bands are of the estimate: by the price,
-    dear houses would look underpriced even to a perfect model."""
-    if not (found := fit.validation):
-        return [], []
-    estimates, actual, errors = found.out_of_fold, found.actual, found.errors
-    is_in = None
-    if found.range:
-        low, high = found.range.around(estimates)
-        is_in = (low <= actual) & (actual <= high)
+class Segments(NamedTuple):
+    """Errors by district and by band, each with the worst first. Bands are of the estimate: by the
+    price, dear houses would look underpriced even to a perfect model."""
 
-    def segment(label: str | tuple[float, float], at: Mask) -> Segment:
-        ratio = float(np.median(estimates[at] / actual[at])) if (actual[at] > 0).all() else None
-        covered = None if is_in is None else float(is_in[at].mean())
-        return Segment(label, int(at.sum()), float(errors[at].mean()), ratio, covered)
+    district: str | None
+    districts: list[Segment]
+    bands: list[Segment]
 
-    districts = []
-    if name := district_column(fit):
-        codes, levels = (
-            (column := fit.design.table[name]).values[found.rows].astype(int),
-            column.levels,
+    @classmethod
+    def held_out(cls, fit: Fit) -> "Segments":
+        if not (found := fit.validation):
+            return cls(None, [], [])
+        none = np.full(len(found.rows), np.nan)
+        ends = found.range.around(found.out_of_fold) if found.range else (none, none)
+        name = district_column(fit.appraiser, table := fit.design.table)
+        district = table[name] if name else None
+        return cls._of(district, found.rows, found.out_of_fold, found.actual, ends)
+
+    @classmethod
+    def given(cls, appraiser: Appraiser, priced: PricedRows) -> "Segments":
+        """For a file to price that has prices of its own."""
+        if priced.prices is None or not priced.scored:
+            return cls(None, [], [])
+        found = priced.estimates
+        at = np.flatnonzero(~np.isnan(priced.prices + found.price))
+        name = district_column(appraiser, priced.table)
+        district = priced.table[name] if name else None
+        return cls._of(district, priced.rows[at], *priced.scored, (found.low[at], found.high[at]))
+
+    @classmethod
+    def _of(
+        cls,
+        district: Column | None,
+        rows: Ints,
+        estimates: Floats,
+        actual: Floats,
+        ends: tuple[Floats, Floats],
+    ) -> "Segments":
+        errors, has_range = np.abs(estimates - actual), ~np.isnan(ends[0])
+        is_in = (ends[0] <= actual) & (actual <= ends[1])
+
+        def segment(label: str | tuple[float, float], at: Mask) -> Segment:
+            ratio = float(np.median(estimates[at] / actual[at])) if (actual[at] > 0).all() else None
+            covered = float(is_in[at & has_range].mean()) if has_range[at].any() else None
+            return Segment(label, int(at.sum()), float(errors[at].mean()), ratio, covered)
+
+        districts, bands = list[Segment](), list[Segment]()
+        if district:
+            codes = district.values[rows].astype(int)
+            common = np.flatnonzero(np.bincount(codes) >= FEWEST)
+            districts = [segment(district.levels[code] or BLANK, codes == code) for code in common]
+        if (count := min(BANDS, len(actual) // FEWEST)) > 1 and np.ptp(estimates):
+            edges = np.unique(np.quantile(estimates, np.linspace(0, 1, count + 1)))
+            band = edges[1:-1].searchsorted(estimates)
+            bands = [segment((edges[j], edges[j + 1]), band == j) for j in np.unique(band)]
+        return cls(
+            district.name if district else None, _worst_first(districts), _worst_first(bands)
         )
-        common = np.flatnonzero(np.bincount(codes) >= FEWEST)
-        districts = [segment(levels[code] or BLANK, codes == code) for code in common]
-    bands = []
-    if (count := min(BANDS, len(actual) // FEWEST)) > 1:
-        ends = np.unique(np.quantile(estimates, np.linspace(0, 1, count + 1)))
-        band = ends[1:-1].searchsorted(estimates)
-        bands = [segment((ends[j], ends[j + 1]), band == j) for j in np.unique(band)]
-    return _worst_first(districts), _worst_first(bands)
 
 
 def _worst_first(found: list[Segment]) -> list[Segment]:
@@ -97,11 +128,9 @@ def market(fit: Fit) -> tuple[Floats, Floats] | None:
 
 
 class Trust(NamedTuple):
-    district: str | None
-    districts: list[Segment]
-    bands: list[Segment]
+    segments: Segments
     market: tuple[Floats, Floats] | None
 
     @classmethod
     def of(cls, fit: Fit) -> "Trust":
-        return cls(district_column(fit), *segments(fit), market(fit))
+        return cls(Segments.held_out(fit), market(fit))

@@ -10,7 +10,7 @@ from linreg_lab.model.settings import Changes, Settings
 from linreg_lab.model.suspects import Suspects
 from linreg_lab.reading.table import Table
 
-Kind = Literal["placeholders", "nominal", "filter", "wild lines", "relisted", "lines"]
+Kind = Literal["placeholders", "nominal", "filter", "wild lines", "shared", "relisted", "lines"]
 
 
 @dataclass(frozen=True)
@@ -65,11 +65,13 @@ def steps(table: Table, settings: Settings, suspects: Suspects) -> list[Step]:
         found.append(filtering("nominal", False, [nominal], [*model.filters, nominal]))
 
     dropped, wild = set(model.dropped_lines), set(suspects.wild_lines)
-    again = set(suspects.relisted_lines)
+    again, shared = set(suspects.relisted_lines), set(suspects.shared_lines)
     groups: list[tuple[Kind, bool, set[int]]] = [
         ("wild lines", True, dropped & wild),
         ("relisted", True, dropped & again),
-        ("lines", True, dropped - wild - again),
+        ("shared", True, dropped & shared),
+        ("lines", True, dropped - wild - again - shared),
+        ("shared", False, shared - dropped),
         ("wild lines", False, wild - dropped),
     ]
     for kind, is_applied, lines in groups:

@@ -13,7 +13,7 @@ from linreg_core.ratios import Study
 from linreg_core.validation import Scores
 from linreg_lab.checking import views as checking_views
 from linreg_lab.checking.check import Check
-from linreg_lab.explaining import trust
+from linreg_lab.explaining.trust import Segments
 from linreg_lab.explaining.views import errors as explaining_errors
 from linreg_lab.explaining.views import remarks
 from linreg_lab.explaining.views import trust as trust_views
@@ -91,7 +91,9 @@ class Summary:
         if scores := scores_as_data(trial.fit, self.priced):
             data["scores"] = scores
         if trial.fit.validation:
-            data["segments"] = segments_as_data(trial.fit)
+            data["segments"] = segments_as_data(Segments.held_out(trial.fit))
+        if self.priced and self.priced.scored:
+            data["given_segments"] = segments_as_data(Segments.given(trial.appraiser, self.priced))
         return data
 
     def as_text(self) -> str:
@@ -124,7 +126,7 @@ class Summary:
         if trial.fit.later:
             parts.append(house.tested(trial.fit.appraiser))
         if self.priced:
-            parts.append(_prices(self.priced, self.valuations))
+            parts.append(_prices(trial.appraiser, self.priced, self.valuations))
         return _joined(parts, self._notes())
 
     def _gains(self) -> list[tuple[str, Gain]]:
@@ -173,35 +175,38 @@ def scores_as_data(fit: Fit | None, priced: PricedRows | None) -> dict[str, dict
     return found | ({"given": scored(*priced.scored)} if priced and priced.scored else {})
 
 
-def segments_as_data(fit: Fit) -> list[dict[str, Any]]:
+def segments_as_data(found: Segments) -> list[dict[str, Any]]:
     return [
         {"by": by, **asdict(each), "label": trust_views.segment_label(each)}
-        for by, found in zip(
-            (trust.district_column(fit), "estimate"), trust.segments(fit), strict=True
-        )
-        for each in found
+        for by, segments in ((found.district, found.districts), ("estimate", found.bands))
+        for each in segments
     ]
 
 
 def prices_as_data(
     appraiser: Appraiser, priced: PricedRows, valuations: Sequence[Valuation]
 ) -> dict[str, Any]:
-    return {
+    data: dict[str, Any] = {
         "target": appraiser.target.name,
         "features": list(appraiser.encoder.variables),
         "notes": _price_notes(appraiser, priced),
         "predictions": _predictions(priced, valuations),
-    } | ({"scores": scores_as_data(None, priced)} if priced.scored else {})
+    }
+    if priced.scored:
+        data["scores"] = scores_as_data(None, priced)
+        data["given_segments"] = segments_as_data(Segments.given(appraiser, priced))
+    return data
 
 
 def prices_as_text(
     appraiser: Appraiser, priced: PricedRows, valuations: Sequence[Valuation]
 ) -> str:
-    return _joined([_prices(priced, valuations)], _price_notes(appraiser, priced))
+    return _joined([_prices(appraiser, priced, valuations)], _price_notes(appraiser, priced))
 
 
 def _predictions(priced: PricedRows, valuations: Sequence[Valuation]) -> object:
     frame = estimates.results(priced).astype(object)
+    frame = frame.rename(columns={estimates.SOLD_ABOVE: "over_estimate"})  # as the JSON has it
     rows = frame.where(frame.notna() & frame.ne(""), None).to_dict("records")
     for row, each in zip(rows, valuations, strict=False):
         if not math.isnan(each.price):
@@ -222,7 +227,7 @@ def _predictions(priced: PricedRows, valuations: Sequence[Valuation]) -> object:
     return rows
 
 
-def _prices(priced: PricedRows, valuations: Sequence[Valuation]) -> str:
+def _prices(appraiser: Appraiser, priced: PricedRows, valuations: Sequence[Valuation]) -> str:
     found = estimates.results(priced)
     rows = [
         [str(line), *("" if pd.isna(value) else number(value) for value in figures), note]
@@ -232,8 +237,9 @@ def _prices(priced: PricedRows, valuations: Sequence[Valuation]) -> str:
         _aligned(Grid([*found.columns[:-1], ""], rows), notes_last=True),
         estimates.about_given(priced),
     ]
-    if priced.scored and (study := Study.of(*priced.scored)):
-        parts.append(_aligned(trust_views.ratio_study(study)))
+    if priced.scored and (study := trust_views.ratio_study(*priced.scored)):
+        parts.append(_aligned(study))
+    parts += map(_aligned, trust_views.segment_tables(Segments.given(appraiser, priced)).values())
     for line, each in zip(found["line"], valuations, strict=False):
         if not math.isnan(each.price):
             steps = [[step.label, step.figure] for step in house.waterfall(each)]

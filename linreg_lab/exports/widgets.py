@@ -25,7 +25,7 @@ _MEDIA = {
 }
 
 
-def download(label: str, file_name: str, make: Callable[[], bytes | str]) -> None:
+def download(label: str, file_name: str, make: Callable[[], bytes | str], note: str = "") -> None:
     """The file is made only on a click, in another thread, which must know the language too."""
     context = copy_context()
     st.download_button(
@@ -33,6 +33,7 @@ def download(label: str, file_name: str, make: Callable[[], bytes | str]) -> Non
         lambda: context.copy().run(make),
         file_name,
         host.own_media_type(_MEDIA[file_name.rpartition(".")[2]]),
+        help=note or None,
         on_click="ignore",
         icon=":material/download:",
     )

@@ -24,13 +24,14 @@ from linreg_lab.model.variables import Category, Houses, Quantity, Source, Vocab
 from linreg_lab.reading.cells import is_currency_name
 from linreg_lab.reading.columns import Column
 
+MOST_YEARS_AHEAD = 1.0  # of the latest sale, for a house to get a range
 ABSURD = 100  # times dearer than the range's last knot, or cheaper than the cheapest house
 
 Unpriced = Literal["no model", "no values", "negative", "cut short", "absurd", "currency"]
 Concern = (
     Unpriced
     | Literal["unsupported", "slip", "outside", "filled", "unseen", "pooled", "filtered", "extreme"]
-    | Literal["no text", "likened", "contradiction"]
+    | Literal["no text", "likened", "contradiction", "unread", "too late"]
 )
 Flags = dict[tuple[Concern, str | None], Mask]  # by concern and column
 
@@ -115,8 +116,8 @@ class Appraiser:
         is_blank: Mask | None = None,
         columns: Mapping[str, Column] | None = None,
     ) -> Estimates:
-        """`is_blank` marks the houses of which nothing at all is known. `columns` has their cells
-        in the columns that were filtered on, as far as they are given."""
+        """`is_blank` marks the houses of which nothing at all is known. `columns` has their
+        cells, if they come from a file."""
         variables, count = self.encoder.variables, len(next(iter(houses.values())))
         price, low, high = np.full((3, count), np.nan)
         if self.model is None:
@@ -154,11 +155,16 @@ class Appraiser:
         flags |= {("slip", name): rows for name, rows in slips.items()}
         flags |= {("unsupported", name): blamed[:, j] & ~blank for j, name in enumerate(variables)}
         flags |= {key: rows & ~unpriced for key, rows in filtered.items() if key[0] == "filtered"}
+        unread = {n: each.is_unread for n, each in (columns or {}).items() if n in variables}
+        flags |= {("unread", name): rows for name, rows in unread.items()}
+        is_too_late = self._is_too_late(houses)
+        flags["too late", self.sold] = is_too_late & ~unpriced
         for (concern, name), applies in self._cautions(given, houses).items():
-            is_said = blank | unsupported | slips.get(name or "", False)
+            is_said = blank | slips.get(name or "", False) | unread.get(name or "", False)
+            is_said |= unsupported & (concern in ("outside", "extreme"))
             flags[concern, name] = applies & ~is_said & (~unpriced | (concern == "outside"))
         if self.range:
-            low, high = self.range.around(np.where(unsupported, np.nan, price))
+            low, high = self.range.around(np.where(unsupported | is_too_late, np.nan, price))
             doubt = np.broadcast_to(self._doubt(filled), count)
             if (some := (doubt > 0) & ~np.isnan(low)).any():
                 ends = price[some], low[some], high[some]
@@ -171,6 +177,12 @@ class Appraiser:
     def sold(self) -> str | None:
         """The date of sale, if that is one of its columns."""
         return timing.sold_among(self.encoder.variables)
+
+    def _is_too_late(self, houses: Houses) -> Mask:
+        """The errors behind a range were made on sales of the model's own time."""
+        if not self.sold:
+            return np.zeros(len(next(iter(houses.values()))), dtype=bool)
+        return np.asarray(houses[self.sold] > self.typical[self.sold] + MOST_YEARS_AHEAD)
 
     def completed(self, houses: Houses) -> Filled:
         """Cleaned, and with blanks filled from like houses, as of the latest sale."""

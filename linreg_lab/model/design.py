@@ -70,6 +70,7 @@ def check_decided(columns: Sequence[Column]) -> None:
 def kept_rows(table: Table, spec: ModelSpec) -> Mask:
     """Those that pass the filters, and whose lines were not dropped."""
     kept = ~np.isin(table.lines, spec.dropped_lines)
+    kept[table.extremes] = False
     for name, filters in by_column(spec.filters).items():
         check_decided([table[name]])
         kept &= passing(filters, table[name])

@@ -1,5 +1,6 @@
 """Which houses a model is about. A filter is parsed, never evaluated."""
 
+import math
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -29,6 +30,15 @@ class Filter:
     @classmethod
     def bound(cls, column: str, sign: str, value: float) -> "Filter":
         return cls(column, sign, shortest(value))
+
+    @classmethod
+    def between(cls, column: str, sign: str, low: float, high: float) -> "Filter":
+        """With the roundest value strictly between two cells, so that it gives neither away."""
+        middle = math.sqrt(low * high) if low > 0 else low + min((high - low) / 2, 1 - low)
+        rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 17))
+        return cls.bound(
+            column, sign, next((each for each in rounded if low < each < high), middle)
+        )
 
     def matches(self, column: Column) -> Mask:
         """A gap is outside every range."""

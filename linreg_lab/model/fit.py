@@ -1,11 +1,12 @@
 """The fitted model: a table, a spec and their minimum. It knows nothing of α."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from linreg_core import DataError, Model, Momentum, Problem, Reduction, Scaling, rates
-from linreg_core.arrays import Floats
+from linreg_core.arrays import Floats, Ints
 from linreg_core.bands import Bands
 from linreg_core.caches import Memo, once
 from linreg_core.exact import ExactFit
@@ -17,9 +18,9 @@ from linreg_core.sweep import best_momentum
 from linreg_core.validation import Scores
 from linreg_lab.model import geography
 from linreg_lab.model.appraiser import Appraiser, Tested
-from linreg_lab.model.copies import MOST_LISTINGS, has_lone_value, lone_houses
 from linreg_lab.model.design import Design, in_money
 from linreg_lab.model.encoder import Encoder
+from linreg_lab.model.exposure import exposed_rows
 from linreg_lab.model.filters import by_column
 from linreg_lab.model.likeness import Likeness
 from linreg_lab.model.outliers import is_count
@@ -29,7 +30,7 @@ from linreg_lab.model.terms import Shaped
 from linreg_lab.model.timing import Later
 from linreg_lab.model.typical import House, as_houses, typical_house
 from linreg_lab.model.validation import Validation, Validator
-from linreg_lab.model.variables import Category, Houses, Quantity, Source, Variable
+from linreg_lab.model.variables import Houses, Source
 
 
 class Change(NamedTuple):
@@ -119,7 +120,10 @@ class Fit:
 
     @once
     def later(self) -> Later | None:
-        return Later.of(self.basis.validator.design, self.problem) if self.basis.validator else None
+        validator, validation = self.basis.validator, self.validation
+        if not (validator and validation) or validation.is_spoiled:
+            return None
+        return Later.of(validator.design, self.problem)
 
     def validate(self) -> Scores:
         """The errors to expect on new houses."""
@@ -226,26 +230,22 @@ class Fit:
         return Change(*ends.tolist())
 
     @once
-    def exposing_columns(self) -> list[str]:
-        """Those with a model column in which one row alone differs. `support` holds that row."""
-        data, encoder = self.problem.data, self.design.encoder
-        spans = (data.maximum - data.minimum)[:-1]
-        if_lone = spans * np.sqrt(data.m - 1) / data.m  # the standard deviation
-        is_lone = (
-            (spans > 0)
-            & (not self.design.tuning)
-            & np.isclose(data.deviation[:-1], if_lone, rtol=1e-6, atol=0)
-        )
-        return [
-            name
-            for name, each in encoder.variables.items()
-            if is_lone[encoder.groups[name]].any() or self._has_lone_house(each)
-        ]
+    def exposed(self) -> Ints:
+        """The rows that this model would give away, if it were saved as it is."""
+        return exposed_rows(self.design, self.problem)
 
-    def _has_lone_house(self, of: Variable) -> bool:
-        """However often it is listed."""
-        design, name = self.design, of.source.name
-        table, target, rows = design.table, design.target, design.rows
-        if isinstance(of, Category) and min(of.counts) <= MOST_LISTINGS:
-            return bool(lone_houses(table, target, design.encoder.values(table, name, rows), rows))
-        return isinstance(of, Quantity) and has_lone_value(table, target, table[name], rows)
+    @once
+    def shareable(self) -> Appraiser:
+        """The model to save. Exposed rows say nothing of any other house, so it is fitted without
+        them, and keeps this fit's ranges."""
+        fit = self
+        while len(fit.exposed):
+            rows = np.setdiff1d(fit.design.rows, fit.exposed)
+            if len(rows) < self.design.m / 2:
+                raise DataError(
+                    "This model fits most of its sales exactly, so a saved file would give them "
+                    "away. Use fewer features, or more houses."
+                )
+            basis = Basis(fit.design.relearned(rows))
+            fit = basis.fit(self.problem.scaling.mode, self.problem.ridge)
+        return replace(fit.appraiser, range=self.appraiser.range, tested=self.appraiser.tested)

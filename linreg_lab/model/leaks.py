@@ -21,6 +21,7 @@ MOST_ROWS, MOST_PAIRED, MOST_PRICES = 300, 40, 3
 # A column is computed from others if they give it back in this share of the rows, to its last digit
 # or to 1%. Any cell may be mistyped, so no test asks for all the rows.
 MOST = 0.75
+SOME, SPIKE = 0.2, 4  # or in this share, if they lie so many times as densely as the near misses
 LEAST_TOLERANCE, MOST_TOLERANCE = 0.01, 0.05
 # The scatter of a column's ratio to the target, as a share of the target's own scatter. Another
 # price stays within LOOSE if it is named as money, and otherwise within TIGHT; a fee within CLOSE.
@@ -30,6 +31,9 @@ MOST_RATES = 5  # of a tax that differs by district
 
 
 def named_leak(column: Column, target: Column) -> Message | None:
+    """Judge a column by its name. Both columns are of the same rows."""
+    if names.is_index(column.name) or _is_a_flag(column, target):
+        return None
     is_priced = names.is_price(target.name) or target.is_money
     mentions_target = names.mentions(column.name, target.name) and not _is_size(column)
     is_per_unit = column.is_money and "/" in column.unit and not is_periodic(column.unit)
@@ -38,6 +42,16 @@ def named_leak(column: Column, target: Column) -> Message | None:
     if is_priced and names.is_price(column.name):
         return OTHER_PRICE if column.kind == "number" else FROM_TARGET
     return FROM_TARGET if mentions_target else None
+
+
+def _is_a_flag(column: Column, target: Column) -> bool:
+    """Two values whose prices overlap, so that neither is a band of the price."""
+    known = ~(column.is_gap | target.is_gap)
+    values, prices = column.values[known], target.values[known]
+    if len(np.unique(values)) != 2:
+        return False
+    one, other = (prices[(values == values[0]) == side] for side in (True, False))
+    return bool(one.min() < other.max() and other.min() < one.max())
 
 
 def leaks(
@@ -68,7 +82,7 @@ def leaks(
         ):
             others = prices[:MOST_PRICES] if price is target else []
             for rate, other in _rates(paired, others, price.values[rows], rows):
-                if not is_homework or _is_size(other):
+                if (not is_homework or _is_size(other)) and not names.is_index(rate.name):
                     found[rate.name] = FROM_TARGET
     return found
 
@@ -140,24 +154,48 @@ def _rates(
     rounding = np.array([_last_digit(each) / 2 / each for each in values])
     for j, k, sign in _proportional_pairs(logs, log_y):
         rest = log_y - logs[j] - sign * logs[k]
-        misses = np.abs(rest - np.nanmedian(rest))[known := ~np.isnan(rest)]
+        known = ~np.isnan(rest)
+        misses = np.abs(rest[known] - _densest(rest)[0])
         # The rate is what was rounded: the coarser if that shows, and otherwise the finer.
-        likeness = {}
+        ranks = {}
         for i in (i for i in ((j, k) if sign > 0 else (k,)) if i < len(columns)):
-            share = np.mean(misses <= rounding[i, known].clip(LEAST_TOLERANCE, MOST_TOLERANCE))
-            likeness[i] = not _is_size(every[i]), round(share, 1), -np.nanmedian(rounding[i]), share
-        if any(each[-1] > MOST for each in likeness.values()):
-            rate = max(likeness, key=likeness.__getitem__)
+            share = _exact_share(misses / rounding[i, known].clip(LEAST_TOLERANCE, MOST_TOLERANCE))
+            ranks[i] = not _is_size(every[i]), round(share, 1), -np.nanmedian(rounding[i]), share
+        if any(each[-1] for each in ranks.values()):
+            rate = max(ranks, key=ranks.__getitem__)
             yield every[rate], every[j + k - rate]
+
+
+def _exact_share(misses: Floats) -> float:
+    """The share of the rows that miss by under 1, or 0 if chance could put so many there.
+
+    It could not if they are most of the rows, or many times as dense as those just beside them.
+    """
+    exact, beside = np.count_nonzero(misses <= 1), np.count_nonzero((misses > 1) & (misses <= 3))
+    is_spike = exact >= max(SOME * len(misses), 2 * FEWEST_KNOWN, SPIKE * beside / 2)
+    return exact / len(misses) if is_spike or exact > MOST * len(misses) else 0.0
+
+
+def _densest(values: Floats) -> tuple[Floats, Floats]:
+    """The middle and the width of the shortest stretch that holds some of each row's values."""
+    ordered, known = np.sort(values), np.count_nonzero(~np.isnan(values), axis=-1, keepdims=True)
+    reach = np.maximum(SOME * known, np.minimum(2 * FEWEST_KNOWN, MOST * known)).astype(int)
+    ends = np.arange(values.shape[-1]) + reach
+    highs = np.take_along_axis(ordered, np.minimum(ends, values.shape[-1] - 1), -1)
+    widths = np.where((ends < known) & (known >= FEWEST_KNOWN), highs - ordered, np.inf)
+    best = widths.argmin(axis=-1, keepdims=True)
+    low, width = (np.take_along_axis(each, best, -1)[..., 0] for each in (ordered, widths))
+    return low + width / 2, width
 
 
 def _proportional_pairs(logs: Floats, y: Floats) -> Iterator[tuple[int, int, int]]:
     """Those whose product (1) or ratio (−1) follows `y` far more closely than either by itself."""
-    alone = np.minimum(_spread(y - logs), _spread(y))
+    alone = np.minimum(_densest(y - logs)[1], _densest(y)[1])
     for j, rest in enumerate(y - logs):
-        products = np.flatnonzero(_spread(rest - logs[:j]) < np.minimum(alone[j], alone[:j]) / 3)
-        yield from ((j, int(k), 1) for k in products)
-        yield from ((j, int(k), -1) for k in np.flatnonzero(_spread(rest + logs) < alone[j] / 3))
+        is_product = _densest(rest - logs[:j])[1] < np.minimum(alone[j], alone[:j]) / 3
+        yield from ((j, int(k), 1) for k in np.flatnonzero(is_product))
+        is_ratio = _densest(rest + logs)[1] < alone[j] / 3
+        yield from ((j, int(k), -1) for k in np.flatnonzero(is_ratio))
 
 
 def _last_digit(values: Floats) -> float:

@@ -40,6 +40,7 @@ class Usual:
     centre: float
     spread: float
     guides: tuple[Guide, ...]  # the most telling first
+    values: Floats  # in order, if it takes only a few, as a code or a count does; or else none
 
     def scaled(self, values: Floats) -> Floats:
         return np.log(np.maximum(values, self.ends[0] / 10)) if self.is_log else values
@@ -54,6 +55,8 @@ class Usual:
 
     def written(self, scaled: Floats) -> Floats:
         values = np.clip(np.exp(scaled) if self.is_log else scaled, *self.ends)
+        if len(self.values):
+            return np.asarray(self.values[np.abs(values[:, None] - self.values).argmin(axis=1)])
         rounded = np.round(values / self.step) * self.step
         return np.asarray(np.clip(rounded.round(int(3 - np.log10(self.step))), *self.ends))
 
@@ -173,6 +176,7 @@ class Likeness:
         def usual(u: Usual) -> Json:
             flags = {"name": u.name, "is_log": u.is_log, "step": u.step, "ends": u.ends}
             return flags | {
+                "values": u.values,
                 "centre": u.centre,
                 "spread": u.spread,
                 "guides": [*map(guide, u.guides)],
@@ -204,7 +208,8 @@ class Likeness:
             )
             flags = u.get("name", str), u.get("is_log", bool), u.number("step")
             guides = tuple(map(guide, u.records("guides")))
-            return Usual(*flags, ends, u.number("centre"), u.number("spread"), guides)
+            values = u.array("values") if u.has("values") else np.empty(0)
+            return Usual(*flags, ends, u.number("centre"), u.number("spread"), guides, values)
 
         def nesting(n: Record) -> Nesting:
             homes: Ints = by_level(n, "homes", "inner").astype(int)

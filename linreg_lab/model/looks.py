@@ -18,6 +18,7 @@ MOSTLY = 0.8
 LONG_COUNT = 100  # rows, from which a count need not start at 0 or 1
 SHORTEST_CODE, LAST_YEAR = 4, 2100  # digits; codes of four digits lie beyond the years
 ROUND = 0.7  # the share of multiples of ten that marks areas, not codes
+LEAST_IDENTIFIER = 1e10  # beyond any area, and beyond a time in seconds since 1970
 FEWEST_REFERENCES = 20  # different values
 # The share of cells that differ, beyond which a column is free text
 FREE_TEXT, FREE_TEXT_IN_SAMPLE = 0.6, 0.85
@@ -68,6 +69,15 @@ def is_reference(glance: Column) -> bool:
     """Many different whole numbers, as a house number or a listing's has."""
     known = _known(glance)
     return not glance.unit and not (known % 1).any() and len(np.unique(known)) > FEWEST_REFERENCES
+
+
+def is_identifier(glance: Column) -> bool:
+    """Mostly different in each row, and named as one or too long and exact for a measurement."""
+    known = _known(glance)
+    if (known % 1).any() or len(np.unique(known)) <= len(glance.values) / 2:
+        return False
+    is_long = glance.kind == "number" and not glance.unit and known.min() >= LEAST_IDENTIFIER
+    return names.is_identifier(glance.name) or bool(is_long and (known % 10 == 0).mean() < ROUND)
 
 
 def is_free_text(glance: Column, rows: int) -> bool:

@@ -6,7 +6,7 @@ import unicodedata
 from linreg_lab.reading.cells import is_currency_name
 
 _PRICE = re.compile(
-    r"\w*(prices?|preis|prijs|pris|hinta)|prix|precios?|preco|prezzo|preu|cena|ceny|cijena|"
+    r"\w*(prices?|prce?|preis|prijs|pris|hinta)|prix|precios?|preco|prezzo|preu|cena|ceny|cijena|"
     r"fiyat[iı]?|koopsom|harga|цена|цены|стоимость|ціна|τιμη|(ال)?سعر|قیمت|מחיר|ราคา"
 )
 # Matched as written: without their accents, these are other words, such as the Swedish år.
@@ -19,7 +19,8 @@ _PER_UNIT = re.compile(
     r"\bunit ?price|meter(preis|pris)"
 )
 _UNIT_PRICE = re.compile(r"[$€£¥] ?/|\bpp(sf|sm|sqft)\b|^priceper", re.IGNORECASE)
-_DERIVED = re.compile(r"\b(log\d*|ln|rank|index|ratio|change|diff)\b|指数")
+_DERIVED = re.compile(r"\b(log\d*|ln|rank|index|ratio|change|diff|adj|adjusted)\b|指数")
+_INDEX = re.compile(r"\b(index|indices|idx|hpi|cpi|deflator|inflation)\b|指数")
 _CHANGE = re.compile(r"reduction|drop|discount|cut")
 _MONEY = re.compile(r"tax(es)?|fees?|insurance|commission|deposit|loan|duty|z?estimated?")
 _TOTAL = re.compile(r"(grand |monthly )?(total[e]?|gesamt|sum)")
@@ -32,12 +33,13 @@ _SOLD = re.compile(r"\b(sold|sale|final|closing|close|avg|average|mean|median)\b
 _ASKED = re.compile(r"\b(list|listing|listed|ask|asking|original|old|previous|min|max)\b|挂牌")
 _LABEL = re.compile(r"\b(category|range|band|class|type|currency|date|level|group|tier)\b")
 _IDENTIFIER = re.compile(
-    r"(.* )?(id|uid|pid|uuid|key|no|nr|number|index|idx|row|mls|ref)|id .*|unnamed.*|"
-    r".*(编号|序号|編號)"
+    r"(.* )?(id|uid|pid|uuid|key|no|nr|number|index|idx|row|mls|ref|pin|apn)|id .*|unnamed.*|"
+    r"parcel(no|id)?|.*(编号|序号|編號)"
 )
 _POSTCODE = re.compile(
     r".*\b(zip|zipcode|postcode|postal|plz|pincode|cep|code)\b.*|.*(邮编|邮政编码)"
 )
+_ADDRESS = re.compile(r"add?r|street|direcc|enderec|indirizzo|адрес|地址|住所|주소|parcel")
 _BRACKETS = re.compile(r"[(\[（].*?[)\]）]")
 
 
@@ -111,8 +113,17 @@ def plainness(name: str) -> tuple[int, ...] | None:
     )
 
 
+def is_index(name: str) -> bool:
+    """A measure of the whole market, which is known before any one house is sold."""
+    return bool(_INDEX.search(" ".join(words(name))))
+
+
 def is_identifier(name: str) -> bool:
     return name in ("#", "№") or bool(_IDENTIFIER.fullmatch(" ".join(words(name))))
+
+
+def is_address(name: str) -> bool:
+    return bool(_ADDRESS.search(" ".join(words(name))))
 
 
 def is_postcode(name: str) -> bool:

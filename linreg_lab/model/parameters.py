@@ -180,7 +180,7 @@ class Parameter:
         return self.collect(parsed) if self.collect else parsed[-1]
 
     def texts(self, value: Any) -> list[str]:
-        if self.field in ("names", "house"):
+        if self.field in ("names", "house", "rest"):
             value = {old: _escaped(new, "=") for old, new in value.items()}
         if isinstance(value, Mapping):
             return [f"{name}={as_text(item)}" for name, item in value.items()]
@@ -253,6 +253,7 @@ VIEWING = (
     Parameter("column", "column", str, "NAME", "the column plotted on the Data page"),
     Parameter("section", "section", partial(_one_of, SECTIONS), "NAME", "of the Model page"),
     Parameter("house", "house", _renaming, "NAME=VALUE", "of the house to value", dict),
+    Parameter("rest", "rest", _renaming, "NAME=VALUE", "of its fields that were not typed", dict),
     Parameter("sale", "sale", partial(whole, low=1), "LINE", "that the house began as"),
     Parameter("map", "map", partial(_one_of, ("price", "error")), "BY", "show the map instead"),
 )

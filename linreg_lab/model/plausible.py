@@ -20,6 +20,7 @@ MOST_COLUMNS = 950
 MOST_FOR_PAIRS = 330  # of them
 REGIONS, HOUSES_PER_REGION = 25, 30
 MULTIPLIED, GRIDDED, SLOPED = 8, 4, 3  # of the weightiest quantities
+LEAST_SPAN = 0.25
 MOST_SLOPES = 40  # levels of a category
 
 Terms = dict[Term, str]  # each with its kind, which is one of the switches or "lines"
@@ -73,8 +74,8 @@ def _pieces(houses: int) -> int:
     return int(np.clip(np.sqrt(houses) / 8, 4, 16))
 
 
-def pairs(terms: Terms, ranked: list[str], houses: Houses) -> Terms:
-    """Of the weightiest columns, which `ranked` lists first."""
+def pairs(terms: Terms, ranked: list[str], houses: Houses, room: int = MOST_FOR_PAIRS) -> Terms:
+    """Pair the weightiest columns, which `ranked` lists first, in at most `room` model columns."""
     maps = [term for term in terms if isinstance(term, Location)]
     lines = {t.of.source.name: t for t in terms if isinstance(t, Pieces) and terms[t] == "lines"}
     levels = {t.of.source.name: t for t in terms if isinstance(t, Levels)}
@@ -93,7 +94,17 @@ def pairs(terms: Terms, ranked: list[str], houses: Houses) -> Terms:
     found += [Grid(*pair) for pair in combinations(quarters, 2)]
     found += [Slopes(part, by) for part in parts for by in ranks[:SLOPED]]
     widths = np.cumsum([len(term.names) for term in found])
-    return dict.fromkeys(found[: widths.searchsorted(MOST_FOR_PAIRS, side="right")], "pairs")
+    return dict.fromkeys(found[: widths.searchsorted(room, side="right")], "pairs")
+
+
+def least_spans(terms: Terms) -> Floats:
+    """For each model column, the least span that its penalty is reckoned on.
+
+    These terms run over about 1. A column of one that hardly varies in training, as the slope of a
+    street whose houses are alike, would otherwise be all but free to take any coefficient.
+    """
+    is_bounded = [kind in ("pairs", "location") for kind in terms.values()]
+    return np.repeat(np.where(is_bounded, LEAST_SPAN, 0.0), [len(term.names) for term in terms])
 
 
 def groups(terms: Terms) -> Ints:
@@ -123,6 +134,8 @@ def within(room: int, terms: Terms, lambdas: Floats, houses: Houses) -> tuple[Te
             shares = term.shares
             worth = shares * (1 - shares) / penalty
             worth[np.argsort(-shares)[: 2 if isinstance(term, Levels) else 1]] = np.inf
+        elif isinstance(term, Pieces) and kind == "lines" and term.marks_gaps:
+            worth = np.append(np.full(len(term.names) - 1, np.inf), np.finfo(float).max / 2)
         elif kind == "lines" or (isinstance(term, Location) and term.is_coarse):
             worth = np.full(len(term.names), np.inf)
         else:
@@ -147,4 +160,4 @@ def _narrowed(term: Term, count: int, houses: Houses) -> Term | None:
         return Words(term.of.commonest(count))
     if isinstance(term, Location):
         return Location.learn(term.east, term.north, houses, max(count, 2))
-    return None
+    return replace(term, marks_gaps=False) if isinstance(term, Pieces) and count else None

@@ -37,6 +37,10 @@ class Record:
         require(key in self._values)
         return None if self._values[key] is None else self.get(key, kind)
 
+    def has(self, key: str) -> bool:
+        """For a key that an earlier version lacks."""
+        return key in self._values
+
     def flag(self, key: str, usual: bool) -> bool:
         """One that version 1 lacks."""
         return self.get(key, bool) if key in self._values else usual

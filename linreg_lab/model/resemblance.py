@@ -14,6 +14,7 @@ from linreg_lab.model.variables import Category, Houses, Quantity, is_nameless
 
 MOST_ROWS = 25_000
 MOST_CATEGORIES, MOST_RELATED, MOST_GUIDES = 10, 24, 2  # the weightiest of each
+MOST_VALUES = 40  # of a code or a count, which is filled only with values that it has
 FEWEST = 5  # houses of a level, to say what is usual there or what cannot be
 TELLING = 0.9  # of a quantity's spread, that a guide leaves at most
 NESTED = 0.97  # of the houses
@@ -64,7 +65,10 @@ def _usual(of: Quantity, houses: Houses, categories: list[Category], place: list
     ]
     telling = sorted((g for g in guides if g.spread < TELLING * spread), key=lambda g: g.spread)
     ends = np.array([of.low, of.high])
-    return Usual(name, is_log, float(step), ends, centre, spread, tuple(telling[:MOST_GUIDES]))
+    seen, counts = np.unique(values[known], return_counts=True)
+    is_discrete = len(seen) <= MOST_VALUES and counts[counts > 1].sum() > NESTED * counts.sum()
+    few = seen[(counts > 1) & is_discrete]
+    return Usual(name, is_log, float(step), ends, centre, spread, tuple(telling[:MOST_GUIDES]), few)
 
 
 def _spread(deviations: Floats) -> float:

@@ -18,10 +18,10 @@ from linreg_lab.model.filters import SIGNS, Filter
 from linreg_lab.model.likeness import Likeness
 from linreg_lab.model.records import Damaged, Record, require
 from linreg_lab.model.terms import Term
-from linreg_lab.model.typical import as_houses, medians
-from linreg_lab.model.variables import Category, Source
+from linreg_lab.model.typical import House, as_houses, medians
+from linreg_lab.model.variables import Category, Source, Vocabulary
 
-FORMAT, VERSION = "linreg-lab model", 2
+FORMAT, VERSION = "linreg-lab model", 3
 
 
 def is_saved_model(data: bytes) -> bool:
@@ -57,6 +57,7 @@ def save(appraiser: Appraiser) -> bytes:
         "encoding": appraiser.encoding,
         "decimal": appraiser.decimal,
         "likeness": appraiser.likeness and appraiser.likeness.saved(),
+        "typical": appraiser.typical,
         "place": appraiser.place,
         "tested": appraiser.tested and appraiser.tested._asdict(),
     }
@@ -79,7 +80,7 @@ def load(data: bytes) -> Appraiser:
 
 
 def _appraiser(whole: Record) -> Appraiser:
-    """Version 2 only adds to version 1."""
+    """Each version only adds to the one before."""
     encoder = Encoder(tuple(map(Term.opened, whole.record("encoder").records("terms"))))
     require(0 < (n := len(encoder.names)) <= MOST_MODEL_COLUMNS)
     columns, errors = whole.get("file_columns", dict), whole.optional("range", dict)
@@ -108,6 +109,8 @@ def _appraiser(whole: Record) -> Appraiser:
     )
     if whole.number("version") > 1:
         appraiser = _with_version_2(appraiser, whole)
+    if whole.number("version") > 2:
+        appraiser = replace(appraiser, typical=_typical(whole.record("typical"), encoder))
     require(set(appraiser.by_influence) == encoder.variables.keys() <= columns.keys())
     # Whether the parts fit together, pricing a house shows best.
     blank = {name: "" if value == "" else np.nan for name, value in appraiser.typical.items()}
@@ -124,11 +127,19 @@ def _with_version_2(appraiser: Appraiser, whole: Record) -> Appraiser:
     opened = None if likeness is None else Likeness.opened(Record(likeness), levels)
     return replace(
         appraiser,
-        typical=medians(variables, opened, place),  # the fit's own may be a real house
+        typical=medians(variables, opened, place),
         likeness=opened,
         place=place,
         tested=None if tested is None else _tested(Record(tested)),
     )
+
+
+def _typical(record: Record, encoder: Encoder) -> House:
+    house: House = {}
+    for name, each in encoder.variables.items():
+        house[name] = record.get(name, str) if isinstance(each, Vocabulary) else record.number(name)
+        require(not isinstance(each, Category) or house[name] in range(len(each.labels)))
+    return house
 
 
 def _tested(record: Record) -> Tested:

@@ -102,5 +102,6 @@ class View:
     section: str | None = None  # of the Model page
     race: str = "rates"  # or "methods", on the Compare page
     house: Mapping[str, str] = field(default_factory=dict)  # as typed on the Predict page
+    rest: Mapping[str, str] = field(default_factory=dict)  # its other fields, as they were shown
     sale: int | None = None  # the line that it began as
     dropped: str | None = None  # a checksum of the lines that are left out; only ever in a link

@@ -30,6 +30,7 @@ HOMEWORK_ROWS, HOMEWORK_COLUMNS = 1_000, 25
 FEWEST_PER_LEVEL, FEWEST_TO_POOL = 5, 200
 
 NO_HELP = Message("does not clearly lower the held-out error")
+IDENTIFIER, SWAPPABLE = Message("an identifier"), Message("its day and month could swap")
 FREE_TEXT = Message("free text, or a label of each house")
 
 
@@ -46,7 +47,8 @@ class Start:
 
 
 def sample_of(table: Sized, most: int = SAMPLE_ROWS) -> Ints:
-    rows = np.random.default_rng(0).choice(len(table), min(len(table), most), replace=False)
+    fair = table.fair_rows if isinstance(table, Table) else np.arange(len(table))
+    rows = np.random.default_rng(0).choice(fair, min(len(fair), most), replace=False)
     return np.sort(rows)
 
 
@@ -71,7 +73,7 @@ def starting_model(table: Table, spec: ModelSpec) -> Start:
             return replace(_chosen(table, spec, target), target_is_guess=is_guess)
         written = table.retyped(replace(table.options, gaps={}))
         columns = [written[other] for other in spec.inputs if other != name]
-        suspects = find_suspects(written[name], columns, table.lines, sample_of(table))
+        suspects = find_suspects(written[name], columns, [], table.lines, sample_of(table))
         return Start(table.options, spec, is_guess, suspects=suspects)
     except DataError as error:
         return Start(table.options, replace(spec, features=spec.features or ()), failure=error)
@@ -95,17 +97,17 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
     if is_homework:  # where the areas 1200, 1500 and 2400 may well recur
         codes = [n for n in codes if _is_surely_code(table[n])]
 
+    labels = [table[n] for n, why in out.items() if why in (IDENTIFIER, SWAPPABLE)]
+    labels += [table[name] for name in codes]
     suspects = find_suspects(
-        target, [table[n] for n in left if n not in codes], table.lines, sample
+        target, [table[n] for n in left if n not in codes], labels, table.lines, sample
     )
     gaps, types = {**suspects.placeholders, **told.gaps}, dict.fromkeys(codes, "category")
     table = table.retyped(replace(told, gaps=gaps, types={**told.types, **types}))
     if cheap := suspects.nominal:
         spec = _filtered(spec, [cheap, *targets.other_market(table, left, cheap, sample)])
-    spec = replace(
-        spec,
-        dropped_lines=tuple(sorted({*spec.dropped_lines, *suspects.wild_lines})),
-    )
+    dropped = {*spec.dropped_lines, *suspects.wild_lines, *suspects.shared_lines}
+    spec = _filtered(replace(spec, dropped_lines=tuple(sorted(dropped))), [*suspects.bounds])
     target = table[target.name]
     kept = kept_rows(table, spec) & ~target.is_gap
     is_free = kept & (target.values <= 0)  # a few such houses must not rule out a logarithm
@@ -177,25 +179,27 @@ def _is_surely_code(column: Column) -> bool:
 def _objection(table: Table, name: str, target: Column, is_homework: bool) -> Message | None:
     """What rules a column out before any evidence, which a leak or a sorted index would fake."""
     glance = table.glance(name)
-    if leak := leaks.named_leak(glance, target):
+    if leak := leaks.named_leak(glance, table.glance(target.name)):
         return leak
     if name in table.options.types and glance.kind != "number":
         return None
     if glance.kind == "category" and looks.is_free_text(glance, len(table)):
         return FREE_TEXT
     column = table[name]
-    if column.extent is None:
-        return Message("empty")
-    if column.extent[0] == column.extent[1]:
+    priced = column.values[~target.is_gap] if target.gaps else column.values
+    low, high = np.fmin.reduce(priced), np.fmax.reduce(priced)
+    if np.isnan(low):
+        return Message("empty in every row that has a price") if column.extent else Message("empty")
+    if low == high:
         return Message("the same in every row")
     if not is_homework and _has_lone_value(table, name, target):
         return Message("the same in every row but one")
     if looks.is_counter(column, is_unnamed=name == "column_1" and bool(table.how.header)):
         return Message("a row number")
-    if names.is_identifier(name) and len(np.unique(glance.values)) > len(glance.values) / 2:
-        return Message("an identifier")
+    if looks.is_identifier(glance):
+        return IDENTIFIER
     if column.kind == "date" and column.question:
-        return Message("its day and month could swap")
+        return SWAPPABLE
     return None
 
 

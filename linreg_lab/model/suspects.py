@@ -6,6 +6,7 @@ import numpy as np
 
 from linreg_core import robust
 from linreg_core.arrays import Floats, Ints, Mask
+from linreg_core.validation import first_copies
 from linreg_lab.model import names
 from linreg_lab.model.filters import Filter
 from linreg_lab.model.helpfulness import correlation
@@ -20,6 +21,7 @@ NOMINAL = 50  # times less than the median price
 WILD, GIVEAWAY = 5, 10  # times more, and times less, than the house could cost
 DEVIATIONS = 8  # of the robust fit's errors, beyond which a price is no chance
 FEWEST_PER_LEVEL = 5
+TOGETHER = 1.5  # times one house's worth, from which a price may be that of several
 # The least ratio by which a price must miss a slip. A house may lack a basement, but hardly its
 # main size, so a zero there needs less.
 SLIP, MISSING_SIZE = 4, 1.5
@@ -34,36 +36,121 @@ class Suspects:
     placeholders: dict[str, tuple[float, ...]] = field(default_factory=dict)  # by column
     nominal: Filter | None = None  # which keeps the real prices
     wild_lines: tuple[int, ...] = ()
+    shared_lines: tuple[int, ...] = ()  # which each repeat the price of one sale of several houses
+    bounds: tuple[Filter, ...] = ()  # which keep out slips that are too many to list
     relisted_lines: tuple[int, ...] = ()  # of a house that has a level to itself
 
 
-def find_suspects(target: Column, columns: list[Column], lines: Ints, sample: Ints) -> Suspects:
-    """`sample` has the rows to learn from."""
+def find_suspects(
+    target: Column, columns: list[Column], labels: list[Column], lines: Ints, sample: Ints
+) -> Suspects:
+    """Look at the target and the `columns` that may be features, learning from the `sample`.
+
+    `labels` are the file's other columns, of which one may name the deed.
+    """
     if len(sample) < FEWEST_TO_CLEAN:
         return Suspects()
     numbers = [column for column in columns if column.kind == "number" and column.extent]
     gaps = {c.name: _placeholders(c, sample, c is target) for c in [target, *numbers]}
     prices = target.without(gaps[target.name]).values
     usual = prices[sample][~np.isnan(prices[sample])]
-    nominal, wild = None, np.empty(0, dtype=np.int64)
+    nominal, bounds = None, list[Filter]()
+    wild = shared = np.empty(0, dtype=np.int64)
     fewest = (
         FEWEST_TO_CLEAN if names.is_price(target.name) else max(FEWEST_TO_CLEAN, len(usual) / 2)
     )
-    if are_prices(usual) and np.count_nonzero(usual > 0) >= fewest:
+    is_a_count = is_count(
+        *(target.extent or (0, 0))
+    )  # such as 0 and 1, of which neither is nominal
+    if are_prices(usual) and not is_a_count and np.count_nonzero(usual > 0) >= fewest:
         median = float(np.median(usual[usual > 0]))
         fitted = sample[prices[sample] >= median / NOMINAL][:: 1 + len(sample) // MOST_FITTED]
         with np.errstate(all="ignore"):
             sizes = [s for c in numbers if (s := _Size.of(c.without(gaps[c.name]), fitted))]
-            rows = _rows_to_check(prices, median, sample, sizes)
-            slips, is_wild = _blame(prices[rows], sizes, rows, np.isin(rows, fitted), columns)
-        gaps |= {name: tuple(sorted([*gaps[name], *values])) for name, values in slips.items()}
+            for rows in (
+                _rows_to_check(prices, median, sample, sizes),
+                np.flatnonzero(~np.isnan(prices)),
+            ):
+                is_fitted = np.isin(rows, fitted)
+                slips, is_wild, worth = _blame(prices[rows], sizes, rows, is_fitted, columns)
+                is_shared = _shares_a_price(prices[rows], worth, rows, [*labels, *columns])
+                if not is_shared.any() or len(sample) == len(prices):
+                    break  # or there will be more such sales, in the rows that were not checked
+        shared, is_wild = rows[is_shared], is_wild & ~is_shared
+        for size in (size for size in sizes if size.column.name in slips):
+            name, found = size.column.name, np.array(slips[size.column.name])
+            gaps[name] = tuple(sorted([*gaps[name], *found[:MOST_LISTED].tolist()]))
+            if len(found) > MOST_LISTED:
+                bounds += _bounds(name, size.column.values[rows], found)
         is_cheap = prices[rows] < median / NOMINAL
         if is_cheap.any() and is_wild[is_cheap].mean() > NEARLY_ALL:
-            nominal = Filter.bound(target.name, ">", float(prices[prices < median / NOMINAL].max()))
+            highest = float(prices[prices < median / NOMINAL].max())
+            lowest = float(prices[prices > highest].min())
+            nominal = Filter.between(target.name, ">", highest, lowest)
             is_wild &= ~is_cheap
         distance = np.abs(np.log(np.maximum(prices[rows[is_wild]], 1e-300) / median))
         wild = np.sort(rows[is_wild][np.argsort(-distance)[:MOST_LISTED]])
-    return Suspects({n: v for n, v in gaps.items() if v}, nominal, tuple(lines[wild].tolist()))
+        if len(distance) > MOST_LISTED:
+            bounds += _bounds(target.name, prices[rows], prices[rows[is_wild]])
+    for column in (column for column in numbers if 0 in gaps[column.name]):
+        if _is_of_one_kind(column.values[sample] == 0, sample, columns):
+            gaps[column.name] = tuple(value for value in gaps[column.name] if value)
+    return Suspects(
+        {name: values for name, values in gaps.items() if values},
+        nominal,
+        tuple(lines[wild].tolist()),
+        tuple(lines[shared].tolist()),
+        tuple(bounds),
+    )
+
+
+def _bounds(name: str, values: Floats, slips: Floats) -> list[Filter]:
+    """Filters halfway between the true values and the slips that lie beyond them."""
+    true = values[~np.isin(values, slips) & ~np.isnan(values)]
+    found = []
+    if len(above := slips[slips > true.max()]):
+        found.append(Filter.between(name, "<", true.max(), above.min()))
+    if len(below := slips[slips < true.min()]):
+        found.append(Filter.between(name, ">", below.max(), true.min()))
+    return found
+
+
+def _is_of_one_kind(is_zero: Mask, rows: Ints, columns: list[Column]) -> bool:
+    """Whether the zeros are those of whole levels, as bare land has no floor area."""
+    for column in (column for column in columns if column.kind == "category"):
+        levels = column.values[rows].astype(int)
+        counts, zeros = np.bincount(levels), np.bincount(levels, is_zero)
+        is_kind = (zeros >= np.maximum(NEARLY_ALL * counts, FEWEST_PER_LEVEL))[levels]
+        if is_kind[is_zero].sum() > NEARLY_ALL * is_zero.sum():
+            return True
+    return False
+
+
+def _shares_a_price(prices: Floats, worth: Floats, rows: Ints, columns: list[Column]) -> Mask:
+    """Find the houses that were sold together, and that each repeat the price of them all.
+
+    They share their price and a deed's number or date, and the price is near the sum of what they
+    are `worth`. Houses also share those by chance, so most such groups must be of this kind.
+    """
+    found = np.zeros(len(rows), dtype=bool)
+    same_price = first_copies([prices])
+    again = np.flatnonzero(np.bincount(same_price)[same_price] > 1)
+    if np.count_nonzero(prices[again] > TOGETHER * worth[again]) < 2:
+        return found
+    for column in columns:
+        known = again[~column.is_gap[rows[again]]]
+        if len(np.unique(column.values[rows])) < len(rows) / FEWEST_PER_LEVEL or not len(known):
+            continue
+        groups = np.unique(
+            first_copies([prices[known], column.values[rows[known]]]), return_inverse=True
+        )[1]
+        sizes = np.bincount(groups)
+        over = np.log(prices[known] / (np.bincount(groups, worth[known]) / sizes)[groups])
+        is_sum = (over > np.log(TOGETHER)) & (np.abs(over - np.log(sizes[groups])) < over / 2)
+        sums = np.unique(groups[is_sum & (sizes[groups] > 1)])
+        if len(sums) > max(np.count_nonzero(sizes > 1) / 2, 1):
+            found[known[np.isin(groups, sums)]] = True
+    return found
 
 
 def are_prices(values: Floats) -> bool:
@@ -130,15 +217,15 @@ def _rows_to_check(prices: Floats, median: float, sample: Ints, sizes: list[_Siz
         for size in (s for s in sizes if s.is_unusual(np.array(s.column.extent)).any()):
             odd = np.flatnonzero(size.is_unusual(values := size.column.values))
             odd = odd[np.argsort(values[odd])]
-            parts += [odd[:MOST_LISTED], odd[-MOST_LISTED:]]
+            parts += [odd[:MOST_EXTREMES], odd[-MOST_EXTREMES:]]
         rows = np.unique(np.concatenate(parts))
     return rows[~np.isnan(prices[rows])]
 
 
 def _blame(
     y: Floats, sizes: list[_Size], rows: Ints, fitted: Mask, columns: list[Column]
-) -> tuple[dict[str, list[float]], Mask]:
-    """Each column's slips, and the rows whose price is the slip.
+) -> tuple[dict[str, list[float]], Mask, Floats]:
+    """Find each column's slips, the rows whose price is the slip, and what each house is worth.
 
     A straight and a logarithmic fit both see the median in place of each unusual value. If the
     price does not follow where that value would take it, the value is wrong. If it is far from
@@ -189,7 +276,7 @@ def _blame(
     is_wild |= is_given_away & (
         lines.min(axis=0) > np.maximum(y * GIVEAWAY, np.median(y) / GIVEAWAY)
     )
-    return slips, _less_dear_streets(is_wild, misses[1], y, rows, columns)
+    return slips, _less_dear_streets(is_wild, misses[1], y, rows, columns), worth
 
 
 def _premiums(errors: Floats, fitted: Mask, rows: Ints, columns: list[Column]) -> Floats:
@@ -224,7 +311,7 @@ def _slips(
     is_beyond = (distinct < min(real)) | (distinct > max(real))  # any that a price bears out
     is_slip = is_telling & is_missed & (error / total < HALFWAY) & is_beyond
     is_slip |= (distinct > FAR * size.highest) & (error < np.maximum(total / 2, 3 * noise))
-    worst = np.argsort(-np.abs(own[is_slip]))[:MOST_LISTED]
+    worst = np.argsort(-np.abs(own[is_slip]))
     return list(distinct[is_slip][worst].tolist())
 
 

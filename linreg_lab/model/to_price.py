@@ -14,8 +14,9 @@ from linreg_lab.formats import listed
 from linreg_lab.i18n import Message, quoted
 from linreg_lab.model.appraiser import Appraiser, Estimates
 from linreg_lab.model.design import Design, check_decided
-from linreg_lab.model.names import words
+from linreg_lab.model.names import is_per_unit, is_price, words
 from linreg_lab.model.outliers import FAR
+from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.variables import Houses, Quantity, Source
 from linreg_lab.reading.body import BROKEN
 from linreg_lab.reading.cells import normalise
@@ -76,9 +77,13 @@ class FileToPrice:
 def price_blank_rows(appraiser: Appraiser, design: Design) -> PricedRows:
     rows = np.flatnonzero(np.isnan(design.target.values))
     is_blank = np.all([column.is_gap[rows] for column in design.columns], axis=0)
-    whole = (design.table[source.name] for source in appraiser.filtered)
-    filtered = {column.name: replace(column, values=column.values[rows]) for column in whole}
-    estimates = appraiser.estimate(houses := design.houses(rows), is_blank, filtered)
+    names = [*appraiser.encoder.variables, *(source.name for source in appraiser.filtered)]
+    columns = {
+        column.name: replace(column, values=column.values[rows], cells=column.cells.take(rows))
+        for column in (design.table[name] for name in names)
+    }
+    houses = design.houses(rows)
+    estimates = appraiser.estimate(houses, is_blank, columns)
     return PricedRows(design.table, rows, estimates, houses, list(_own_columns(appraiser)))
 
 
@@ -98,6 +103,9 @@ def price_table(appraiser: Appraiser, table: Table, answers: ReadOptions) -> Pri
     table, assumptions = _with_likelier_marks(table, quantities)
     columns = {name: table[theirs[name]] for name in variables if name in theirs}
     check_decided(list(columns.values()))
+    for name, each in variables.items():
+        if name in columns and isinstance(each, Quantity) and (each.low, each.high) == (0, 1):
+            columns[name] = columns[name].with_answers()
 
     undated = Column("", "date", np.full(len(table), np.nan), table.texts[table.names[0]].cells)
     dated = {name: columns.get(name, undated) for name in variables}
@@ -108,7 +116,7 @@ def price_table(appraiser: Appraiser, table: Table, answers: ReadOptions) -> Pri
         c for name, c in columns.items() if c.unit and theirs[name] not in table.options.units
     )
     filtered = {s.name: table[theirs[s.name]] for s in appraiser.filtered if s.name in theirs}
-    estimates = appraiser.estimate(houses, is_blank, filtered)
+    estimates = appraiser.estimate(houses, is_blank, columns | filtered)
     target = table[theirs[appraiser.target.name]] if appraiser.target.name in theirs else None
     prices = target.values if target and target.extent and not target.question else None
     read = own_names, (*columns.values(),), (*new_units,), [*matching, *assumptions], prices
@@ -148,6 +156,18 @@ def _with_likelier_marks(table: Table, trained: dict[str, Quantity]) -> tuple[Ta
                 types[name] = likelier
                 assumptions.append(assumed(name, digits[0], DECIMALS[likelier]))
     return table.retyped(replace(table.options, types=types)), assumptions
+
+
+def lacks_only_the_price(table: Table, spec: ModelSpec) -> bool:
+    """Whether a table has all of a model's columns, and no price to fit."""
+    theirs = {_spelling(name): name for name in table.names}
+    if not table.how.header or not all(_spelling(name) in theirs for name in spec.inputs):
+        return False
+    target = theirs.get(_spelling(spec.target or ""))
+    if target:
+        return table[target].extent is None
+    others = set(theirs) - set(map(_spelling, spec.inputs))
+    return not any(is_price(theirs[name]) and not is_per_unit(theirs[name]) for name in others)
 
 
 def _spelling(name: str) -> str:

@@ -11,7 +11,7 @@ from linreg_core.robust import Weighing
 from linreg_lab import waiting
 from linreg_lab.model import looks, plausible
 from linreg_lab.model.encoder import Encoder
-from linreg_lab.model.plausible import MOST_COLUMNS, Terms
+from linreg_lab.model.plausible import MOST_COLUMNS, MOST_FOR_PAIRS, Terms
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.reading.table import Table
 
@@ -26,6 +26,7 @@ class Tuning:
 
     kinds: np.ndarray  # of each model column
     groups: Ints  # the columns that share a λ have the same number
+    least_spans: Floats  # of each model column
     shares: Floats  # for each row of the table, one over the number of its copies
     data: Reduction  # its m counts copies once
     evidence: Evidence
@@ -35,6 +36,10 @@ class Tuning:
     def weights(self, rows: Ints | slice, X: Floats, y: Floats) -> Floats:
         return self.shares[rows] * (self.weighing.weights(X, y) if self.weighing else 1)
 
+    def _warmed(self, data: Reduction, groups: Ints) -> Evidence:
+        start = self.evidence.lambdas
+        return Evidence.maximise(data, groups, start, WARM_ROUNDS, self.least_spans)
+
     def weighed(self, X: Floats, y: Floats, shares: Floats) -> "Tuning":
         """Refitted with Huber's weights. X and y hold its rows, and others with a share of 0."""
         weighing = Weighing.learn(self.evidence.model, X, y, shares > 0)
@@ -42,7 +47,7 @@ class Tuning:
         if len(some := np.flatnonzero(lost)):  # a third of the rows, so quicker than a whole pass
             less = Reduction.from_data(X.T[:, some].T, y[some], weights=lost[some], is_rough=True)
             data = replace(data.without(less), m=data.m)
-        evidence = Evidence.maximise(data, self.groups, self.evidence.lambdas, WARM_ROUNDS)
+        evidence = self._warmed(data, self.groups)
         return replace(self, data=data, evidence=evidence, weighing=weighing, unweighed=self)
 
     def held_out(self, X: Floats, y: Floats, rows: Ints, positions: Ints) -> "Tuning":
@@ -53,7 +58,8 @@ class Tuning:
             Reduction.from_data(*held, weights=shares[positions], is_rough=True)
         )
         data = replace(data, m=round(data.mass))
-        plain = replace(plain, data=data, evidence=Evidence.maximise(data, self.groups))
+        evidence = Evidence.maximise(data, self.groups, least_spans=self.least_spans)
+        plain = replace(plain, data=data, evidence=evidence)
         shares[positions] = 0
         return plain.weighed(X, y, shares) if self.weighing else plain
 
@@ -62,7 +68,7 @@ class Tuning:
         if kind == "weights":
             return (self.unweighed or self).evidence.model
         groups = np.where(self.kinds == kind, -1, self.groups)
-        return Evidence.maximise(self.data, groups, self.evidence.lambdas, WARM_ROUNDS).model
+        return self._warmed(self.data, groups).model
 
 
 def tune(
@@ -86,7 +92,9 @@ def tune(
         data.check_fittable()
         data, groups = replace(data, m=round(data.mass)), np.repeat(plausible.groups(terms), widths)
         kinds = np.repeat(list(terms.values()), widths)
-        return encoder, Tuning(kinds, groups, shares, data, Evidence.maximise(data, groups)), X
+        spans = plausible.least_spans(terms)
+        evidence = Evidence.maximise(data, groups, least_spans=spans)
+        return encoder, Tuning(kinds, groups, spans, shares, data, evidence), X
 
     lambdas = np.full(len(every), START)
     terms, kept = plausible.within(MOST_COLUMNS, every, lambdas, houses)
@@ -100,7 +108,8 @@ def tune(
         ranked = [n for n in ranked if n not in (looks.position(table) or ())]  # that is the map's
         taken = sum(len(term.names) for term in plausible.pairs(terms, ranked, houses))
         terms = plausible.within(MOST_COLUMNS - taken, every, lambdas, houses)[0]
-        terms |= plausible.pairs(terms, ranked, houses)  # on the levels that are left
+        room = min(MOST_COLUMNS - sum(len(term.names) for term in terms), MOST_FOR_PAIRS)
+        terms |= plausible.pairs(terms, ranked, houses, room)  # on the levels that are left
     waiting.report(0.25)
     encoder, tuning, X = fitted(terms, slice(None))
     waiting.report(0.7)

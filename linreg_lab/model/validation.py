@@ -18,6 +18,7 @@ from linreg_lab.model.folds import FEWEST_ROWS, JUDGING, fold_positions
 
 MOST_ROWS = 50_000
 MOST_CELLS = 12_000_000
+SPOILED = 1.05  # times the folds' error, beyond which the whole fit is not like theirs
 MOST_EXACT = 2e9  # rows × columns², beyond which a fold's QR would be felt, and XᵀX may serve
 
 
@@ -30,6 +31,7 @@ class Validation:
     fitted: Floats
     out_of_fold: Floats
     fold_of: Ints
+    is_spoiled: bool = False  # by rows outside the folds, so that its own errors stand in
 
     @once
     def scores(self) -> tuple[Scores, Scores, Scores]:
@@ -147,7 +149,11 @@ class Validator:
         if problem.ridge or any(fold.exact.dependences for fold in self.folds):
             thetas = [each.exact.theta for each in self.problems(problem)]
         fitted, held_out = self._estimates(problem.exact.theta[None], [t[None] for t in thetas])
-        return Validation(self.design.rows, self.actual, fitted[0], held_out[0], fold_of)
+        own, folds = np.abs(fitted[0] - self.actual), np.abs(held_out[0] - self.actual)
+        # A row outside the sample can spoil the fit, and the sample's folds would never know.
+        is_spoiled = self.design.m < self._whole and own.mean() > SPOILED * folds.mean()
+        estimates = fitted[0] if is_spoiled else held_out[0]
+        return Validation(self.design.rows, self.actual, fitted[0], estimates, fold_of, is_spoiled)
 
     def without(self, kinds: list[str]) -> Floats:
         """A row of held-out estimates for each kind of term, with that kind alone taken out."""

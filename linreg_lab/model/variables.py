@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from linreg_core.arrays import Floats, Ints, Mask
 from linreg_lab.model import wording
 from linreg_lab.model.records import Json, Record, require
-from linreg_lab.reading.categories import level_key, yes_or_no
+from linreg_lab.reading.categories import answer, level_key, yes_or_no
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.options import TYPES, Kind
 
@@ -119,8 +119,9 @@ class Category:
         most = most or (MOST_LEVELS if fewest == 1 else MOST_COMMON_LEVELS)
         own = seen[: max(np.count_nonzero(counts >= fewest), 1)].tolist()
         own = own[: most - 1] if len(seen) > most else own
-        answers = {yes_or_no(level_key(column.levels[i])): i for i in own if column.levels[i]}
-        baseline = answers["no"] if answers.keys() == {"yes", "no"} else own[0]
+        answers = {answer(level_key(column.levels[i])): i for i in own if column.levels[i]}
+        is_worded = any(yes_or_no(level_key(column.levels[i])) for i in answers.values())
+        baseline = answers["no"] if is_worded and answers.keys() == {"yes", "no"} else own[0]
         own.sort(key=lambda i: (i != baseline, column.levels[i].casefold()))
         sizes = {column.levels[i] or BLANK: int(counts[i]) for i in own}
         rest = int(counts.sum() - counts[own].sum())
@@ -214,7 +215,7 @@ def level_finder(labels: Sequence[str]) -> Callable[[str], int | None]:
 def _loosely(key: str) -> str:
     """Another program may write yes as true or 1, and drop the zero from the postcode 02134."""
     key = key.lstrip("0") or "0" if key.isdecimal() else key
-    return yes_or_no(key) or {"1": "yes", "0": "no"}.get(key, key)
+    return answer(key) or key
 
 
 Variable = Quantity | Category | Vocabulary

@@ -14,6 +14,7 @@ from linreg_lab import files, markup
 from linreg_lab.comparing import race
 from linreg_lab.dataset import Dataset
 from linreg_lab.entries import figure
+from linreg_lab.explaining.trust import Segments
 from linreg_lab.explaining.views.remarks import about_saving
 from linreg_lab.exploring.views.notes import all_notes
 from linreg_lab.exports.sheet import sheets
@@ -139,7 +140,7 @@ class Pricing:
 
     def sheet(self, houses: Houses, path: files.Name, **reading: Any) -> None:
         """Writes a valuation sheet for each house, as one HTML file to print."""
-        files.write_sheets(path, sheets(self._valuations(houses, reading)))
+        files.write_page(path, sheets(self._valuations(houses, reading)))
 
     def scores(self, houses: Houses | None = None, **reading: Any) -> pd.DataFrame:
         """Errors and the ratio study: held out, on the latest sales, and on `houses` with
@@ -149,6 +150,19 @@ class Pricing:
             raise DataError(f"No house has both an estimate and a “{self.appraiser.target.name}”.")
         own = self if isinstance(self, fitted.Fit) else None
         return pd.DataFrame.from_dict(scores_as_data(own, priced), orient="index")
+
+    def segments(self, houses: Houses | None = None, **reading: Any) -> pd.DataFrame:
+        """Give errors and coverage by district and by price band, each with the worst first.
+
+        They are of `houses` with prices if those are given, and otherwise held out.
+        """
+        if houses is not None:
+            found = Segments.given(self.appraiser, self._priced(houses, **reading))
+        elif isinstance(self, fitted.Fit):
+            found = Segments.held_out(self)
+        else:
+            raise DataError("A saved model holds no sales, so give it houses with prices.")
+        return pd.DataFrame(segments_as_data(found))
 
     def _valuations(self, houses: Houses, reading: dict[str, Any]) -> list[Valuation]:
         design = self.design if isinstance(self, fitted.Fit) else None
@@ -226,14 +240,10 @@ class Fit(fitted.Fit, Pricing):
 
         return self.change(column, position(start), position(end))
 
-    def segments(self) -> pd.DataFrame:
-        """Held-out error and coverage by district and by price band, each with the worst first."""
-        return pd.DataFrame(segments_as_data(self))
-
     def save(self, path: files.Name) -> None:
         if exposure := about_saving(self):
             warnings.warn(exposure, stacklevel=2)
-        files.write_model(path, self.appraiser)
+        files.write_model(path, self.shareable)
 
     def descend(
         self, alpha: float | None = None, iterations: int | None = None, **settings: Any

@@ -1,5 +1,6 @@
 """A Dask DataFrame: terms are learned on a sample, and each partition is reduced where it lives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
@@ -13,8 +14,9 @@ from linreg_lab.model.design import Design, complete_rows, kept_rows
 from linreg_lab.model.encoder import Encoder
 from linreg_lab.model.parts import parts_of
 from linreg_lab.model.spec import ModelSpec
+from linreg_lab.model.suspects import MOST_EXTREMES
 from linreg_lab.reading.compound import whole_and_part
-from linreg_lab.reading.frames import frame_table
+from linreg_lab.reading.frames import frame_table, with_named_index
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.table import Table
 
@@ -35,12 +37,23 @@ class Partitions:
         self.rows = sum(lengths)
 
     def sample(self) -> Table:
-        """Its rows keep the lines that they have in the whole."""
+        """Take a fair sample, and every column's extremes, among which any slips will be.
+
+        The rows keep the lines that they have in the whole.
+        """
         dask = import_module("dask")
-        share, take = SAMPLE_ROWS / max(self.rows, 1), dask.delayed(_sample)
-        parts = zip(self._parts, self._first_lines, strict=False)
-        frame = pd.concat(dask.compute(*(take(*each, share) for each in parts)))
-        return replace(frame_table(frame, "DataFrame"), lines=frame.index.to_numpy())
+        share = SAMPLE_ROWS / max(self.rows, 1)
+        parts = [
+            dask.delayed(_by_line)(*each)
+            for each in zip(self._parts, self._first_lines, strict=False)
+        ]
+        extremes = _in_a_tree([dask.delayed(_extremes)([part]) for part in parts], _extremes)
+        samples = [dask.delayed(_sample)(part, share) for part in parts]
+        *fair, extreme = dask.compute(*samples, extremes if share < 1 else None)
+        frame = pd.concat([*fair, extreme])
+        lines, first = np.unique(frame.index.to_numpy(), return_index=True)
+        added = np.flatnonzero(first >= sum(map(len, fair)))
+        return replace(frame_table(frame.iloc[first], "DataFrame"), lines=lines, extremes=added)
 
     def reduce(self, design: Design) -> Reduction:
         table, delayed = design.table, import_module("dask").delayed
@@ -54,16 +67,43 @@ class Partitions:
         parts = [
             delayed(job.reduce)(*each) for each in zip(self._parts, self._first_lines, strict=False)
         ]
-        while len(parts) > 1:
-            starts = range(0, len(parts), MERGED_AT_ONCE)
-            parts = [delayed(_merged)(parts[i : i + MERGED_AT_ONCE]) for i in starts]
-        data: Reduction = parts[0].compute()
+        data: Reduction = _in_a_tree(parts, _merged).compute()
         return data
 
 
-def _sample(frame: pd.DataFrame, first_line: int, share: float) -> pd.DataFrame:
-    rows = np.flatnonzero(np.random.default_rng(first_line).random(len(frame)) < share)
-    return frame.iloc[rows].set_axis(first_line + rows)
+def _in_a_tree(parts: list[Any], merge: Callable[[list[Any]], Any]) -> Any:
+    """Merge delayed results a few at a time, so that no worker holds them all."""
+    delayed = import_module("dask").delayed
+    while len(parts) > 1:
+        starts = range(0, len(parts), MERGED_AT_ONCE)
+        parts = [delayed(merge)(parts[i : i + MERGED_AT_ONCE]) for i in starts]
+    return parts[0]
+
+
+def _by_line(frame: pd.DataFrame, first_line: int) -> pd.DataFrame:
+    return with_named_index(frame).set_axis(first_line + np.arange(len(frame)))
+
+
+def _sample(frame: pd.DataFrame, share: float) -> pd.DataFrame:
+    rng = np.random.default_rng(frame.index[0] if len(frame) else 0)
+    return frame.iloc[np.flatnonzero(rng.random(len(frame)) < share)]
+
+
+def _extremes(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """Keep the rows that have the least or the greatest numbers of any column."""
+    frame = pd.concat(frames)
+    if len(frame) <= 2 * MOST_EXTREMES:
+        return frame
+    rows = [np.empty(0, dtype=np.int64)]
+    for _name, column in frame.items():
+        if column.dtype.kind in "iuf":
+            values = column.to_numpy(float, na_value=np.nan)
+        else:
+            table = frame_table(column.to_frame("cells"), "")
+            values = table["cells"].values if table.kind("cells") == "number" else np.empty(0)
+        for signed in (values, -values) if len(values) else ():
+            rows.append(np.argpartition(signed, MOST_EXTREMES)[:MOST_EXTREMES])  # gaps come last
+    return frame.iloc[np.unique(np.concatenate(rows))]
 
 
 def _merged(parts: list[Reduction | None]) -> Reduction | None:

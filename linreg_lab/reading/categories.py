@@ -22,11 +22,16 @@ def yes_or_no(key: str) -> str | None:
     return "yes" if key in _YES else "no" if key in _NO else None
 
 
+def answer(key: str) -> str | None:
+    """Beside a yes or a no, 1 and 0 are answers too."""
+    return yes_or_no(key) or {"1": "yes", "0": "no"}.get(key)
+
+
 def levels(cells: np.ndarray, counts: Ints) -> tuple[tuple[str, ...], Floats]:
     """The levels, each in its commonest spelling, and the level of each distinct cell."""
     keys = [level_key(cell) for cell in cells]
-    if all(yes_or_no(key) for key in keys if key):
-        keys = [yes_or_no(key) or "" for key in keys]
+    if all(answer(key) for key in keys if key) and any(map(yes_or_no, keys)):
+        keys = [answer(key) or "" for key in keys]
     codes, distinct = pd.factorize(np.array(keys, dtype=object))
     rarest_first = np.argsort(-counts, kind="stable")[::-1].tolist()
     spelling = {keys[j]: cells[j] for j in rarest_first}

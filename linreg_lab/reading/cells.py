@@ -54,6 +54,7 @@ _READINGS = {
     )
     for mark, groups in {".": ",'’ ", ",": ".'’ "}.items()
 }
+_OR_MORE = re.compile(r"^(\+|or more|and (more|up|over)|以上)( |$)", re.IGNORECASE)
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\ufeff]")
 
 
@@ -131,6 +132,7 @@ def written(cell: str) -> Written | None:
     before, digits, after = match["before"], match["digits"], match["after"]
     after = re.sub(r"^[.,][-–]+|^\.(?= |$)", "", after).strip()  # 450.000,- and 12.
     after = re.sub(r"(k\.k|v\.o\.n)\.?$", "", after).strip()  # who pays a Dutch sale's costs
+    after = _OR_MORE.sub("", after)  # the top of a count, as in 4+ rooms
     bracketed = "(" in before and ")" in after
     if bracketed:
         before, after = before.replace("(", ""), after.replace(")", "")

@@ -53,6 +53,22 @@ class Column:
         values = np.where(np.isin(self.values, placeholders), np.nan, self.values)
         return replace(self, values=values, placeholders=placeholders)
 
+    def with_answers(self) -> "Column":
+        """For a column of 0 and 1, in which a yes is 1 and a no is 0."""
+        cells, _counts, codes = Text(self.cells).distinct
+        answers = (categories.yes_or_no(categories.level_key(cell)) for cell in cells)
+        numbers = np.array([{"yes": 1, "no": 0}.get(each or "", np.nan) for each in answers])
+        return replace(self, values=np.where(self.is_gap, numbers[codes], self.values))
+
+    @once
+    def is_unread(self) -> Mask:
+        """The cells that say something, and yet gave no value."""
+        if self.kind == "category" or not self.gaps:
+            return np.zeros(len(self.values), dtype=bool)
+        cells, _counts, codes = Text(self.cells).distinct
+        is_blank = np.array([is_numeric_gap(cell) for cell in cells])
+        return np.asarray(self.is_gap & ~is_blank[codes])
+
     @once
     def is_gap(self) -> Mask:
         if "" in self.levels:
@@ -122,10 +138,11 @@ class Text:
 
     @once
     def kind(self) -> Kind:
-        if self.known:
+        if self.known == "category":
             return self.known
-        if self.sample.plain:
-            return "number"
+        if self.known or self.sample.plain:
+            filled = self.sample.cells.filter(pc.invert(pc.is_in(self.sample.cells, _GAPS)))
+            return "date" if dates.are_digits_of_dates(filled) else "number"
         for seen in (self.sample, self):
             cells, counts, _ = seen.distinct
             if not all(cell.casefold() != "none" and is_numeric_gap(cell) for cell in cells):
@@ -185,8 +202,11 @@ class Habits:
         unit = numbers.unit or self.units.get(name, "")
         values, is_money = numbers.values(decimal or "."), numbers.is_money or is_currency(unit)
         reading = _TYPE_OF_MARK.get(decimal or ""), question, assumption, numbers.converted
-        values = values[text.distinct[2]]
-        return Column(name, "number", values, text.cells, (), unit, is_money, *reading)
+        column = Column(
+            name, "number", values[text.distinct[2]], text.cells, (), unit, is_money, *reading
+        )
+        is_flag = column.extent == (0, 1) and not np.nansum(values % 1)
+        return column.with_answers() if is_flag else column
 
     def convert(self, glance: Column, text: Text) -> Column:
         """The whole column, given how its sample was read."""

@@ -21,6 +21,7 @@ def is_parquet(data: bytes) -> bool:
 
 def frame_table(frame: pd.DataFrame, name: str) -> Table:
     """Its rows are numbered as the lines of a CSV with a header would be."""
+    frame = with_named_index(frame)
     if frame.empty:
         raise DataError("The file has no rows of data.")
     if len(frame.columns) > MOST_COLUMNS:
@@ -31,11 +32,19 @@ def frame_table(frame: pd.DataFrame, name: str) -> Table:
     return Table(name, texts, names, np.arange(2, len(frame) + 2), how, {}, (), {})
 
 
+def with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
+    """An index that has a name is data, so it becomes a column."""
+    named = [name for name in frame.index.names if name is not None and name not in frame]
+    return frame.reset_index(list(dict.fromkeys(named))) if named else frame
+
+
 def column_name(label: object) -> str:
     return " ".join(str(label).split())
 
 
 def _text(column: "pd.Series") -> Text:
+    if isinstance(column.dtype, pd.ArrowDtype):
+        column = pa.array(column).to_pandas()  # a dictionary is then a category, as in a file
     is_number, is_category = (
         column.dtype.kind in "iuf",
         isinstance(column.dtype, pd.CategoricalDtype),
@@ -56,9 +65,7 @@ def parquet_frame(data: bytes) -> pd.DataFrame:
         about = (file := parquet.ParquetFile(io.BytesIO(data))).metadata
         size = sum(about.row_group(j).total_byte_size for j in range(about.num_row_groups))
         if about.num_rows * about.num_columns <= MOST_CELLS and size <= MOST_UNPACKED_BYTES:
-            frame: pd.DataFrame = file.read().to_pandas()
-            named = [name for name in frame.index.names if name and name not in frame]
-            return frame.reset_index(named)
+            return _as_frame(file.read())
     except MemoryError:
         raise
     except (pa.ArrowException, OSError, ValueError) as error:
@@ -68,3 +75,14 @@ def parquet_frame(data: bytes) -> pd.DataFrame:
         cells=MOST_CELLS,
         size=MOST_UNPACKED_BYTES // 2**20,
     )
+
+
+def _as_frame(table: pa.Table) -> pd.DataFrame:
+    """Arrow's own types decide, since pandas cannot read back every type that it notes in a file.
+
+    Only the note on the index is followed: one without a name is dropped.
+    """
+    indices = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    unnamed = [name for name in indices if str(name).startswith("__index_level_")]
+    frame: pd.DataFrame = table.drop_columns(unnamed).to_pandas(ignore_metadata=True)
+    return frame

@@ -12,7 +12,9 @@ from linreg_lab.reading.workbook import SIGNATURES, sheet_as_text
 
 EXAMINED_BYTES = 2**24  # the one telling byte may come late
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16")
-GUESSED = ("gb18030", "cp1252")  # given more to choose from, detection misreads Western files
+GUESSED = ("gb18030", "cp1252", "cp949", "cp932", "cp1251")  # with more, Western files are misread
+PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"%PDF-")
+FIGURES = b'0123456789.,;"\0'  # most of a table, and no clue to its language
 LEGACY = (
     *("cp1252", "gb18030", "cp949", "cp932", "cp950", "cp1251", "cp1250", "cp1254"),
     *("cp1253", "cp1255", "cp1256", "cp874", "cp1257", "cp1258", "mac-roman"),
@@ -54,10 +56,12 @@ def as_text(data: bytes, options: ReadOptions, likely: str | None = None) -> tup
 
 
 def _detect(data: bytes, legacy: Sequence[str]) -> str:
-    found = chardet.detect(data, max_bytes=EXAMINED_BYTES, include_encodings=[*UNICODE, *legacy])
-    kind = found["mime_type"] or ""
-    if kind.startswith("image/") or kind == "application/pdf":
+    """Detection is made for prose, so it is shown each of the table's words once."""
+    if data.startswith(PICTURES):
         raise DataError("This is a picture or a PDF. Save the table itself as CSV or Excel.")
+    spaced = data[:EXAMINED_BYTES].translate(bytes.maketrans(FIGURES, b" " * len(FIGURES)))
+    words = b" ".join(dict.fromkeys(spaced.split()))
+    found = chardet.detect(words, max_bytes=EXAMINED_BYTES, include_encodings=[*UNICODE, *legacy])
     if found["encoding"] is None:
         raise UnknownEncoding(
             "This file is neither text in a usual encoding nor an Excel workbook. Choose its "

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
+import numpy as np
+
 from linreg_core import DataError
 from linreg_core.arrays import Ints
 from linreg_core.caches import once
@@ -36,6 +38,8 @@ class Table:
     left_out: tuple[LeftOut, ...]
     faults: dict[int, Message]  # of rows that are kept all the same
     options: ReadOptions = field(default_factory=ReadOptions)
+    # Of a sample: rows that were added for their extreme values, to be screened and never fitted.
+    extremes: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
     _columns: dict[str, Column] = field(default_factory=dict, init=False)
     _glances: dict[str, Column] = field(default_factory=dict, init=False)
 
@@ -45,6 +49,10 @@ class Table:
     @property
     def names(self) -> list[str]:
         return list(self.texts)
+
+    @property
+    def fair_rows(self) -> Ints:
+        return np.delete(np.arange(len(self)), self.extremes)
 
     def __contains__(self, name: object) -> bool:
         return name in self.texts

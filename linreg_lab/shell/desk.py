@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from linreg_core import Run
 from linreg_core.caches import Memo
@@ -12,6 +13,8 @@ from linreg_lab.explaining.drivers import Driver, Explained
 from linreg_lab.explaining.history import History
 from linreg_lab.explaining.overfitting import ErrorCurve
 from linreg_lab.explaining.trust import Trust
+from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model.design import Design
 from linreg_lab.model.fit import Basis, Fit
 from linreg_lab.model.improving import Gain
 from linreg_lab.model.settings import View
@@ -19,6 +22,7 @@ from linreg_lab.model.to_price import PricedRows
 from linreg_lab.player.scene import Scene
 from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.scenes import Ghost
+from linreg_lab.valuing.form import Form, edited
 from linreg_lab.valuing.valuation import Valuation
 
 
@@ -32,7 +36,7 @@ class Desk:
     colours: dict[float, int] = field(default_factory=dict)  # of the raced rates
     searches: int = 0
     formula_column: str | None = None
-    last_change: tuple[str, Mapping[str, str]] | None = None  # a field, and the house before it
+    last_change: tuple[str, Form] | None = None  # a field, and the house before it
     order: int = 0  # of the priced rows
     more_columns: int = 0
     first_line: int = 1  # of the table's preview
@@ -64,8 +68,11 @@ class Desk:
         """In all that is remembered, too."""
         new = self.dataset.rename(old, typed)
         self.history.rename(old, new, dict(self.dataset.chosen.reading.names))
-        house = {new if name == old else name: value for name, value in self.view.house.items()}
-        self.view, self.last_change = replace(self.view, column=new, house=house), None
+        house, rest = (
+            {new if name == old else name: text for name, text in fields.items()}
+            for fields in self.form
+        )
+        self.view, self.last_change = replace(self.view, column=new, house=house, rest=rest), None
         self._names = []
         return new
 
@@ -81,21 +88,25 @@ class Desk:
             self.view = replace(self.view, across=moved(self.view.across), up=moved(self.view.up))
             self._names = names
 
-    def begin_house(self, house: Mapping[str, str], sale: int | None) -> None:
-        self.view, self.last_change = replace(self.view, house=house, sale=sale), None
+    @property
+    def form(self) -> Form:
+        return Form(self.view.house, self.view.rest)
 
-    def enter(self, name: str, typed: str) -> None:
+    def valuation(self, appraiser: Appraiser, design: Design | None, form: Form) -> Valuation:
+        asked = appraiser, design, form.typed, self.view.sale, form.rest
+        return self.valuations.get(asked, partial(Valuation.of, *asked))
+
+    def begin_house(self, house: Mapping[str, str], sale: int | None) -> None:
+        """Its blank fields are filled from like houses."""
+        self.view, self.last_change = replace(self.view, house=house, rest={}, sale=sale), None
+
+    def enter(self, appraiser: Appraiser, design: Design | None, texts: Mapping[str, str]) -> None:
         """Further changes to one field are all set against the same first price."""
-        before = self.view.house
+        before, name = self.form, next(iter(texts))
         if not self.last_change or self.last_change[0] != name:
             self.last_change = name, before
-        house = {other: value for other, value in {**before, name: typed}.items() if value}
-        self.view = replace(self.view, house=house)
-
-    def move_house(self, place: tuple[str, ...], east: float, north: float) -> None:
-        """Its district is left to follow."""
-        rest = {name: value for name, value in self.view.house.items() if name not in place}
-        self.begin_house(rest | {place[0]: f"{east:.5f}", place[1]: f"{north:.5f}"}, None)
+        typed, rest = edited(before, self.valuation(appraiser, design, before), texts)
+        self.view = replace(self.view, house=typed, rest=rest)
 
     def ghost_for(self, trial: Trial) -> Ghost | None:
         """The run that the Train page showed before this one."""

@@ -1,7 +1,4 @@
-"""Every workaround for Streamlit, each with its reason; host.js and host.css hold the rest.
-
-As a program, this is Streamlit's server, and takes its arguments.
-"""
+"""Every workaround for Streamlit, each with its reason; host.js and host.css hold the rest."""
 
 import ctypes
 import gc
@@ -21,7 +18,7 @@ import pyarrow
 import streamlit as st
 from streamlit import net_util, runtime
 from streamlit.components.v1 import declare_component
-from streamlit.web import cli, skills
+from streamlit.web import skills
 
 from linreg_lab.waiting import one_thread_each
 
@@ -47,9 +44,13 @@ def skip_skills_offer() -> None:
     skills.nudge_suppression_reason = lambda app_dir=None: "dismissed"
 
 
-def begin_run() -> None:
-    skip_address_lookup()  # for `streamlit run`; linreg-lab has done both already
+def prepare_process() -> None:
+    skip_address_lookup()
     skip_skills_offer()
+    gc.freeze()  # or each sweep would walk the libraries, and hold up every click
+
+
+def begin_run() -> None:
     _has_run.set()
     with _softly():
         _start_sweeping()
@@ -271,12 +272,3 @@ def _end_expired_sessions(server: Any) -> None:
         # clear() would keep the widgets' callbacks
         info.session._session_state = type(info.session._session_state)()
         _has_run.set()
-
-
-if __name__ == "__main__":
-    skip_address_lookup()
-    skip_skills_offer()
-    import pandas  # noqa: F401
-
-    gc.freeze()  # before any visitor. Each sweep would walk the libraries, and hold up every click.
-    cli.main(prog_name="streamlit")

@@ -48,6 +48,14 @@ def table(grid: Grid, caption: str) -> None:
     st.html(markup.table(grid, caption))
 
 
+def side_by_side(tables: dict[str, Grid]) -> None:
+    """Show tables, each under its caption."""
+    if tables:
+        for column, caption in zip(st.columns(len(tables), gap="medium"), tables, strict=True):
+            with column:
+                table(tables[caption], caption)
+
+
 def literal(text: str) -> str:
     """For a widget's label: only a code span keeps links, images and formulas from forming."""
     if re.fullmatch(r"[^\W_]+([_ ][^\W_]+)*", text):

@@ -22,7 +22,7 @@ from linreg_lab.model.design import Undecided
 from linreg_lab.model.filters import Filter, by_column
 from linreg_lab.model.settings import DescentSpec, Settings, View
 from linreg_lab.model.spec import ModelSpec
-from linreg_lab.model.to_price import FileToPrice
+from linreg_lab.model.to_price import FileToPrice, lacks_only_the_price
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.shell.desk import Desk
 from linreg_lab.shell.worker import Deserted, Worker
@@ -88,6 +88,7 @@ class Workspace:
     refusal: Refusal | None = None
     saved: tuple[str, Appraiser] | None = None  # a model that was opened, and its file's name
     to_price: FileToPrice | None = None
+    diverted: FileToPrice | None = None  # if it was dropped on the sidebar, as data to fit
     pins: list[Entry] = field(default_factory=list)
     language: str | None = None  # None follows the browser
     hides_answers: bool = False
@@ -260,10 +261,29 @@ class Workspace:
     # Files
 
     def open(self, name: str, data: bytes, options: ReadOptions | None = None) -> None:
-        """Switch to a new file if it gives a curve, or a question. Otherwise nothing changes."""
+        """Take a file for what it is: a saved model, houses to price, or data to fit."""
         if saved.is_saved_model(data):
             self.saved, self.next_page, self.refusal = (name, saved.load(data)), "predict", None
-            return
+        else:
+            self.open_as_data(name, data, options, self._model_to_price_with())
+
+    def _model_to_price_with(self) -> ModelSpec | None:
+        if self.saved:
+            return ModelSpec(self.saved[1].target.name, tuple(self.saved[1].encoder.variables))
+        is_fitted = not (self.awaited or self.lesson) and self.settings.model.inputs
+        return self.settings.model if is_fitted else None
+
+    def open_as_data(
+        self,
+        name: str,
+        data: bytes,
+        options: ReadOptions | None = None,
+        unless_for: ModelSpec | None = None,
+    ) -> None:
+        """Switch to a new file if it gives a curve, or a question. Otherwise nothing changes.
+
+        If it has the columns of the model `unless_for` and no price, it is priced instead.
+        """
         # How to descend outlasts a file; what is said of its columns does not.
         before = (self.own or self.sample).dataset.chosen
         descent = replace(before.descent, start=None)
@@ -278,6 +298,9 @@ class Workspace:
         undone = []
         try:
             dataset = Dataset(name, data, settings)
+            if unless_for and lacks_only_the_price(dataset.parsed, unless_for):
+                self._price_instead(FileToPrice(name, data, options), unless_for)
+                return
             self._carry_over_columns(dataset)
             if missing := dataset.missing_columns:
                 # If it is loaded anyway, what was said of another file's rows and price is void.
@@ -297,6 +320,16 @@ class Workspace:
         self.adopt(dataset)
         self.messages += undone
 
+    def _price_instead(self, file: FileToPrice, model: ModelSpec) -> None:
+        self.to_price = self.diverted = file
+        self.next_page, self.refusal = "predict", None
+        said = Message(
+            "“{name}” has this model's columns and no “{target}”, so its houses are priced below.",
+            name=file.name,
+            target=model.target,
+        )
+        self.messages.append(said)
+
     def _carry_over_columns(self, dataset: Dataset) -> None:
         """A new version of the current file keeps what was chosen for its columns."""
         if self.own and not self.awaited and dataset.parsed.how.header:
@@ -314,12 +347,12 @@ class Workspace:
     def adopt(self, dataset: Dataset | None) -> None:
         """Make this the visitor's own file; None forgets it."""
         view = replace((self.own or self.sample).view, across=None, up=None, column=None, map=None)
-        view = replace(view, house={}, sale=None)
+        view = replace(view, house={}, rest={}, sale=None)
         if dataset:
             dataset.forget_missing_columns()
         view = replace(self.awaited[1], dropped=None) if self.awaited else view
         self.own = Desk(dataset, view) if dataset else None
-        self.lesson = self.awaited = self.refusal = self.saved = None
+        self.lesson = self.awaited = self.refusal = self.saved = self.diverted = None
 
     def close_saved(self) -> None:
         self.saved = None
@@ -331,7 +364,7 @@ class Workspace:
         self.to_price = FileToPrice(name, data)
 
     def remove_to_price(self) -> None:
-        self.to_price = None
+        self.to_price = self.diverted = None
 
     # Lessons
 

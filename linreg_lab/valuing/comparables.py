@@ -10,6 +10,7 @@ from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
 from linreg_lab.model.typical import House, as_houses
 from linreg_lab.model.variables import Category, Quantity
+from linreg_lab.valuing.parcels import parcels
 
 COUNT = 5
 COLUMNS = 10  # the weightiest, by which houses are compared
@@ -27,11 +28,9 @@ class Comparables:
     kilometres: Floats | None
 
 
-def comparables(
-    design: Design, appraiser: Appraiser, house: House, but_line: int | None = None
-) -> Comparables:
+def comparables(design: Design, appraiser: Appraiser, house: House, own: Ints) -> Comparables:
     """A difference counts by how far its column moves prices. `house` has no blanks that can be
-    filled."""
+    filled. `own` are the rows that are this very house."""
     table, rows, spreads = design.table, design.rows, appraiser.spreads
     whole = float(np.hypot.reduce([*spreads.values()])) or 1.0
     distance, kilometres, axes = np.zeros(len(rows)), None, appraiser.place[:2]
@@ -48,11 +47,11 @@ def comparables(
     for name in [n for n in appraiser.by_influence if n not in (*axes, sold)][:COLUMNS]:
         unlike = _unlikeness(design, design.encoder.variables[name], house[name])
         distance += (spreads[name] / whole) ** 2 * unlike
-    distance[is_itself := table.lines[rows] == but_line] = -1
+    distance[is_itself := np.isin(rows, own)] = -1
     short = np.argpartition(distance, min(SHORTLIST, len(rows) - 1))[:SHORTLIST]
     short = short[np.lexsort([short, distance[short]])]
     short = short[np.isfinite(distance[short])]
-    copies = design.copies_among(rows[short])
+    copies = parcels(design, rows[short])
     short = short[np.sort(np.unique(copies, return_index=True)[1])]
     short = short[~is_itself[short]][:COUNT]  # the house's own copies have gone already
 

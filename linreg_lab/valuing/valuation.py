@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -16,15 +16,16 @@ from linreg_lab.model.timing import sold_among
 from linreg_lab.model.to_price import PricedRows
 from linreg_lab.model.typical import House, as_houses
 from linreg_lab.model.variables import (
+    OTHER,
     Category,
     Houses,
     Quantity,
     Variable,
-    is_nameless,
     is_unknown,
     level_finder,
 )
 from linreg_lab.valuing.comparables import Comparables, comparables
+from linreg_lab.valuing.parcels import own_sales
 from linreg_lab.valuing.reasons import reasons
 from linreg_lab.years import date_of, span_of
 
@@ -38,6 +39,7 @@ class Valuation:
     given: House  # with NaN, or no text, for a blank
     assumed: tuple[str, ...] = ()  # columns whose value in `given` nobody gave
     line: int | None = None  # of the file, if the house began as that sale
+    cells: Mapping[str, str] = field(default_factory=dict)  # its whole row, in a file to price
 
     @classmethod
     def of(
@@ -46,16 +48,17 @@ class Valuation:
         design: Design | None,
         typed: Mapping[str, str],
         line: int | None = None,
+        rest: Mapping[str, str] | None = None,
     ) -> "Valuation":
-        """From a form. With nothing typed it is the typical house. Otherwise a category that cannot
-        be filled keeps the likeliest level that goes with the rest."""
-        variables = appraiser.encoder.variables
-        read = {name: value_of(each, typed.get(name, "")) for name, each in variables.items()}
+        """Value the house of a form, whose `rest` nobody typed. With no field it is the typical
+        house. Otherwise a category that cannot be filled gets the likeliest level."""
+        variables, texts = appraiser.encoder.variables, {**(rest or {}), **typed}
+        read = {name: value_of(each, texts.get(name, "")) for name, each in variables.items()}
         blank = [name for name, values in as_houses(read).items() if is_unknown(values)[0]]
         if {*variables} - {*blank} <= {appraiser.sold}:
             typical = {name: appraiser.typical[name] for name in blank}
             return cls(appraiser, design, read | typical, tuple(blank), line)
-        assumed = list[str]()
+        assumed = [name for name in variables if name not in (*typed, *blank)]
         for name in (name for name in appraiser.by_influence if name in blank):
             if not isinstance(each := variables[name], Category):
                 continue
@@ -70,12 +73,15 @@ class Valuation:
     def of_rows(
         cls, appraiser: Appraiser, design: Design | None, priced: PricedRows
     ) -> list["Valuation"]:
-        if (count := len(priced.rows)) > MOST_HOUSES:
+        if len(priced.rows) > MOST_HOUSES:
             raise DataError(
                 "At most {most:,} houses can be valued in full at once.", most=MOST_HOUSES
             )
-        houses = priced.houses.items()
-        found = [cls(appraiser, design, {n: v[row] for n, v in houses}) for row in range(count)]
+        found = []
+        for row, at in enumerate(priced.rows):
+            house = {name: values[row] for name, values in priced.houses.items()}
+            cells = {name: priced.table.texts[name].cells[at].as_py() for name in priced.names}
+            found.append(cls(appraiser, design, house, cells=cells))
         for row, each in enumerate(found):  # the file's checks know more, such as its currency
             vars(each)["estimates"] = priced.estimates.only(row)
         return found
@@ -110,9 +116,9 @@ class Valuation:
     def comparables(self) -> Comparables | None:
         if not self.design or np.isnan(self.price):
             return None
-        return comparables(
-            self.design, self.appraiser.minimum or self.appraiser, self.house, self.line
-        )
+        appraiser = self.appraiser.minimum or self.appraiser
+        own = own_sales(self.design, self.given, self.cells, self.line)
+        return comparables(self.design, appraiser, self.house, own)
 
 
 def _likeliest(appraiser: Appraiser, category: Category, house: House) -> float:
@@ -128,9 +134,15 @@ def _likeliest(appraiser: Appraiser, category: Category, house: House) -> float:
         ~clashes.get(name, np.zeros(count, bool)),
     )
     return float(
-        np.lexsort([np.array(category.counts), is_typical, ~is_nameless(category), is_known, fits])[
-            -1
-        ]
+        np.lexsort(
+            [
+                np.array(category.counts),
+                is_typical,
+                np.array(category.labels) != OTHER,
+                is_known,
+                fits,
+            ]
+        )[-1]
     )
 
 

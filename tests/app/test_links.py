@@ -37,6 +37,7 @@ BOOKMARKS = {
         filled=("lot",),
         fewest_per_level=5,
     ),
+    "house=area%3D90&rest=age%3D12": settings(view=View(house={"area": "90"}, rest={"age": "12"})),
     "shape=a%3Dlog&shape=b%3Dpieces:4&product=a,b%5C,c&ratio=a,b&location=x,y,30"
     "&ridge=0.3&section=errors": settings(
         view=View(section="errors"),

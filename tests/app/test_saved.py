@@ -53,7 +53,8 @@ def test_version_1_is_written_again_with_all_that_it_had():
         return all(map(within, old, new)) if isinstance(old, list) else old == new
 
     assert within(
-        json.loads(VERSION_1) | {"version": 2}, json.loads(saved.save(saved.load(VERSION_1)))
+        json.loads(VERSION_1) | {"version": saved.VERSION},
+        json.loads(saved.save(saved.load(VERSION_1))),
     )
 
 
@@ -82,7 +83,7 @@ def test_saving_replaces_only_a_model(refusal, save):
         (VERSION_1[:-9], "damaged"),
         (b"[1]", "not a saved model"),
         (b"[" * 100_000, "not a saved model"),
-        (VERSION_1.replace(b'"version":1', b'"version":3'), "newer linreg-lab"),
+        (VERSION_1.replace(b'"version":1', b'"version":99'), "newer linreg-lab"),
     ],
     ids=["cut", "other", "deep", "newer"],
 )
@@ -173,7 +174,8 @@ def test_no_lone_house_is_saved_by_default_and_a_named_one_is_told_of(command, f
     _, _, told = command(
         file, "--save", model, *(f"--feature={n}" for n in ("area", "kind", "pool"))
     )
-    assert "differs from the rest in “kind”, “pool”" in told
+    assert "fitted without them. Lines: 2, 9." in told
+    assert b"fort" not in model.read_bytes()
 
 
 def relisted(listings):
@@ -191,7 +193,8 @@ def test_a_house_that_is_listed_again_is_still_one_house(command, fit, save, tmp
     start = Dataset("town", relisted(listings).encode(), Settings()).start
     assert str(start.passed_over["pool"]) == "the same in every row but one"
     named = (f"--feature={name}" for name in ("area", "kind", "pool"))
-    assert "differs from the rest in “kind”, “pool”" in command(file, "--save", model, *named)[2]
+    assert "Lines: 9, 152" in command(file, "--save", model, *named)[2]
+    assert b"fort" not in model.read_bytes()
 
 
 def test_two_houses_at_one_price_are_two_houses(fit, save):

@@ -147,12 +147,12 @@ def test_a_second_file_is_priced_kept_across_pages_and_downloaded(visit):
 
 def test_a_guessed_encoding_is_said_on_every_page_and_corrected_in_one_click(visit):
     app = visit()
-    app.upload(text("Größe,Zimmer,Alter,Preis", *LINES).encode("cp1252"))
+    app.upload(text("Metraż,Pokoje,Wiek,Cena", *LINES).encode("cp1250"))
     for title in ("Compare", "Scaling", "Predict", "Data", "Train"):
         app.go(title)
-        app.sees("is a guess. As gb18030, it reads “Gr鲞e,Zimmer")
-    app.page.get_by_role("button", name="Größe,Zimmer").click()
-    app.sees("θ₁ Größe")
+        app.sees("is a guess. As cp1252, it reads “Metra¿,Pokoje")
+    app.page.get_by_role("button", name="Metraż,Pokoje").click()
+    app.sees("θ₁ Metraż")
     expect(app.main).not_to_contain_text("is a guess")
 
 

@@ -1,5 +1,6 @@
 """The server itself: what it listens on, and what it keeps."""
 
+import http.client
 import os
 import platform
 import select
@@ -8,7 +9,7 @@ import subprocess
 import sys
 import time
 import zipfile
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 
 import psutil
 import pytest
@@ -98,8 +99,6 @@ def test_a_page_from_another_site_is_refused_with_no_outside_request(visit, comm
         env = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
         env |= {"http_proxy": address, "https_proxy": address}
         with driver.serve(sys.executable, "-m", *command, env=env) as server:
-            if command[0] == "streamlit":  # which runs none of our code before its first visitor
-                visit(on=server).sees("m = 47")
             stream = f"ws://127.0.0.1:{server.port}/_stcore/stream"
             with (
                 socket.create_connection(("127.0.0.1", server.port)) as direct,
@@ -110,7 +109,8 @@ def test_a_page_from_another_site_is_refused_with_no_outside_request(visit, comm
 
 
 def test_a_change_in_streamlits_internals_costs_only_memory(visit, tmp_path):
-    code = "from linreg_lab.shell import host; host._context = object; host.cli.main()"
+    code = "from linreg_lab.shell import host; host._context = object"
+    code += "; from streamlit.web import cli; cli.main()"
     with (
         (tmp_path / "log").open("w") as log,
         driver.serve(sys.executable, "-c", code, "run", "streamlit_app.py", stderr=log) as server,
@@ -141,6 +141,23 @@ def test_another_name_for_this_machine_is_refused_unless_it_is_allowed(command, 
         name = f"other.test:{server.port}"
         with connect(f"ws://{name}/_stcore/stream", sock=direct, origin=f"http://{name}") as link:
             assert link.response.status_code == 101
+
+
+@pytest.mark.parametrize("command", [["linreg_lab"], ["streamlit", "run", "streamlit_app.py"]])
+def test_a_page_under_another_name_says_which_setting_allows_it(command):
+    def page(name):
+        direct = http.client.HTTPConnection("127.0.0.1", server.port)
+        direct.request("GET", "/compare", headers={"Host": name, "Accept": "text/html"})
+        with closing(direct), direct.getresponse() as answer:
+            return answer.status, answer.read().decode()
+
+    with driver.serve(sys.executable, "-m", *command) as server:
+        status, said = page("other.test:80")
+        assert (status, "STREAMLIT_SERVER_ALLOWED_HOSTS=other.test<" in said) == (403, True)
+        assert "<b>" not in page("<b>")[1]
+    env = {**os.environ, "STREAMLIT_SERVER_ALLOWED_HOSTS": "other.test"}
+    with driver.serve(sys.executable, "-m", *command, env=env) as server:
+        assert page("other.test")[0] == 200
 
 
 def test_remove_takes_only_that_visitors_downloads(visit):

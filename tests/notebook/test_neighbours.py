@@ -12,6 +12,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
 
 import linreg_lab as lab
 from linreg_lab.notebook import partitions
@@ -39,7 +40,23 @@ def test_a_grid_search_takes_categories_and_finds_that_no_penalty_is_best():
 
 def test_a_house_with_no_price_gets_the_cheapest_seen():
     fitted = Regressor(features=["area", "district"]).fit(HOUSES, PRICES)
-    assert fitted.predict(pd.DataFrame({"area": [15], "district": ["A"]})) == [PRICES.min()]
+    with pytest.warns(UserWarning, match="no price: 1.*falls to zero"):
+        assert fitted.predict(pd.DataFrame({"area": [15], "district": ["A"]})) == [PRICES.min()]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_it_keeps_every_rule_for_an_estimator():
+    results = check_estimator(Regressor(), on_skip=None)
+    assert sum(each["status"] == "passed" for each in results) > 40
+
+
+def test_settings_cannot_override_a_grid_search():
+    with pytest.raises(ValueError, match="Give ridge as an argument"):
+        Regressor(settings={"ridge": 3}).fit(HOUSES, PRICES)
+
+
+def test_a_target_of_zeros_and_ones_keeps_all_its_rows():
+    assert Regressor().fit(HOUSES, PRICES.gt(PRICES.median()) * 1).fit_.rows_used == len(HOUSES)
 
 
 @pytest.fixture(scope="module")

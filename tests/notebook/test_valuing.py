@@ -226,6 +226,6 @@ def test_a_sale_listed_twice_is_not_its_own_comparable():
 def test_a_house_listed_twice_does_not_place_its_street_and_saving_says_so(tmp_path):
     lone = HOUSE.assign(street="Lone Lane", lat=50.1234567, price=300_000)
     fit = lab.fit(pd.concat([SALES, lone, lone], ignore_index=True), features=ALL)
-    assert fit.exposing_columns == ["street"]
+    assert fit.exposed.tolist() == [len(SALES), len(SALES) + 1]
     fit.improve().save(tmp_path / "model.json")
     assert not re.search(r"Lone Lane|50\.123456", (tmp_path / "model.json").read_text())

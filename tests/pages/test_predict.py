@@ -34,8 +34,10 @@ def test_a_file_with_prices_is_scored_and_sorted(app):
     visit = app("predict").upload(FILE).upload(sales(60, 1).to_csv(index=False), where="main")
     assert ("within 10%" in visit.text, "COD" in visit.text) == (True, True)
     shown = visit.set("selectbox", "Order", 1).test.dataframe[0].value
-    assert shown.over_estimate.is_monotonic_increasing
-    assert (shown.price.astype(float) / shown.estimate - 1 - shown.over_estimate).abs().max() < 1e-3
+    assert shown.price_above_estimate.is_monotonic_increasing
+    assert (
+        shown.price.astype(float) / shown.estimate - 1 - shown.price_above_estimate
+    ).abs().max() < 1e-3
 
 
 def test_the_model_page_leads_with_later_sales(app):

@@ -96,12 +96,12 @@ def about_penalties(fit: Fit) -> str:
 
 
 def about_saving(fit: Fit) -> str:
-    if not (names := fit.exposing_columns):
+    if not len(fit.exposed):
         return ""
     return _(
-        "One house alone differs from the rest in {names}, so a saved model gives its row away. "
-        "Before you share one, pool rare levels or remove that feature.",
-        names=quoted(names),
+        "The model fits some sales exactly, because no other house is like them. A saved model "
+        "would give those away, so it is fitted without them. Lines: {lines}.",
+        lines=formats.listed(map(str, fit.design.table.lines[fit.exposed]), 12),
     )
 
 

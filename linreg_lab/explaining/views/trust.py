@@ -7,7 +7,7 @@ from linreg_core import ratios
 from linreg_core.arrays import Floats
 from linreg_core.ratios import Study
 from linreg_core.validation import Scores
-from linreg_lab.explaining.trust import Segment
+from linreg_lab.explaining.trust import Segment, Segments
 from linreg_lab.formats import number, percent, rounded, short
 from linreg_lab.i18n import _, sentences
 from linreg_lab.markup import Grid
@@ -32,18 +32,27 @@ def accuracy(estimates: Floats, prices: Floats) -> str:
     )
 
 
-def ratio_study(study: Study) -> Grid:
-    def row(
-        name: str, value: float, ends: tuple[float, float], meanings: list[str], digits: int
-    ) -> list[str]:
-        value = round(value, digits)
-        side = int(value >= ends[0]) + int(value > ends[1])
-        low, high = map(number, ends)
-        standard = (
-            _("{low} to {high}", low=low, high=high) if ends[0] else _("at most {high}", high=high)
+def ratio_study(estimates: Floats, prices: Floats) -> Grid | None:
+    """A standard is met or missed only if the whole interval says so."""
+    if not (study := Study.of(estimates, prices)):
+        return None
+    intervals = ratios.intervals(estimates, prices)
+
+    def row(name: str, measure: str, meanings: list[str], digits: int) -> list[str]:
+        """`meanings` are for a measure below the standard, within it, above it, and in doubt."""
+        (least, most), (low, high) = ratios.STANDARDS[measure], intervals[measure]
+        if high < least or low > most:
+            meaning, outcome = meanings[0 if high < least else 2], _("missed")
+        elif least <= low and high <= most:
+            meaning, outcome = meanings[1], _("met")
+        else:
+            meaning, outcome = meanings[3], _("too close to call")
+        value, *ends = (
+            f"{each:.{digits}f}".replace("-", "−") for each in (getattr(study, measure), low, high)
         )
-        outcome = _("met") if side == 1 else _("missed")
-        return [name, meanings[side], f"{value:.{digits}f}".replace("-", "−"), standard, outcome]
+        interval = _("{low} to {high}", low=ends[0], high=ends[1])
+        standard = _("{low} to {high}", low=number(least), high=number(most))
+        return [name, meaning, value, interval, standard, outcome]
 
     fair, dear_low, dear_high = (
         _("Dear and cheap houses are valued about alike."),
@@ -58,17 +67,16 @@ def ratio_study(study: Study) -> Grid:
         "When the value doubles, the ratio moves by {share}.",
         share=f"{study.prb:+.1%}".replace("-", "−"),
     )
+    too_even = _("So little scatter is rare in real sales: does a column give the price away?")
+    unsure = _("These sales cannot show whether dear and cheap houses are valued alike.")
     rows = [
-        row(_("Median ratio"), study.median_ratio, ratios.LEVEL, [middle] * 3, 2),
-        row("COD", study.cod, (0, ratios.MOST_COD), [scatter] * 3, 1),
-        row("PRD", study.prd, ratios.PRD, [dear_high, fair, dear_low], 3),
-        row("PRB", study.prb, ratios.PRB, [doubling] * 3, 3),
+        row(_("Median ratio"), "median_ratio", [middle] * 4, 2),
+        row("COD", "cod", [sentences(scatter, too_even), scatter, scatter, scatter], 1),
+        row("PRD", "prd", [dear_high, fair, dear_low, unsure], 3),
+        row("PRB", "prb", [doubling] * 4, 3),
     ]
-    return Grid(
-        [_("Measure"), _("In plain words"), _("Found"), _("The IAAO's standard"), ""],
-        rows,
-        labels=2,
-    )
+    header = [_("Measure"), _("In plain words"), _("Found"), _("95% interval")]
+    return Grid([*header, _("The IAAO's standard"), ""], rows, labels=2)
 
 
 def segment_label(segment: Segment) -> str:
@@ -77,7 +85,18 @@ def segment_label(segment: Segment) -> str:
     return "\u00a0–\u00a0".join(rounded(end, 3) for end in segment.label)
 
 
-def segments(found: list[Segment], heading: str) -> Grid:
+def segment_tables(found: Segments) -> dict[str, Grid]:
+    """Give each table under its caption."""
+    tables = {}
+    if found.districts:
+        caption = _("By “{name}”, the worst first", name=found.district)
+        tables[caption] = _segments(found.districts, short(found.district or ""))
+    if found.bands:
+        tables[_("By price band, the worst first")] = _segments(found.bands, _("Estimate"))
+    return tables
+
+
+def _segments(found: list[Segment], heading: str) -> Grid:
     rows = [
         [
             short(segment_label(each)),

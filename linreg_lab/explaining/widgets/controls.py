@@ -4,12 +4,14 @@ from functools import partial
 from typing import Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from linreg_core import DataError
 from linreg_lab.explaining.quality import judge
 from linreg_lab.explaining.views import errors, remarks
 from linreg_lab.exports import widgets as exports_widgets
 from linreg_lab.formats import short, shortest
-from linreg_lab.i18n import _
+from linreg_lab.i18n import _, explain
 from linreg_lab.labels import TERM_KINDS
 from linreg_lab.model import improving, parameters, saved
 from linreg_lab.model.spec import MOST_DEGREE, Shape
@@ -21,7 +23,10 @@ from linreg_lab.shell.workspace import Workspace
 from linreg_lab.training.trial import Trial
 
 
-def verdict_row(workspace: Workspace, trial: Trial, validation: Validation | None) -> None:
+def verdict_row(
+    workspace: Workspace, trial: Trial, validation: Validation | None
+) -> DeltaGenerator:
+    """Returns the place for `save_button`."""
     quality = judge(validation, bool(trial.design.tuning)) if validation else None
     said = _("There are too few rows, or too few different prices, to hold any out.")
     if validation and quality:
@@ -40,11 +45,23 @@ def verdict_row(workspace: Workspace, trial: Trial, validation: Validation | Non
         with host.door(_("Change by hand"), "by-hand") as is_open:
             if is_open:
                 _by_hand(workspace)
+        saving = st.container(width="content")  # filled later, as it needs a pass over the rows
+    return saving
+
+
+def save_button(trial: Trial, place: DeltaGenerator) -> None:
+    fit = trial.fit
+    try:
+        said = wait_for(partial(remarks.about_saving, fit))
+        if said:
+            wait_for(lambda: fit.shareable)
+    except DataError as error:
+        place.button(_("Save model"), disabled=True, help=explain(error))
+        return
+    with place:
         exports_widgets.download(
-            _("Save model"), "model.json", lambda: saved.save(trial.fit.appraiser)
+            _("Save model"), "model.json", lambda: saved.save(fit.shareable), said
         )
-    if exposure := remarks.about_saving(trial.fit):
-        text.notice(exposure, "warning")
 
 
 def logarithms(workspace: Workspace, trial: Trial) -> None:

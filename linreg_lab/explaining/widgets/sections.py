@@ -4,12 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from linreg_core.ratios import Study
 from linreg_lab.explaining import drivers, overfitting
 from linreg_lab.explaining.trust import Trust
 from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.explaining.views import errors, remarks, trust
-from linreg_lab.formats import short, shortest
+from linreg_lab.formats import shortest
 from linreg_lab.i18n import _, sentences
 from linreg_lab.model.fit import Fit
 from linreg_lab.model.spec import Shape
@@ -90,27 +89,18 @@ def _drivers(workspace: Workspace, trial: Trial) -> None:
 
 def _trust(workspace: Workspace, fit: Fit, validation: Validation) -> None:
     found = wait_for(partial(workspace.desk.trust.get, fit, partial(Trust.of, fit)))
-    later, tested = fit.later, fit.tested_prices(validation)
-    which = (
-        _("These are the {n:,} latest sales.") if later else _("These are {n:,} held-out houses.")
+    tested, count = fit.tested_prices(validation), len(validation.rows)
+    every = _(
+        "Each of {n:,} houses was priced by a model fitted without it, which is cross-validation.",
+        n=count,
     )
-    text.notice(sentences(which.format(n=len(tested[0])), trust.accuracy(*tested)))
-    if study := Study.of(*tested):
-        text.table(trust.ratio_study(study), _("Ratio study: each estimate over its price"))
-    tables = [
-        (
-            found.districts,
-            short(found.district or ""),
-            _("Held out, by “{name}”, the worst first", name=found.district),
-        ),
-        (found.bands, _("Estimate"), _("Held out, by price band, the worst first")),
-    ]
-    if tables := [each for each in tables if each[0]]:
-        for column, (segments, heading, caption) in zip(
-            st.columns(len(tables), gap="medium"), tables, strict=True
-        ):
-            with column:
-                text.table(trust.segments(segments, heading), caption)
+    latest = _("These are the {n:,} latest sales.", n=len(tested[0]))
+    text.notice(sentences(latest if fit.later else every, trust.accuracy(*tested)))
+    if study := wait_for(partial(trust.ratio_study, *tested)):
+        text.table(study, _("Ratio study: each estimate over its price"))
+    if fit.later:
+        text.notice(sentences(_("The rest of this page is about sales of all dates."), every))
+    text.side_by_side(trust.segment_tables(found.segments))
     if found.market:
         stage.play(trust.market_scene(*found.market), "market")
 

@@ -58,6 +58,17 @@ def describe(step: Step) -> str:
                 name=name,
                 lines=lines,
             )
+        case "shared", True:
+            return _(
+                "Lines left out, as each repeats the price of several houses sold together: "
+                "{lines}.",
+                lines=lines,
+            )
+        case "shared", False:
+            return _(
+                "Lines that seem to repeat the price of several houses sold together: {lines}.",
+                lines=lines,
+            )
         case "relisted", True:
             return _(
                 "Lines left out, as they repeat a house that has a level to itself: {lines}.",

@@ -16,6 +16,8 @@ from linreg_lab.reading.table import unique_names
 from linreg_lab.reading.typed import typed_cells
 from linreg_lab.years import date_of
 
+SOLD_ABOVE = "price_above_estimate"  # the column of (price − estimate) / estimate
+
 _CONCERNS: dict[Concern, Message] = {
     "no model": Message("Descent diverged, so there is no model."),
     "no values": Message("Not priced: none of the model's columns has a usable value."),
@@ -32,6 +34,12 @@ _CONCERNS: dict[Concern, Message] = {
     ),
     "currency": Message("Not priced: the model knows prices in another currency; see {names}."),
     "slip": Message("The value of {names} is too far from any in training, so it counts as a gap."),
+    "unread": Message(
+        "No usable value for {names}: the cell cannot be read, so it counts as a gap."
+    ),
+    "too late": Message(
+        "No range: {names} is over a year after the latest sale, and the market may have moved."
+    ),
     "unsupported": Message("Unreliable: the training rows have too few houses like it in {names}."),
     "outside": Message("Outside the training range in {names}."),
     "extreme": Message("Few houses are so extreme in {names}, so the estimate stops following it."),
@@ -77,7 +85,7 @@ def results(priced: PricedRows, order: int = 0) -> pd.DataFrame:
     if priced.scored and priced.prices is not None:
         with np.errstate(all="ignore"):
             over = (priced.prices - estimates.price) / np.abs(estimates.price)
-        minimum["over_estimate"] = np.where(np.isfinite(over), over, np.nan)
+        minimum[SOLD_ABOVE] = np.where(np.isfinite(over), over, np.nan)
     found = pd.DataFrame(
         {
             "line": priced.table.lines[priced.rows],
@@ -90,7 +98,7 @@ def results(priced: PricedRows, order: int = 0) -> pd.DataFrame:
     )
     if not (order and priced.scored):
         return found
-    return found.sort_values("over_estimate", ascending=order > 0, kind="stable")
+    return found.sort_values(SOLD_ABOVE, ascending=order > 0, kind="stable")
 
 
 def decimals(estimates: Estimates) -> int:
@@ -107,7 +115,7 @@ def with_inputs(
     or `typed`."""
     found = results(priced) if first is None else first
     table, rows = priced.table, priced.rows[found.index]
-    places = dict.fromkeys(found.columns, decimals(priced.estimates)) | {"over_estimate": 4}
+    places = dict.fromkeys(found.columns, decimals(priced.estimates)) | {SOLD_ABOVE: 4}
     found = found.round(places).reset_index(drop=True)
     cells = [
         pd.Series(typed_cells(table[name])[rows], dtype=object)

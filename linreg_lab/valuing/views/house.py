@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_lab.formats import amount, are_years, line, number, percent, rounded, short, signed
-from linreg_lab.i18n import _, sentences
+from linreg_lab.i18n import _, quoted, sentences
 from linreg_lab.markup import Grid, Step
 from linreg_lab.model import timing
 from linreg_lab.model.appraiser import Appraiser
@@ -110,13 +110,9 @@ def what_if(before: Valuation, now: Valuation, name: str) -> str:
         price=number(_rounded(now, before.price), 12),
         change=_difference(_rounded(now, now.price) - _rounded(now, before.price)),
     )
-    others = (other for other in now.house if other != name)
-    has_moved = any(str(now.house[other]) != str(before.house[other]) for other in others)
-    return (
-        sentences(said, _("The blank fields followed it.") if has_moved else "")
-        if was != new
-        else ""
-    )
+    moved = [n for n in now.house if n != name and str(now.house[n]) != str(before.house[n])]
+    followed = _("{names} moved with it.", names=quoted(moved, 4)) if moved else ""
+    return sentences(said, followed) if was != new else ""
 
 
 def waterfall(valuation: Valuation) -> list[Step]:

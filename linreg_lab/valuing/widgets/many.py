@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from linreg_core import DataError
-from linreg_core.ratios import Study
+from linreg_lab.explaining.trust import Segments
 from linreg_lab.explaining.views import trust
 from linreg_lab.exploring.widgets import file_controls
 from linreg_lab.exports import widgets as exports_widgets
@@ -33,7 +33,11 @@ def many_houses(workspace: Workspace, appraiser: Appraiser, design: Design | Non
     label = _("A file of houses to price, with the same column names")
     upload.uploader(label, "to-price", workspace.open_to_price)
     if file := workspace.to_price:
-        upload.remove_button(file.name, workspace.remove_to_price, "remove-to-price")
+        with st.container(horizontal=True, gap="small"):
+            upload.remove_button(file.name, workspace.remove_to_price, "remove-to-price")
+            if workspace.diverted is file:
+                fit_it = later(workspace.open_as_data, file.name, file.data)
+                st.button(_("Fit this file instead"), type="tertiary", on_click=fit_it)
         _price_file(workspace, appraiser, file)
     elif design and (blank := design.target.gaps):
         text.aside(_("Rows of your file whose target is blank: {n:,}.", n=blank))
@@ -85,16 +89,17 @@ def _results(workspace: Workspace, appraiser: Appraiser, priced: PricedRows) -> 
         summary = sentences(summary, _("The first {n:,} rows are shown.", n=PREVIEW_ROWS))
     if priced.scored:
         text.notice(estimates.about_given(priced))
-        if study := Study.of(*priced.scored):
-            text.table(trust.ratio_study(study), _("Ratio study"))
+        if study := trust.ratio_study(*priced.scored):
+            text.table(study, _("Ratio study"))
+        text.side_by_side(trust.segment_tables(Segments.given(appraiser, priced)))
     with text.row("priced"):
         text.aside(summary)
         cure(workspace, priced.estimates, "many")
         if priced.scored:
             orders = {
                 0: _("In the file's order"),
-                1: _("Furthest under first"),
-                -1: _("Furthest over first"),
+                1: _("Bargains first"),
+                -1: _("Overpriced first"),
             }
             st.selectbox(
                 _("Order"),
@@ -122,7 +127,7 @@ def _results(workspace: Workspace, appraiser: Appraiser, priced: PricedRows) -> 
         column_config={
             **dict.fromkeys(["estimate", "low", "high", "minimum"], amount),
             "note": wide,
-            "over_estimate": st.column_config.NumberColumn(format="percent"),
+            estimates.SOLD_ABOVE: st.column_config.NumberColumn(format="percent"),
         },
         alt=summary,
     )

@@ -29,14 +29,7 @@ WIDTH = 140
 
 
 def valuation_of(workspace: Workspace, appraiser: Appraiser, design: Design | None) -> Valuation:
-    return _valued(workspace, appraiser, design, workspace.desk.view.house)
-
-
-def _valued(
-    workspace: Workspace, appraiser: Appraiser, design: Design | None, typed: Any
-) -> Valuation:
-    asked = appraiser, design, typed, workspace.desk.view.sale
-    return workspace.desk.valuations.get(asked, partial(Valuation.of, *asked))
+    return workspace.desk.valuation(appraiser, design, workspace.desk.form)
 
 
 def form(workspace: Workspace, valuation: Valuation) -> None:
@@ -49,20 +42,23 @@ def form(workspace: Workspace, valuation: Valuation) -> None:
         order = list(dict.fromkeys([*first, *ranked]))
     count = FIELDS_IN_VIEW if len(order) > FIELDS_IN_VIEW + 1 else len(order)
 
+    def enter(name: str, typed: str) -> None:
+        desk.enter(appraiser, valuation.design, {name: typed})
+
     def fields(names: list[str]) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             for name in names:
-                _field(valuation, name, partial(desk.enter, name))
+                _field(valuation, name, partial(enter, name))
 
     fields(order[:count])
     if lesser := order[count:]:
         label = _("Other fields ({n:,})", n=len(lesser))
         with (rest := st.expander(label, key="lesser", on_change="rerun")):
             fields(lesser if rest.open else [])
-    if not desk.view.house:
+    if not any(desk.form):
         text.aside(_("This is the typical house. Type over any value."))
     elif any(map(valuation.is_filled, order)):
-        text.aside(_("Grey values are filled in, from houses like this one."))
+        text.aside(_("The price uses the grey values too. Type over any that you know."))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if valuation.design and len(order) > 2:
             st.text_input(
@@ -72,7 +68,10 @@ def form(workspace: Workspace, valuation: Valuation) -> None:
                 width=WIDTH,
                 **bound("sale", str(desk.view.sale or ""), partial(_start_from, workspace)),
             )
-        if desk.view.house:
+        if desk.view.house and desk.view.rest:
+            refill = later(lambda: desk.begin_house(desk.view.house, desk.view.sale))
+            st.button(_("Fill the rest from like houses"), type="tertiary", on_click=refill)
+        if any(desk.form):
             st.button(
                 _("Back to the typical house"),
                 type="tertiary",
@@ -138,7 +137,7 @@ def price(workspace: Workspace, valuation: Valuation) -> None:
         if said := house.price_range(valuation):
             text.notice(said)
         if change := workspace.desk.last_change:
-            before = _valued(workspace, appraiser, valuation.design, change[1])
+            before = workspace.desk.valuation(appraiser, valuation.design, change[1])
             if said := house.what_if(before, valuation, change[0]):
                 text.notice(said)
         said = house.warnings(valuation)
@@ -157,7 +156,7 @@ def price(workspace: Workspace, valuation: Valuation) -> None:
         ]
         text.aside(" ".join(filter(None, notes)) if is_priced else "")
         cure(workspace, found, "one")
-        if is_priced and workspace.desk.view.house:
+        if is_priced and any(workspace.desk.form):
             st.html(markup.waterfall(house.waterfall(valuation), _("Why this price")))
 
 
@@ -170,7 +169,9 @@ def evidence(workspace: Workspace, valuation: Valuation) -> None:
 
     def move(event: Event) -> None:
         if isinstance(event, Pick):
-            workspace.desk.move_house(valuation.appraiser.place, event.x, event.y)
+            east, north = valuation.appraiser.place[:2]
+            position = {east: f"{event.x:.5f}", north: f"{event.y:.5f}"}
+            workspace.desk.enter(valuation.appraiser, valuation.design, position)
 
     if scene:
         stage.play(scene, "surroundings", move)

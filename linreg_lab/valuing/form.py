@@ -1,0 +1,51 @@
+"""The form on the Predict page. A field moves only when it is touched.
+
+So an edit first fixes every other field at the value that it shows. The exception is a field that
+cannot keep its value beside the new one, as a position cannot when the district changes.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from linreg_lab.model.typical import as_houses
+from linreg_lab.valuing.valuation import Valuation, text_of, value_of
+
+
+class Form(NamedTuple):
+    """A field that is in neither mapping is filled from like houses."""
+
+    typed: Mapping[str, str]
+    rest: Mapping[str, str]
+
+
+def edited(form: Form, shown: Valuation, changes: Mapping[str, str]) -> Form:
+    """Give the form after some fields are set. `shown` is its valuation before. "" clears one."""
+    variables, sold = shown.appraiser.encoder.variables, shown.appraiser.sold
+    moved = {*changes, *_tied(form, shown, changes)}
+    typed = {name: text for name, text in form.typed.items() if name not in moved}
+    untouched = (name for name in variables if name not in (*moved, *typed, sold))
+    rest = {name: text_of(variables[name], shown.house[name]) for name in untouched}
+    return Form(_filled_in({**typed, **changes}), _filled_in(rest))
+
+
+def _filled_in(fields: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in fields.items() if text}
+
+
+def _tied(form: Form, shown: Valuation, changes: Mapping[str, str]) -> set[str]:
+    """Find the fields that must follow the changed ones."""
+    appraiser, tied = shown.appraiser, set[str]()
+    axes, districts = appraiser.place[:2], appraiser.place[2:]
+    given = _filled_in(changes)
+    if given.keys() & set(districts):
+        tied |= set(appraiser.place)
+    if given.keys() & set(axes):
+        tied |= set(districts)
+    variables = appraiser.encoder.variables
+    house = shown.house | {name: value_of(variables[name], text) for name, text in given.items()}
+    for nesting in appraiser.likeness.nestings if appraiser.likeness else ():
+        pair = {nesting.inner, nesting.outer}
+        home = nesting.home_of(as_houses(house))[0]
+        if pair & given.keys() and abs(home - house[nesting.outer]) > 0:
+            tied |= pair - form.typed.keys()
+    return tied - changes.keys()
