@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linreg_core.arrays import Floats, Ints
+
+Hashes = NDArray[np.uint64]
 
 FOLDS = 5
 COVERAGE = 0.9
@@ -15,19 +18,20 @@ LOWEST = 0.02  # of the estimate, below which a range does not reach
 FEWEST_FOR_RANGE = 20  # with fewer errors, none of them marks the outer 5%
 
 
-def folds(m: int, seed: int = 0) -> list[Ints]:
-    """Five disjoint sets of row numbers, shuffled, since files often come sorted."""
-    return [
-        np.sort(fold) for fold in np.array_split(np.random.default_rng(seed).permutation(m), FOLDS)
-    ]
+def row_hashes(columns: Iterable[Floats], start: Hashes | None = None) -> Hashes:
+    """Hash each row's values to 64 bits, going on from the hashes `start`."""
+    key = np.zeros(1, dtype=np.uint64) if start is None else start
+    for column in columns:
+        key = key ^ (column + 0.0).view(np.uint64)
+        for _ in range(2):
+            key *= np.uint64(0x9E3779B97F4A7C15)
+            key ^= key >> np.uint64(29)
+    return key
 
 
 def first_copies(columns: Iterable[Floats]) -> Ints:
-    """For each row, the first that equals it in every column; told apart by a 64-bit hash."""
-    key = np.zeros(1, dtype=np.uint64)
-    for column in columns:
-        key = (key ^ (column + 0.0).view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-        key ^= key >> np.uint64(29)
+    """For each row, find the first that equals it in every column."""
+    key = row_hashes(columns)
     ordered, originals = np.sort(key), np.arange(len(key))
     if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
         rows = np.flatnonzero(np.isin(key, repeated))
@@ -141,3 +145,10 @@ def _quantiles(errors: Floats) -> Floats:
     levels = np.clip([tail, tail + COVERAGE], 0, 1)
     low, high = np.quantile(errors, levels, method="weibull")  # rank p(n + 1): fair to new rows
     return np.array([min(low, 0.0), max(high, 0.0)])
+
+
+def gain(before: Floats, after: Floats) -> tuple[float, float]:
+    """Give the share of the mean error that went, and how many standard errors that is."""
+    saved = before - after
+    noise = float(saved.std()) / np.sqrt(len(saved))
+    return float(saved.mean() / (before.mean() or 1)), float(saved.mean() / noise) if noise else 0.0

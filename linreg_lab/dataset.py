@@ -20,9 +20,10 @@ from linreg_lab.model.design import Design, Undecided, kept_rows
 from linreg_lab.model.filters import Filter, by_column
 from linreg_lab.model.fit import Basis, Fit
 from linreg_lab.model.improving import Gain, improved, switched
+from linreg_lab.model.selection import UNHELPFUL
 from linreg_lab.model.settings import DescentSpec, Settings
 from linreg_lab.model.spec import ModelSpec, Pair
-from linreg_lab.model.starting import FREE_TEXT, NO_HELP, Start, sample_of, starting_model
+from linreg_lab.model.starting import FREE_TEXT, SAMPLE_ROWS, Start, starting_model
 from linreg_lab.model.validation import Validation
 from linreg_lab.reading.categories import level_key
 from linreg_lab.reading.options import ReadOptions
@@ -165,7 +166,7 @@ class Dataset:
     @property
     def addable(self) -> list[str]:
         """The columns that the starting model had nothing against."""
-        return [name for name, why in self.reasons.items() if why in (NO_HELP, FREE_TEXT)]
+        return [name for name, why in self.reasons.items() if why in (*UNHELPFUL, FREE_TEXT)]
 
     def improve(self, may_add_columns: bool = True) -> Gain | None:
         """Apply the improved model if it is clearly better, with a descent that suits it."""
@@ -205,7 +206,9 @@ class Dataset:
         """Of the target and of skewed features together: alone, the first lets a price run away."""
         spec, table = self.settings.model, self.table
         skewed = [
-            n for n in spec.features or () if logarithms.is_skewed(table[n], sample_of(table))
+            n
+            for n in spec.features or ()
+            if logarithms.is_skewed(table[n], table.shuffled(most=SAMPLE_ROWS))
         ]
         spec = (
             logarithms.with_logarithms(spec, skewed)

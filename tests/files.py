@@ -9,6 +9,7 @@ ROOT = Path(__file__).resolve().parents[1]
 FORMS = ROOT / "tests" / "data" / "forms"
 PITFALLS = ROOT / "tests" / "data" / "pitfalls"
 TRAPS = ROOT / "tests" / "data" / "traps"
+HAZARDS = ROOT / "tests" / "data" / "hazards"
 REFERENCE = Path(os.environ.get("LINREG_REFERENCE_DATA", ROOT.parent / "shared" / "data"))
 
 

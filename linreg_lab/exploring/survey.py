@@ -8,7 +8,6 @@ from linreg_core.arrays import Floats, Ints
 from linreg_lab import waiting
 from linreg_lab.model import looks
 from linreg_lab.model.helpfulness import help_alone
-from linreg_lab.model.starting import sample_of
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.options import Kind
 from linreg_lab.reading.table import Table
@@ -30,14 +29,14 @@ class Look:
 
 def survey(table: Table, target: str | None, kept: Ints) -> list[Look]:
     """Of the `kept` rows. The most helpful first, and the target before them all."""
-    rows, y = kept[sample_of(kept, 5_000)], np.empty(0)
+    rows, y = table.shuffled(kept, 5_000), np.empty(0)
     if target and table.kind(target) != "category":
         rows = rows[~table[target].is_gap[rows]]
         y = np.arcsinh(table[target].values[rows])  # so that mansions do not decide it all
     found = []
     for done, name in enumerate(table.names):
         waiting.report(done / len(table.names))
-        is_text = looks.is_free_text(table.glance(name), len(table))
+        is_text = looks.is_free_text(table, name)
         column = table.glance(name) if is_text else table[name]
         helps = help_alone(column, y, rows) if len(y) and not is_text else 0.0
         gaps = float(column.is_gap[slice(None) if is_text else kept].mean())

@@ -1,6 +1,7 @@
 """Rows that repeat one another. In different folds, each would give the other away."""
 
 import numpy as np
+import pandas as pd
 
 from linreg_core.arrays import Floats, Ints
 from linreg_core.validation import first_copies
@@ -16,11 +17,11 @@ MOST_DIFFERENT = 1 / 3  # of the columns that are not different in every row any
 
 
 def _codes(text: Text, rows: Ints) -> Floats:
-    """Equal for equal cells. `rows` are in order."""
-    is_taken = np.zeros(len(text.cells), dtype=bool)
+    """Number the cells of some rows, in the order in which those rows first have them."""
+    is_taken = np.zeros(len(text.cells), dtype=bool)  # `take` would first copy the whole column
     is_taken[rows] = True
-    cells = text.cells.filter(is_taken).dictionary_encode().combine_chunks()
-    return np.asarray(cells.indices, dtype=float)
+    codes = np.asarray(text.cells.filter(is_taken).dictionary_encode().combine_chunks().indices)
+    return pd.factorize(codes[np.argsort(np.argsort(rows))])[0].astype(float)
 
 
 def _repeated(originals: Ints) -> Ints:
@@ -44,16 +45,18 @@ def is_prose(column: Column) -> bool:
 
 
 def near_copies(table: Table, keys: list[Column], rows: Ints) -> Ints:
-    """For each row, the position of the first that shares one of the `keys`, such as its price, and
-    most of its other cells, as an advert does that was listed again."""
-    groups = np.arange(len(rows))
-    one, other = np.hstack([_alike(table, key, rows) for key in keys])
+    """Find the rows that share one of the `keys`, such as the price, and most of their other cells,
+    as an advert does that was listed again. Each gets the position of one that stands for them."""
+    order, groups = np.argsort(table.places[rows]), np.arange(len(rows))
+    one, other = np.hstack([_alike(table, key, rows[order]) for key in keys])
     while (groups[one] != groups[other]).any():
         ends = groups[one], groups[other]
         np.minimum.at(groups, np.maximum(*ends), np.minimum(*ends))
         while (groups != (roots := groups[groups])).any():
             groups = roots
-    return groups
+    originals = np.empty_like(groups)
+    originals[order] = order[groups]
+    return originals
 
 
 def lone_houses(table: Table, target: Column, values: Floats, rows: Ints) -> list[Ints]:

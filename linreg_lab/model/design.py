@@ -136,8 +136,7 @@ class Design:
         """At most so many of its rows. Any two models of one table prefer the same ones."""
         if self.m <= most:
             return self
-        priorities = np.random.default_rng(1).random(len(self.table))[self.rows]
-        return replace(self, rows=np.sort(self.rows[np.argpartition(priorities, most)[:most]]))
+        return replace(self, rows=np.sort(self.table.shuffled(self.rows, most)))
 
     def relearned(self, rows: Ints) -> "Design":
         """The same model as if the table had only these rows."""
@@ -222,9 +221,9 @@ class Design:
 
     @once
     def picture_rows(self) -> Ints:
-        """A sample in a seeded random order, so that the first few are a sample too."""
+        """A sample in its shuffled order, so that the first few are a sample too."""
         count = min(self.m, PICTURE_ROWS, BLOCK_CELLS // len(self.names))
-        return np.random.default_rng(0).choice(self.rows, count, replace=False)
+        return self.table.shuffled(self.rows, count)
 
     @once
     def copies(self) -> int:
@@ -232,7 +231,7 @@ class Design:
 
     @once
     def originals(self) -> Ints:
-        """For each row used, the position of the first that it is a near-copy of."""
+        """For each row used, the position of the one that stands for all its near-copies."""
         prose = [self.table[name] for name in self.spec.words]
         return near_copies(self.table, [self.target, *filter(is_prose, prose)], self.rows)
 

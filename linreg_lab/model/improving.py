@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_core.arrays import Floats
-from linreg_core.subsets import gain
+from linreg_core.validation import gain
 from linreg_lab.model import looks
 from linreg_lab.model.fit import Fit
 from linreg_lab.model.helpfulness import help_alone
 from linreg_lab.model.logarithms import without_logarithms
 from linreg_lab.model.spec import EVIDENCE, ModelSpec, Place
-from linreg_lab.model.starting import sample_of
 from linreg_lab.model.validation import Validation
 from linreg_lab.reading.table import Table
 
@@ -47,9 +46,11 @@ class Gain(NamedTuple):
 def improved(table: Table, spec: ModelSpec, addable: list[str]) -> ModelSpec:
     """With every kind of term, and with those `addable` columns for which there is room."""
     texts = _texts(table, addable)
-    added = [n for n in addable if n not in (*spec.inputs, *texts) and not _is_text(table, n)]
+    added = [
+        n for n in addable if n not in (*spec.inputs, *texts) and not looks.is_free_text(table, n)
+    ]
     if len(added) > (room := max(MOST_FEATURES - len(spec.inputs), 0)):
-        rows, target = sample_of(table, 5_000), table[spec.target or ""]
+        rows, target = table.shuffled(most=5_000), table[spec.target or ""]
         y = np.arcsinh(target.values[rows := rows[~target.is_gap[rows]]])
         added = sorted(added, key=lambda name: -help_alone(table[name], y, rows))[:room]
     gappy = [name for name in added if table.kind(name) != "category" and table[name].gaps]
@@ -88,10 +89,6 @@ def is_on(spec: ModelSpec, kind: str) -> bool:
 def on_offer(table: Table, spec: ModelSpec, addable: list[str]) -> list[str]:
     """The kinds that the file has something for."""
     return [k for k in KINDS if is_on(spec, k) or switched(table, spec, k, True, addable) != spec]
-
-
-def _is_text(table: Table, name: str) -> bool:
-    return table.kind(name) == "category" and looks.is_free_text(table.glance(name), len(table))
 
 
 def _texts(table: Table, names: list[str]) -> list[str]:

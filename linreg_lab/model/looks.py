@@ -19,9 +19,7 @@ LONG_COUNT = 100  # rows, from which a count need not start at 0 or 1
 SHORTEST_CODE, LAST_YEAR = 4, 2100  # digits; codes of four digits lie beyond the years
 ROUND = 0.7  # the share of multiples of ten that marks areas, not codes
 LEAST_IDENTIFIER = 1e10  # beyond any area, and beyond a time in seconds since 1970
-FEWEST_REFERENCES = 20  # different values
-# The share of cells that differ, beyond which a column is free text
-FREE_TEXT, FREE_TEXT_IN_SAMPLE = 0.6, 0.85
+FREE_TEXT, FEWEST_TEXTS = 0.6, 12  # the share of the cells that differ, and their number
 
 
 def _known(column: Column) -> Floats:
@@ -65,12 +63,6 @@ def has_leading_zeros(glance: Column) -> bool:
     return bool(len(set(map(len, cells))) == 1 or padded > 1 + len(cells) / 20)
 
 
-def is_reference(glance: Column) -> bool:
-    """Many different whole numbers, as a house number or a listing's has."""
-    known = _known(glance)
-    return not glance.unit and not (known % 1).any() and len(np.unique(known)) > FEWEST_REFERENCES
-
-
 def is_identifier(glance: Column) -> bool:
     """Mostly different in each row, and named as one or too long and exact for a measurement."""
     known = _known(glance)
@@ -80,18 +72,27 @@ def is_identifier(glance: Column) -> bool:
     return names.is_identifier(glance.name) or bool(is_long and (known % 10 == 0).mean() < ROUND)
 
 
-def is_free_text(glance: Column, rows: int) -> bool:
-    """Hardly any cell recurs. In a sample of a large table, the streets of a city hardly do."""
-    filled = len(glance.values) - glance.gaps
-    return len(glance.levels) > max(
-        filled * (FREE_TEXT if rows == len(glance.values) else FREE_TEXT_IN_SAMPLE), 12
+def is_free_text(table: Table, name: str) -> bool:
+    """Whether a column is text in which most cells are different."""
+    if table.kind(name) != "category":
+        return False
+    glance = table.glance(name)
+    filled = 1 - glance.gaps / len(glance.values)
+    if len(glance.levels) <= max(FREE_TEXT * filled * len(glance.values), FEWEST_TEXTS):
+        return False
+    if len(glance.values) == len(table) or len(glance.levels) >= 0.99 * filled * len(glance.values):
+        return True
+    # In a sample of a large table, the streets of a city hardly recur either.
+    return bool(
+        pc.count_distinct(table.texts[name].cells).as_py() > FREE_TEXT * filled * len(table)
     )
 
 
 def has_words(table: Table, name: str) -> bool:
     """Free text in which words recur, unlike a label of each house."""
-    if (glance := table.glance(name)).kind != "category" or not is_free_text(glance, len(table)):
+    if not is_free_text(table, name):
         return False
+    glance = table.glance(name)
     counts = Counter(word for level in glance.levels for word in words_in(level)).values()
     return any(FEWEST_PER_WORD <= n <= len(glance.levels) - FEWEST_PER_WORD for n in counts)
 

@@ -139,8 +139,7 @@ def within(room: int, terms: Terms, lambdas: Floats, houses: Houses) -> tuple[Te
         elif kind == "lines" or (isinstance(term, Location) and term.is_coarse):
             worth = np.full(len(term.names), np.inf)
         else:
-            some = {name: values[:: 1 + len(values) // 1_000] for name, values in houses.items()}
-            X = Encoder((term,)).encode(some)
+            X = Encoder((term,)).encode({name: values[:1_000] for name, values in houses.items()})
             worth = X.var(axis=0) / np.maximum(np.ptp(X, axis=0), 1e-300) ** 2 / penalty
             worth = np.full(len(worth), worth.mean()) if kind == "bends" else worth
         worths.append(worth)

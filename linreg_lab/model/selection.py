@@ -1,150 +1,138 @@
-"""The starting model's columns and logarithms, chosen by held-out error."""
+"""The starting model's columns and logarithms, chosen by one criterion.
 
-from dataclasses import replace
+`linreg_core.elimination` has the criterion. It is applied to the price and to its logarithm, and
+the better of the two models is kept.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints
-from linreg_core.validation import FOLDS
-from linreg_lab.model import logarithms
+from linreg_core.elimination import eliminate
+from linreg_lab.i18n import Message
+from linreg_lab.model import logarithms, looks
 from linreg_lab.model.copies import near_copies
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS, Encoder
-from linreg_lab.model.folds import CHOOSING, fold_positions
-from linreg_lab.model.helpfulness import Candidates, correlation, help_alone, is_clear, unit_range
-from linreg_lab.model.parts import Part, parts_of
+from linreg_lab.model.helpfulness import help_alone
+from linreg_lab.model.parts import parts_of
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.variables import MOST_COMMON_LEVELS
 from linreg_lab.reading.table import Table
 
 MOST_CELLS = 10_000_000  # of the matrix on which columns are tried
-FEW_LEVELS = 30
-LEAST_HELP = 0.002  # that a column of more levels must give by itself, to be tried
-MOST_BENT = 6  # quantities whose logarithm is tried though they are not skewed
-MOST_UNPRICED = 0.002  # the share of houses that a straight line may put at zero or below
-DETERMINED = 0.985  # of a column's variance
-LEAST_OWN = 0.001  # of its variance, below which no held-out gain can be trusted
+NO_HELP = Message("adds too little to what the other columns say")
+REDUNDANT = Message("the other columns determine it")
+NO_ROOM = Message("no room within the limit of {n:,} model columns", n=MOST_MODEL_COLUMNS)
+MANY_LEVELS = Message(
+    "too many levels for a model column each, and the commonest {n} add too little",
+    n=MOST_COMMON_LEVELS,
+)
+UNHELPFUL = (NO_HELP, REDUNDANT, NO_ROOM, MANY_LEVELS)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """Columns that stay or go together: one, or a longitude with its latitude."""
+
+    names: tuple[str, ...]
+    is_log: bool = False
 
 
 def select(
-    table: Table, spec: ModelSpec, sure: list[str], tried: list[str], rows: Ints, may_log: bool
-) -> ModelSpec:
-    """`spec` with the `sure` features, those `tried` that help, and logarithms if they help."""
-    spec, y = replace(spec, features=tuple(sure)), table[spec.target or ""].values[rows]
-    if not (tried or (may_log and sure)) or len(rows) < 3 * FOLDS or not np.ptp(y):
-        return spec
-    # The many levels of a column that says nothing by itself would cost the most to try.
-    y = np.log(y) if may_log else y
-    helps = {name: help_alone(table[name], y, rows) for name in tried}
-    tried = [
-        name for name in tried if len(table[name].levels) <= FEW_LEVELS or helps[name] > LEAST_HELP
-    ]
-    tried.sort(key=lambda name: -helps[name])
-    if not (names := [*sure, *tried]):
-        return spec
+    table: Table, spec: ModelSpec, names: list[str], required: list[str], rows: Ints, may_log: bool
+) -> tuple[ModelSpec, dict[str, Message]]:
+    """Choose among the columns `names`, on some `rows` in their shuffled order.
+
+    Returns `spec` with its features and logarithms, and the reason for each column left out.
+    """
+    target = table[spec.target or ""]
+    if not names or len(rows) < 3 or not np.ptp(target.values[rows]):
+        return replace(spec, features=tuple(required)), dict.fromkeys(names, NO_HELP)
+    # The fewer the rows, the fewer levels are common enough to need a column.
+    width = sum(min(len(table[name].levels), MOST_COMMON_LEVELS) or 1 for name in names)
+    rows = np.sort(rows[: MOST_CELLS // min(width, MOST_MODEL_COLUMNS)])
+    prices = target.values[rows] / np.abs(target.values[rows]).max()
+    targets = [prices, np.log(prices)] if may_log else [prices]
+    encoders = _within_the_limit(table, spec, names, required, rows, may_log)
+    copies = near_copies(table, [target], rows)
+    weights = 1 / np.bincount(copies)[copies]  # so that a house counts once, however often listed
+    gram, groups = _cross_products(table, encoders, targets, rows, weights)
+
     skewed = [n for n in names if may_log and logarithms.is_skewed(table[n], rows)]
-    bendable = [
-        n for n in sure if may_log and n not in skewed and logarithms.can_take_log(table[n])
-    ]
-    bendable = sorted(
-        bendable, key=lambda name: -correlation(np.nan_to_num(table[name].values[rows]), y)
-    )[:MOST_BENT]
+    found = {}
+    for is_log in (False, True) if may_log else (False,):
+        if is_log:  # left straight, a long tail would be priced exponentially
+            own = {c: at for c, at in groups.items() if c.is_log or c.names[0] not in skewed}
+        else:
+            own = {c: at for c, at in groups.items() if not c.is_log}
+        rivals = [(replace(c, is_log=False), c) for c in own if c.is_log]
+        kept = [c for c in own if c.names[0] in required]
+        found[is_log] = eliminate(gram, is_log - len(targets), weights.sum(), own, kept, rivals)
+    # On the logarithm, the likelihood of the prices themselves has this further term.
+    is_log = may_log and (
+        spec.log_target or found[True].criterion + 2 * weights @ targets[1] < found[False].criterion
+    )
 
-    judge = _Judge(table, spec, names, [*skewed, *bendable], rows)
-    sure, tried = ([name for name in each if name in judge.names] for each in (sure, tried))
-
-    def chosen(form: ModelSpec) -> list[str]:
-        names = [*sure, *judge.helpful(form, sure, tried)]
-        own = {name: _own_share(table, form, name, names, rows) for name in sure}
-        names = [name for name in names if own.get(name, 1) > 1 - DETERMINED]
-        doubtful = [name for name in sure if name not in names and own[name] > LEAST_OWN]
-        return [*names, *judge.helpful(form, names, doubtful)]
-
-    if may_log:
-        names = chosen(logged := logarithms.with_logarithms(spec, skewed))
-        logged = judge.bent(logged, names, bendable)
-        if judge.prefers_logarithms(spec, logged, names):
-            unused = logged.shapes.keys() - spec.shapes.keys() - set(names)
-            return replace(logged.without(unused), features=tuple(names))
-    return replace(spec, features=tuple(chosen(spec)))
-
-
-def _own_share(table: Table, spec: ModelSpec, name: str, others: list[str], rows: Ints) -> float:
-    """The least share of a quantity's variance that one category leaves. A block leaves none of its
-    number of lifts, whose coefficient would then rest on a few houses, and could be anything."""
-    rows, shares = rows[~table[name].is_gap[rows]], [1.0]
-    if (
-        name in table.options.types
-        or not len(rows)
-        or not np.ptp(values := table[name].values[rows])
-    ):
-        return 1.0
-    values = np.arcsinh(values) if name in spec.shapes else values / np.abs(values).max()
-    for category in (table[other] for other in others if table.kind(other) == "category"):
-        counts = np.bincount(levels := category.values[rows].astype(int))
-        within = np.square(values - np.bincount(levels, values)[levels] / counts[levels]).sum()
-        if freedom := len(rows) - np.count_nonzero(counts):
-            shares.append(within / freedom / values.var())
-    return min(shares)
+    chosen = found[is_log].kept
+    features = tuple(name for name in names if any(name in each.names for each in chosen))
+    if is_log:
+        logged = [each.names[0] for each in chosen if each.is_log]
+        spec = logarithms.with_logarithms(spec, [name for name in features if name in logged])
+    reasons = dict.fromkeys(names, NO_ROOM)
+    for each in encoders:
+        has_many = len(table[each.names[0]].levels) > MOST_COMMON_LEVELS
+        reason = MANY_LEVELS if has_many else NO_HELP
+        reasons |= dict.fromkeys(
+            each.names, REDUNDANT if each in found[is_log].redundant else reason
+        )
+    left_out = {name: why for name, why in reasons.items() if name not in features}
+    return replace(spec, features=features), left_out
 
 
-class _Judge:
-    """It tries any of these columns, straight or `logged`, on the same rows and folds."""
+def _within_the_limit(
+    table: Table, spec: ModelSpec, names: list[str], required: list[str], rows: Ints, may_log: bool
+) -> dict[Candidate, Encoder]:
+    """Encode the candidates for which there is room, those that say most by themselves first."""
+    shuffled = table.shuffled(rows)
+    y = table[spec.target or ""].values[shuffled]
+    helps = {name: help_alone(table[name], np.log(y) if may_log else y, shuffled) for name in names}
+    position = looks.position(table) or ()
+    together = position if set(position) <= set(names) else ()
+    found, room = {}, MOST_MODEL_COLUMNS
+    for name in sorted(names, key=lambda name: (name not in required, -round(helps[name], 6))):
+        candidate = Candidate(together if name in together else (name,))
+        plain = ModelSpec(features=candidate.names, fewest_per_level=spec.fewest_per_level)
+        if candidate in found:
+            continue
+        encoder = Encoder(tuple(part.learn(table, rows) for part in parts_of(table, plain)))
+        if len(encoder.names) <= room:
+            found[candidate], room = encoder, room - len(encoder.names)
+            if may_log and name not in together and logarithms.can_take_log(table[name]):
+                logged = logarithms.with_logarithms(plain, [name])
+                found[replace(candidate, is_log=True)] = Encoder.learn(table, logged, rows)
+    return found
 
-    def __init__(
-        self, table: Table, spec: ModelSpec, names: list[str], logged: list[str], rows: Ints
-    ) -> None:
-        # The fewer the rows, the fewer levels are common enough to need a column.
-        width = sum(min(len(table[name].levels), MOST_COMMON_LEVELS) or 1 for name in names)
-        rows = rows[:: 1 + len(rows) * width // MOST_CELLS]
-        self._table, self.names, room = table, list[str](), MOST_MODEL_COLUMNS
-        blocks: dict[Part, Floats] = {}
-        for name in names:
-            forms = [spec, logarithms.with_logarithms(spec, [name] if name in logged else [])]
-            parts = dict.fromkeys(self._parts(form, [name])[0] for form in forms)
-            encoders = {part: Encoder((part.learn(table, rows),)) for part in parts}
-            if (needed := max(len(each.names) for each in encoders.values())) <= room:
-                room, self.names = room - needed, [*self.names, name]
-                for part, each in encoders.items():
-                    blocks[part] = unit_range(each.encode(each.houses(table, rows)))
-        target = table[spec.target or ""]
-        folds = fold_positions(table, rows, near_copies(table, [target], rows), CHOOSING)
-        self._candidates = Candidates(blocks, target.values[rows], folds)
 
-    def _parts(self, spec: ModelSpec, names: list[str]) -> list[Part]:
-        shapes = {name: shape for name, shape in spec.shapes.items() if shape == logarithms.LOG}
-        plain = ModelSpec(features=tuple(names), fewest_per_level=spec.fewest_per_level)
-        return parts_of(self._table, plain.shaped(shapes))
-
-    def _errors(self, spec: ModelSpec, names: list[str]) -> Floats:
-        return self._candidates.errors(self._parts(spec, names), spec.log_target)
-
-    def prefers_logarithms(self, straight: ModelSpec, logged: ModelSpec, names: list[str]) -> bool:
-        """They must be clearly better, unless the straight line leaves houses without a price."""
-        if straight.log_target:
-            return True
-        before, after = self._errors(straight, names), self._errors(logged, names)
-        if np.mean(self._candidates.estimates(self._parts(straight, names)) <= 0) > MOST_UNPRICED:
-            return not is_clear(after, before)
-        return is_clear(before, after)
-
-    def bent(self, spec: ModelSpec, names: list[str], bendable: list[str]) -> ModelSpec:
-        errors = self._errors(spec, names)
-        for name in (name for name in bendable if name in names):
-            after = self._errors(other := logarithms.with_logarithms(spec, [name]), names)
-            if is_clear(errors, after):
-                spec, errors = other, after
-        return spec
-
-    def helpful(self, spec: ModelSpec, base: list[str], candidates: list[str]) -> list[str]:
-        """The candidates that clearly lower the error, each tried beside the better ones."""
-        errors, kept = self._errors(spec, base), list(base)
-        alone = {name: self._errors(spec, [*base, name]) for name in candidates}
-        for name in sorted(candidates, key=lambda name: alone[name].mean()):
-            after = alone[name] if kept == base else self._errors(spec, [*kept, name])
-            if is_clear(errors, after, len(candidates)):
-                errors, kept = after, [*kept, name]
-        for name in kept[len(base) : -1]:  # a town, say, once its streets have joined
-            without = self._errors(spec, rest := [other for other in kept if other != name])
-            if not is_clear(without, errors):
-                errors, kept = without, rest
-        return kept[len(base) :]
+def _cross_products(
+    table: Table,
+    encoders: dict[Candidate, Encoder],
+    targets: list[Floats],
+    rows: Ints,
+    weights: Floats,
+) -> tuple[Floats, dict[Candidate, Ints]]:
+    """Give the weighted cross-products of the centred model columns and then the targets, with
+    each candidate's positions among them."""
+    ends = np.cumsum([0, *(len(each.names) for each in encoders.values())])
+    groups = {each: np.arange(ends[j], ends[j + 1]) for j, each in enumerate(encoders)}
+    columns = np.empty((ends[-1] + len(targets), len(rows)))
+    for candidate, encoder in encoders.items():
+        X = encoder.encode(encoder.houses(table, rows))
+        if table.kind(candidate.names[0]) != "category":
+            X /= np.abs(X).max(axis=0).clip(1e-300)  # so that any size can be squared
+        columns[groups[candidate]] = X.T
+    columns[ends[-1] :] = targets
+    columns -= columns[:, :1].copy()  # which makes a constant column exactly zero
+    columns -= (columns @ weights / weights.sum())[:, None]
+    columns *= np.sqrt(weights)
+    return columns @ columns.T, groups

@@ -1,6 +1,5 @@
 """The model that a file starts with: its target, its cleaning and the columns that help."""
 
-from collections.abc import Sized
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,8 +12,8 @@ from linreg_lab.model.copies import has_lone_value, lone_houses
 from linreg_lab.model.design import kept_rows
 from linreg_lab.model.encoder import MOST_MODEL_COLUMNS
 from linreg_lab.model.filters import Filter, passing
-from linreg_lab.model.helpfulness import determined, help_alone, is_associated
-from linreg_lab.model.selection import DETERMINED, FEW_LEVELS, select
+from linreg_lab.model.helpfulness import determined, help_alone
+from linreg_lab.model.selection import NO_HELP, NO_ROOM, select
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.suspects import Suspects, are_prices, find_suspects
 from linreg_lab.model.variables import MOST_LEVELS
@@ -26,10 +25,10 @@ SAMPLE_ROWS = 15_000
 LEAST_CODE = 10_000  # in homework, smaller numbers that recur are areas
 FEW_GAPS = 0.05
 MOST_ROWS_LOST = 0.25
-HOMEWORK_ROWS, HOMEWORK_COLUMNS = 1_000, 25
-FEWEST_PER_LEVEL, FEWEST_TO_POOL = 5, 200
+HOMEWORK_ROWS, HOMEWORK_COLUMNS = 120, 25  # the course's largest table has 100 rows
+FEWEST_PER_LEVEL, FEWEST_TO_POOL, FEW_LEVELS = 5, 200, 30
+DETERMINED = 0.985  # of a column's variance
 
-NO_HELP = Message("does not clearly lower the held-out error")
 IDENTIFIER, SWAPPABLE = Message("an identifier"), Message("its day and month could swap")
 FREE_TEXT = Message("free text, or a label of each house")
 
@@ -44,12 +43,6 @@ class Start:
     passed_over: dict[str, Message] = field(default_factory=dict)
     suspects: Suspects = field(default_factory=Suspects)
     failure: DataError | None = None  # why no column can be the target
-
-
-def sample_of(table: Sized, most: int = SAMPLE_ROWS) -> Ints:
-    fair = table.fair_rows if isinstance(table, Table) else np.arange(len(table))
-    rows = np.random.default_rng(0).choice(fair, min(len(fair), most), replace=False)
-    return np.sort(rows)
 
 
 def is_homework_table(table: Table) -> bool:
@@ -73,14 +66,16 @@ def starting_model(table: Table, spec: ModelSpec) -> Start:
             return replace(_chosen(table, spec, target), target_is_guess=is_guess)
         written = table.retyped(replace(table.options, gaps={}))
         columns = [written[other] for other in spec.inputs if other != name]
-        suspects = find_suspects(written[name], columns, [], table.lines, sample_of(table))
+        suspects = find_suspects(
+            written[name], columns, [], table.lines, table.shuffled(most=SAMPLE_ROWS)
+        )
         return Start(table.options, spec, is_guess, suspects=suspects)
     except DataError as error:
         return Start(table.options, replace(spec, features=spec.features or ()), failure=error)
 
 
 def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
-    told, sample = table.options, sample_of(table)
+    told, sample = table.options, table.shuffled(most=SAMPLE_ROWS)
     if (currency := targets.one_currency(table, target)) and currency[0].column not in spec.columns:
         spec = _filtered(spec, currency)
         is_in_it = passing(currency, table[currency[0].column])
@@ -89,7 +84,12 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
     is_homework = is_homework_table(table)
 
     out = {name: why for name in others if (why := _objection(table, name, target, is_homework))}
-    left = [name for name in others if name not in out][:MOST_MODEL_COLUMNS]
+    left = [name for name in others if name not in out]
+    if len(left) > MOST_MODEL_COLUMNS:
+        rows = sample[~target.is_gap[sample]]
+        helps = {name: help_alone(table[name], target.values[rows], rows) for name in left}
+        out |= dict.fromkeys(sorted(left, key=lambda n: -helps[n])[MOST_MODEL_COLUMNS:], NO_ROOM)
+        left = [name for name in left if name not in out]
     prices = [table[name] for name, why in out.items() if why is leaks.OTHER_PRICE]
     out |= leaks.leaks([table[name] for name in left], target, prices, sample, is_homework)
     left = [name for name in left if name not in out]
@@ -117,20 +117,16 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
     complete = [table[n] for n in left if table.kind(n) == "number" and _has_few_gaps(table[n])]
     out |= determined(complete, target, rows, 0.99999 if is_homework else DETERMINED)
     left = [name for name in left if name not in out]
-    sure = [name for name in left if name in told.types]  # the user means to use these
-    sure += [
-        column.name
-        for column in complete
-        if column.name in left
-        and (is_homework or _is_plain(table.glance(column.name), column, target, rows))
-    ]
+    required = [name for name in left if name in told.types]  # the user means to use these
+    is_small = len(table) <= HOMEWORK_ROWS  # too small to tell a weak effect from none
+    plain = (c for c in complete if c.name in left)
+    required += [column.name for column in plain if is_small or column.question]
     levels = sum(len(table[name].levels) for name in left)
     is_crowded = len(rows) >= FEWEST_TO_POOL and levels > FEW_LEVELS
     fewest = max(spec.fewest_per_level, FEWEST_PER_LEVEL if is_crowded else 2)
-    tried, pooling = [n for n in left if n not in sure], replace(spec, fewest_per_level=fewest)
-    selected = select(
-        table, replace(pooling, log_target=spec.log_target and may_log), sure, tried, rows, may_log
-    )
+    pooling = replace(spec, fewest_per_level=fewest, log_target=spec.log_target and may_log)
+    selected, unhelpful = select(table, pooling, left, required, rows, may_log)
+    out |= unhelpful
     spec = replace(spec, log_target=selected.log_target or spec.log_target, shapes=selected.shapes)
     if selected.log_target and is_free.any():
         spec = _filtered(spec, [Filter.bound(target.name, ">", 0)])
@@ -141,7 +137,7 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
             min(
                 others,
                 key=lambda n: (
-                    n in out,
+                    n not in left,
                     out.get(n) in leaks.REASONS,
                     -help_alone(table[n], y, rows),
                 ),
@@ -183,7 +179,7 @@ def _objection(table: Table, name: str, target: Column, is_homework: bool) -> Me
         return leak
     if name in table.options.types and glance.kind != "number":
         return None
-    if glance.kind == "category" and looks.is_free_text(glance, len(table)):
+    if looks.is_free_text(table, name):
         return FREE_TEXT
     column = table[name]
     priced = column.values[~target.is_gap] if target.gaps else column.values
@@ -220,17 +216,6 @@ def _lone(table: Table, target: Column, features: tuple[str, ...], kept: Mask) -
 
 def _has_few_gaps(column: Column) -> bool:
     return column.gaps <= len(column.values) * FEW_GAPS * (3 if column.placeholders else 1)
-
-
-def _is_plain(glance: Column, column: Column, target: Column, rows: Ints) -> bool:
-    """A quantity is in without evidence, unless it could as well be a house number."""
-    if names.is_identifier(column.name):
-        return False
-    return (
-        bool(column.question)
-        or not looks.is_reference(glance)
-        or is_associated(column, target, rows)
-    )
 
 
 def _has_rare_levels(column: Column, kept: Mask, fewest: int) -> bool:

@@ -80,11 +80,12 @@ def tune(
     """
     shares, target = np.ones(len(table)), table[spec.target or ""]
     shares[rows] = 1 / np.bincount(originals)[originals]
-    every = plausible.main_terms(table, spec, rows, rows[originals == np.arange(len(rows))])
-    houses = Encoder(tuple(every)).houses(table, sample)
+    distinct = table.shuffled(rows[originals == np.arange(len(rows))])
+    every = plausible.main_terms(table, spec, rows, distinct)
+    houses = Encoder(tuple(every)).houses(table, table.shuffled(sample))
     y = np.log(target.values[sample]) if spec.log_target else target.values[sample]
 
-    def fitted(terms: Terms, some: slice) -> tuple[Encoder, Tuning, Floats]:
+    def fitted(terms: Terms, some: Ints | slice) -> tuple[Encoder, Tuning, Floats]:
         encoder, w = Encoder.of(terms), shares[sample[some]]
         X = encoder.encode(encoder.houses(table, sample[some]))
         names, widths = [*encoder.names, target.name], [len(term.names) for term in terms]
@@ -100,7 +101,7 @@ def tune(
     terms, kept = plausible.within(MOST_COLUMNS, every, lambdas, houses)
     if "pairs" in spec.evidence or terms != every:  # a first fit says which columns matter
         waiting.report(0.05)
-        encoder, first = fitted(terms, slice(None, None, 1 + len(sample) // RANKING_ROWS))[:2]
+        encoder, first = fitted(terms, np.argsort(table.places[sample])[:RANKING_ROWS])[:2]
         lambdas[kept] = first.evidence.lambdas[plausible.groups(terms)]
         ranked = (
             encoder.ranked(first.evidence.model, first.data) if "pairs" in spec.evidence else []

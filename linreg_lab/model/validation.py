@@ -14,7 +14,7 @@ from linreg_core.validation import FOLDS, ErrorRange, Scores
 from linreg_lab import waiting
 from linreg_lab.model import tuning
 from linreg_lab.model.design import Design, in_money
-from linreg_lab.model.folds import FEWEST_ROWS, JUDGING, fold_positions
+from linreg_lab.model.folds import FEWEST_ROWS, fold_positions
 
 MOST_ROWS = 50_000
 MOST_CELLS = 12_000_000
@@ -92,7 +92,7 @@ class Fold:
             data.check_fittable()
             return cls(positions, rows, training, data, ExactFit.solve(data))
 
-        folds = fold_positions(design.table, design.rows, design.originals, JUDGING)
+        folds = fold_positions(design.table, design.rows, design.originals)
         return waiting.side_by_side(without, folds)
 
     def problem(self, scaling: Scaling, ridge: float) -> Problem:

@@ -115,7 +115,10 @@ class Category:
     def learn(cls, column: Column, rows: Rows, fewest: int = 1, most: int = 0) -> "Category":
         """Levels in fewer than `fewest` rows are pooled, or left unknown if the pool is as rare."""
         counts = np.bincount(column.values[rows].astype(int), minlength=len(column.levels))
-        seen = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        seen = np.flatnonzero(counts)
+        names = np.array([column.levels[i].casefold() for i in seen], dtype=object)
+        seen = seen[np.argsort(names)]  # so that a tie does not go to the first in the file
+        seen = seen[np.argsort(-counts[seen], kind="stable")]
         most = most or (MOST_LEVELS if fewest == 1 else MOST_COMMON_LEVELS)
         own = seen[: max(np.count_nonzero(counts >= fewest), 1)].tolist()
         own = own[: most - 1] if len(seen) > most else own

@@ -241,9 +241,9 @@ class Fit(fitted.Fit, Pricing):
         return self.change(column, position(start), position(end))
 
     def save(self, path: files.Name) -> None:
+        files.write_model(path, self.shareable)
         if exposure := about_saving(self):
             warnings.warn(exposure, stacklevel=2)
-        files.write_model(path, self.shareable)
 
     def descend(
         self, alpha: float | None = None, iterations: int | None = None, **settings: Any

@@ -127,7 +127,9 @@ class Text:
         if is_marked and not pc.any(pc.match_substring_regex(cells, _NO_THOUSANDS)).as_py():
             return None
         convention = _TYPE_OF_MARK["."] if is_marked or self.known == "number" else None
-        return Column("", "number", _bare(self.cells, "."), self.cells, convention=convention)
+        return Column(
+            "", "number", bare_numbers(self.cells, "."), self.cells, convention=convention
+        )
 
     @once
     def sample(self) -> "Text":
@@ -215,12 +217,12 @@ class Habits:
         if glance.kind == "number" and not glance.question:
             with suppress(pa.ArrowInvalid):
                 mark = DECIMALS.get(glance.convention or "")
-                _bare(glance.cells, mark)  # a long column is slow to fail
-                return replace(glance, values=_bare(text.cells, mark), cells=text.cells)
+                bare_numbers(glance.cells, mark)  # a long column is slow to fail
+                return replace(glance, values=bare_numbers(text.cells, mark), cells=text.cells)
         return self.read(glance.name, Text(text.cells, text.known), glance.kind)
 
 
-def _bare(cells: pa.ChunkedArray, decimal: str | None) -> Floats:
+def bare_numbers(cells: pa.ChunkedArray, decimal: str | None) -> Floats:
     """Raises unless every cell is a gap or a bare number, which Arrow reads by itself."""
     if pc.any(gaps := pc.is_in(cells, _GAPS)).as_py():
         cells = pc.if_else(gaps, None, cells)

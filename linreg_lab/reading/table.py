@@ -15,6 +15,7 @@ from linreg_lab.i18n import Message, quoted
 from linreg_lab.reading import compound
 from linreg_lab.reading.columns import Column, Habits, Text
 from linreg_lab.reading.options import TYPES, HowRead, Kind, ReadOptions
+from linreg_lab.reading.shuffling import shuffled_places
 
 LONG = 100_000  # rows
 
@@ -41,6 +42,7 @@ class Table:
     # Of a sample: rows that were added for their extreme values, to be screened and never fitted.
     extremes: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
     _columns: dict[str, Column] = field(default_factory=dict, init=False)
+    _places: list[Ints] = field(default_factory=list, init=False)
     _glances: dict[str, Column] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -51,8 +53,18 @@ class Table:
         return list(self.texts)
 
     @property
-    def fair_rows(self) -> Ints:
-        return np.delete(np.arange(len(self)), self.extremes)
+    def places(self) -> Ints:
+        """Each row's place in a random order that only the cells decide."""
+        if not self._places:
+            self._places.append(shuffled_places(self.texts.values(), len(self)))
+        return self._places[0]
+
+    def shuffled(self, rows: Ints | None = None, most: int | None = None) -> Ints:
+        """Put some rows in that order, by default the whole fair sample, and keep the first."""
+        rows = np.delete(np.arange(len(self)), self.extremes) if rows is None else rows
+        if most is not None and most < len(rows):
+            rows = rows[np.argpartition(self.places[rows], most)[:most]]
+        return rows[np.argsort(self.places[rows])]
 
     def __contains__(self, name: object) -> bool:
         return name in self.texts
@@ -116,6 +128,7 @@ class Table:
         table = replace(self, texts=texts, units=units, options=options)
         same = {n for n in names if old[n] == n and options.about(n) == self.options.about(n)}
         table._columns.update({n: self._columns[n] for n in same & self._columns.keys()})
+        object.__setattr__(table, "_places", self._places)  # shared, whichever needs it first
         table._glances.update({n: self._glances[n] for n in same & self._glances.keys()})
         return table
 

@@ -24,7 +24,7 @@ def _labels(design: Design) -> list[str]:
         if name != design.target.name
         and (
             looks.is_identifier(table.glance(name))
-            or (names.is_address(name) and looks.is_free_text(table.glance(name), len(table)))
+            or (names.is_address(name) and looks.is_free_text(table, name))
         )
     ]
 

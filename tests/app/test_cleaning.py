@@ -32,10 +32,10 @@ def houses(m=150, seed=0, **more):
         ),
         ("tax", lambda t, r: (t["price"] * r.lognormal(-4, 0.01, 150)).round(), "from the target"),
         ("je_qm", lambda t, r: (t["price"] / t["area"]).round(2), "from the target"),
-        ("numéro", lambda t, r: r.integers(1, 400, 150), "does not clearly"),
+        ("numéro", lambda t, r: r.integers(1, 400, 150), "adds too little"),
         ("lp", lambda t, r: np.arange(150) % 60 + 1, "a row number"),
         ("sqft", lambda t, r: (t["area"] * 10.764).round(), "determined by"),
-        ("agent", lambda t, r: r.choice([*"abcdefg"], 150), "does not clearly"),
+        ("agent", lambda t, r: r.choice([*"abcdefg"], 150), "adds too little"),
     ],
 )
 def test_what_stays_out_is_known_by_its_values(name, make, reason):

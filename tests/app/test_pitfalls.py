@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from tests.files import PITFALLS, TRAPS
+from tests.files import HAZARDS, PITFALLS, REFERENCE, TRAPS
 
 CASES = [
     case | {"folder": folder}
-    for folder in (PITFALLS, TRAPS)
+    for folder in (PITFALLS, TRAPS, HAZARDS, REFERENCE / "found")
+    if folder.exists()
     for case in json.loads((folder / "cases.json").read_text("utf-8"))
 ]
 

@@ -4,7 +4,6 @@ from numpy.testing import assert_allclose
 
 from linreg_core import DataError
 from linreg_core.support import Support
-from linreg_core.validation import folds
 from linreg_lab.explaining.views import remarks
 from linreg_lab.model.to_price import price_blank_rows
 from linreg_lab.model.typical import as_houses
@@ -26,12 +25,18 @@ def about_prices(trained):
     return estimates.about_prices(trained.appraiser)
 
 
+def folds(fitted):
+    found = [np.flatnonzero(fitted.fit.validation.fold_of == fold) for fold in range(5)]
+    assert sorted(map(len, found)) == [4, 5, 5, 5, 5]
+    return found
+
+
 def test_held_out_errors_equal_lstsq_on_each_fold_with_its_own_median():
     holed = X.copy()
     holed[[1, 5, 9, 13], 0] = np.nan
     content = text(HEADER, *(",".join(map(str, row)) for row in np.column_stack([holed, y])))
-    expected = np.empty(24)
-    for fold in folds(24):
+    expected, holes = np.empty(24), folds(trial(content, fill_gaps=True))
+    for fold in holes:
         rest = np.delete(np.arange(24), fold)
         filled = np.where(np.isnan(holed), np.nanmedian(holed[rest, 0]), holed)
         theta = lstsq(filled[rest], y[rest])
@@ -39,13 +44,13 @@ def test_held_out_errors_equal_lstsq_on_each_fold_with_its_own_median():
     validation = trial(content, fill_gaps=True).fit.validation
     assert_allclose(validation.out_of_fold, expected)
     assert validation.scores[1].mae == pytest.approx(abs(expected - y).mean())
-    baseline = np.concatenate([y[fold] - np.delete(y, fold).mean() for fold in folds(24)])
+    baseline = np.concatenate([y[fold] - np.delete(y, fold).mean() for fold in holes])
     assert validation.scores[2].rmse == pytest.approx(np.sqrt(np.mean(baseline**2)))
 
 
 def test_held_out_j_equals_a_literal_loop_with_each_folds_own_scaling():
     squares = np.zeros(11)
-    for fold in folds(24):
+    for fold in folds(trial()):
         rest = np.delete(np.arange(24), fold)
         thetas = literal.descend(*literal.prepared(X[rest], y[rest], "zscore"), 0.1, 10)[0]
         scaled = (X[fold] - X[rest].mean(axis=0)) / X[rest].std(axis=0, ddof=1)

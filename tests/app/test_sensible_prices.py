@@ -38,7 +38,8 @@ def test_one_click_turns_logarithms_off_and_one_on():
 
 def test_homework_named_features_and_prices_that_add_stay_straight():
     table = market()
-    homework = saved(table | {"district": [ord(d) for d in table["district"]]})
+    small = market(100)
+    homework = saved(small | {"district": [ord(d) for d in small["district"]]})
     adding = houses(400) | {"price": 9e4 + 2e3 * houses(400)["area"] + np.arange(400) % 7 * 999}
     for found in (
         dataset(homework),

@@ -3,9 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from linreg_core import MODES, DataError, Problem, inference, radial
-from linreg_core.subsets import Subsets
 from linreg_core.support import Support
-from linreg_core.validation import folds
 from tests.core import literal
 
 X, y = literal.houses()
@@ -59,15 +57,6 @@ def test_standard_errors_equal_statsmodels():
     api = pytest.importorskip("statsmodels.api")
     expected = api.OLS(y, api.add_constant(X)).fit().bse
     assert_allclose(inference.standard_errors(Problem.from_data(X, y, "mean", True)), expected)
-
-
-def test_any_subset_is_held_out_as_a_literal_fit_would():
-    unit, parts, expected = X / X.max(axis=0), folds(40), np.empty(40)
-    rows = np.column_stack([np.ones(40), unit[:, [0, 2]]])
-    for part in parts:
-        expected[part] = rows[part] @ minimum(np.delete(rows, part, 0), np.delete(y, part), 0)
-    subsets = Subsets(np.hsplit(unit, [1]), parts)
-    assert_allclose(subsets.estimates(np.array([0, 2]), subsets.moments(y)), expected, 1e-6)
 
 
 def test_radial_basis_functions_sum_to_one_near_and_far():

@@ -3,15 +3,8 @@ import pytest
 
 from linreg_core import Problem, effects
 from linreg_core.bands import student
-from linreg_core.validation import ErrorRange, Scores, folds
+from linreg_core.validation import ErrorRange, Scores
 from tests.core import literal
-
-
-def test_folds_are_shuffled_repeatable_and_hold_each_row_once():
-    first = folds(103)
-    assert sorted(np.concatenate(first)) == list(range(103))
-    assert [fold.tolist() for fold in first] == [fold.tolist() for fold in folds(103)]
-    assert all(np.ptp(fold) > 60 for fold in first)
 
 
 def test_scores_on_a_worked_example():

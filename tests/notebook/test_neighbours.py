@@ -89,3 +89,15 @@ def test_each_partition_is_read_as_the_sample_was_and_the_fit_pickles(cluster):
     fit = lab.fit(dask.dataframe.from_pandas(frame, 300), features=["total_sqft"])
     expected = lstsq(MARKET["area"][:-9], PRICES[:-9])
     assert_allclose(pickle.loads(pickle.dumps(fit)).coefficients, expected)
+
+
+@pytest.mark.parametrize("column", ["area", "price"])
+def test_slips_outside_the_sample_are_cleaned_in_every_partition(monkeypatch, column):
+    monkeypatch.setattr(partitions, "SAMPLE_ROWS", 3_000)
+    rng = np.random.default_rng(0)
+    area = rng.integers(40, 220, 40_000)
+    sales = pd.DataFrame({"area": area, "price": (150 * area + rng.normal(0, 900, 40_000)).round()})
+    sales.loc[rng.integers(0, len(sales), 3), column] *= 1000
+    found = lab.fit(dask.dataframe.from_pandas(sales, npartitions=10))
+    assert_allclose(found.coefficients, lab.fit(sales).coefficients, atol=0.1)
+    assert found.coefficients["area"] == pytest.approx(150, rel=0.01)

@@ -1,5 +1,6 @@
 import re
 
+from tests.files import ROOT
 from tests.notebook.test_valuing import SALES, sales
 
 FILE = SALES.to_csv(index=False)
@@ -45,3 +46,24 @@ def test_the_model_page_leads_with_later_sales(app):
     assert (
         said.index("Fitted to earlier sales") < said.index("held out at random") < said.index("PRB")
     )
+
+
+def test_typing_the_value_that_is_shown_changes_no_price_and_the_link_keeps_it(app):
+    def price(visit):
+        return re.search(r"Estimated price\s+([\d,]+)", visit.text)[1]
+
+    visit = app("predict")
+    typical = price(visit)
+    shown = visit.widget("text_input", "size").placeholder
+    assert price(visit.set("text_input", "size", shown)) == typical
+    larger = price(visit.set("text_input", "size", "2900"))
+    assert price(app(f"predict?{visit.link}")) == larger
+    refilled = price(visit.click("Fill the rest from like houses"))
+    assert price(app("predict?house=size%3D2900")) == refilled != larger
+
+
+def test_a_file_with_no_price_on_the_sidebar_is_priced_and_can_be_fitted_instead(app):
+    visit = app().upload((ROOT / "examples" / "new_houses.csv").read_bytes())
+    assert "Priced: 3 of 3." in visit.text
+    assert visit.workspace.own is None
+    assert visit.go("predict").click("Fit this file instead").workspace.own
