@@ -63,6 +63,12 @@ def has_leading_zeros(glance: Column) -> bool:
     return bool(len(set(map(len, cells))) == 1 or padded > 1 + len(cells) / 20)
 
 
+def could_be_a_label(column: Column) -> bool:
+    """Whether a column holds whole numbers that hardly ever recur."""
+    known = _known(column)
+    return not (known % 1).any() and len(np.unique(known)) > MOSTLY * len(known)
+
+
 def is_identifier(glance: Column) -> bool:
     """Mostly different in each row, and named as one or too long and exact for a measurement."""
     known = _known(glance)

@@ -118,9 +118,11 @@ def _chosen(table: Table, spec: ModelSpec, target: Column) -> Start:
     out |= determined(complete, target, rows, 0.99999 if is_homework else DETERMINED)
     left = [name for name in left if name not in out]
     required = [name for name in left if name in told.types]  # the user means to use these
-    is_small = len(table) <= HOMEWORK_ROWS  # too small to tell a weak effect from none
-    plain = (c for c in complete if c.name in left)
-    required += [column.name for column in plain if is_small or column.question]
+    for column in (column for column in complete if column.name in left):
+        # A small table cannot tell a weak effect from none, so it keeps its measurements.
+        is_kept = len(table) <= HOMEWORK_ROWS and not looks.could_be_a_label(column)
+        if is_homework or is_kept or column.question:
+            required.append(column.name)
     levels = sum(len(table[name].levels) for name in left)
     is_crowded = len(rows) >= FEWEST_TO_POOL and levels > FEW_LEVELS
     fewest = max(spec.fewest_per_level, FEWEST_PER_LEVEL if is_crowded else 2)

@@ -95,7 +95,8 @@ def test_with_named_features_suspects_are_only_named_with_the_option_that_cleans
     as_is = fit(*named)
     (option,) = (note.partition("add ")[2] for note in as_is["notes"] if "To clean" in note)
     assert as_is["rows_used"] == len((PITFALLS / file).read_text().splitlines()) - 1
-    assert fit(*named, *shlex.split(option))["exact"] == fit(PITFALLS / file)["exact"]
+    cleaned = fit(*named, *shlex.split(option), "--fill-gaps")
+    assert cleaned["exact"] == fit(PITFALLS / file, "--fill-gaps")["exact"]
 
 
 def test_filters_keep_ranges_and_levels_and_pricing_cautions_outside_them():
@@ -197,7 +198,7 @@ def test_rows_grouped_by_their_levels_give_the_same_fit(monkeypatch):
 @pytest.mark.parametrize(
     ("file", "uses", "avoids"),
     [
-        ("ames.csv", {"GrLivArea", "TotalBsmtSF", "Neighborhood"}, {"Id"}),
+        ("ames.csv", {"GrLivArea", "OverallQual", "Neighborhood"}, {"Id"}),
         ("brazil_rent.csv", {"area", "city"}, {"total (R$)", "fire insurance (R$)"}),
         ("king_county.csv", {"sqft_living", "zipcode"}, {"id", "sqft_basement"}),
         ("bengaluru.csv", {"total_sqft", "location"}, set()),

@@ -131,6 +131,7 @@ def test_no_house_is_its_own_comparable_and_none_comes_twice(seed):
             assert len({*ids, house.id.iloc[0]}) == 6
 
 
+@pytest.mark.filterwarnings("ignore:Houses dated after")
 def test_a_scored_file_has_errors_by_district():
     fit, later = lab.fit(town(0)), town(0, 900)
     errors = (fit.predict(later).estimate - later.price).abs().groupby(later.district).mean()

@@ -95,7 +95,7 @@ def test_a_file_that_cannot_be_opened_says_why(data, cause):
 @settings(max_examples=300)
 @given(st.data(), st.sampled_from([None, "x", -1, 1e308, [], {}, [1], True, float("nan")]))
 def test_any_damage_gives_prices_or_a_message(data, junk):
-    version = data.draw(st.sampled_from("12"))
+    version = data.draw(st.sampled_from("123"))
     node = whole = json.loads((MODELS / f"version-{version}.json").read_bytes())
     while True:
         key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
@@ -204,8 +204,9 @@ def test_two_houses_at_one_price_are_two_houses(fit, save):
     assert (found["rows_used"], "kind" in found["features"]) == (150, True)
 
 
-def test_version_2_gives_the_prices_that_it_gave(predict):
-    expected = json.loads((MODELS / "version-2-prices.json").read_text("utf-8"))
-    found = predict(MODELS / "version-2.json", MODELS / "version-2-houses.csv")
+@pytest.mark.parametrize("version", [2, 3])
+def test_later_versions_give_the_prices_that_they_gave(predict, version):
+    expected = json.loads((MODELS / f"version-{version}-prices.json").read_text("utf-8"))
+    found = predict(MODELS / f"version-{version}.json", MODELS / "version-2-houses.csv")
     for row, old in zip(found, expected, strict=True):
         assert [row[key] for key in ("estimate", "low", "high")] == pytest.approx(old)

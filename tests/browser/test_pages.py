@@ -110,9 +110,11 @@ def test_with_many_features_the_lesser_ones_fold_away_and_keep_their_values(visi
     before = number(app.settle().main.locator(".figure").inner_text())
     app.click("Other fields (4)")
 
+    typical = float(app.field("a").get_attribute("placeholder"))
     app.type("a", "49")
     expect(app.main.locator(".figure")).not_to_have_text(f"{before:,.0f}")
     after = app.settle().main.locator(".figure").inner_text()
+    assert number(after) - before == pytest.approx(100 * (49 - typical), abs=1)
     app.click("Other fields (4)")
     assert app.settle().main.locator(".figure").inner_text() == after
     app.click("Other fields (4)")
