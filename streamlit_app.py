@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from linreg_lab.shell import host, server, visit
+from linreg_lab.app import server, visit
+from linreg_lab.ui import host
 
 if __name__ == "__main__":
     visit.run()

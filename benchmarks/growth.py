@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks.harness import Line, house_table, in_processes, megabytes, seconds, timed
-from linreg_lab.dataset import Dataset
-from linreg_lab.model.settings import Settings
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.settings import Settings
 from linreg_lab.training.views.scenes import training_scene
 
 _STREAM = """
@@ -25,10 +25,10 @@ np.testing.assert_allclose(problem.model(problem.descend().theta).theta, [7, *ra
 
 
 def file_to_scene(data: bytes) -> str:
-    return training_scene(Dataset("houses.csv", data, Settings()).trial()).to_json()
+    return training_scene(Experiment("houses.csv", data, Settings()).trial()).to_json()
 
 
-def run_to_scene(dataset: Dataset, iterations: int) -> str:
+def run_to_scene(dataset: Experiment, iterations: int) -> str:
     dataset.change(
         alpha=1e-3 if dataset.chosen.descent.alpha != 1e-3 else 2e-3, iterations=iterations
     )
@@ -61,7 +61,7 @@ def measure() -> Iterator[Line]:
         "1,000,000 rows, from bytes to chart",
         *(partial(file_to_scene, data) for data in (small, large)),
     )
-    dataset = Dataset("houses.csv", small, Settings())
+    dataset = Experiment("houses.csv", small, Settings())
     run_to_scene(dataset, 1)
     for count in (20_000, 10**9):
         yield from tenfold(

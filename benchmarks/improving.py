@@ -8,8 +8,8 @@ from catboost import CatBoostRegressor
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Line, seconds, timed
-from linreg_lab.dataset import Dataset
-from linreg_lab.model.settings import Settings
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.settings import Settings
 from tests.files import REFERENCE
 
 FILE = REFERENCE / "houses" / "king_county.csv"
@@ -19,7 +19,7 @@ def measure() -> Iterator[Line]:
     if not FILE.exists():
         yield Line("Improve", "skipped: no reference data", "")
         return
-    table, dataset = pd.read_csv(FILE), Dataset(FILE.name, FILE.read_bytes(), Settings())
+    table, dataset = pd.read_csv(FILE), Experiment(FILE.name, FILE.read_bytes(), Settings())
     X, y = table.drop(columns=["id", "date", "price"]), np.log(table["price"])
 
     def improve() -> None:

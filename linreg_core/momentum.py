@@ -18,7 +18,7 @@ from linreg_core.forecast import Forecast, Test, first_iteration
 MOST_SCANNED = 10**7  # iterations × axes, in one question
 
 
-class Axes(NamedTuple):
+class Modes(NamedTuple):
     """eₖ = rᵏ·(wave(k) + lead·sum(k)), for each axis; r is the size of the larger root."""
 
     rate: Floats
@@ -29,7 +29,7 @@ class Axes(NamedTuple):
     lead: Floats
 
     @classmethod
-    def of(cls, rate: Floats, beta: float) -> "Axes":
+    def of(cls, rate: Floats, beta: float) -> "Modes":
         root, trace = math.sqrt(beta), 1 + beta - rate
         below, above = (1 - root) ** 2 - rate, (1 + root) ** 2 - rate
         rings, spread = (below < 0) & (above > 0), np.sqrt(np.abs(below)) * np.sqrt(np.abs(above))
@@ -149,5 +149,5 @@ class MomentumForecast(Forecast):
     def _stretch(self, done: int) -> int:
         return min(max(done, 64), 500_000 // len(self.errors))
 
-    def _axes(self, alpha: float | Floats) -> Axes:
-        return Axes.of(np.asarray(alpha)[..., None] * self.bowl.spectrum.curvatures, self.beta)
+    def _axes(self, alpha: float | Floats) -> Modes:
+        return Modes.of(np.asarray(alpha)[..., None] * self.bowl.spectrum.curvatures, self.beta)

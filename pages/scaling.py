@@ -4,19 +4,21 @@ from functools import partial
 
 import streamlit as st
 
-from linreg_lab.comparing import race, widgets
-from linreg_lab.i18n import _
+from linreg_lab.app import banner, routing
+from linreg_lab.comparing import widgets
 from linreg_lab.player.scene import Event, Pick
+from linreg_lab.scaling import trials
 from linreg_lab.scaling.views import ranges, scenes
-from linreg_lab.shell import banner, host, routing, stage, text
-from linreg_lab.shell.binding import bound, wait_for
+from linreg_lab.text.i18n import _
 from linreg_lab.training import plane
 from linreg_lab.training.views import tables
 from linreg_lab.training.widgets import controls
+from linreg_lab.ui import elements, host, stage
+from linreg_lab.ui.binding import NothingMore, bound, wait_for
 
-workspace = routing.enter()
-trial = banner.trial_or_stop(workspace)
-desk, design, names = workspace.desk, trial.design, tables.parameter_names(trial)
+session = routing.enter()
+trial = banner.trial_or_stop(session)
+desk, design, names = session.desk, trial.design, tables.parameter_names(trial)
 pair = plane.plotted_pair(trial, desk.view)
 
 
@@ -24,57 +26,57 @@ def choose_axes() -> None:
     across = bound(
         "across",
         names[pair[0]],
-        lambda name: workspace.show(across=names.index(name), up=pair[1]),
+        lambda name: session.show(across=names.index(name), up=pair[1]),
     )
     st.selectbox(_("Across"), names, **across)
     up = bound(
         "up",
         names[pair[1]],
-        lambda name: workspace.show(across=pair[0], up=names.index(name)),
+        lambda name: session.show(across=pair[0], up=names.index(name)),
     )
     st.selectbox(_("Up"), [name for name in names if name != names[pair[0]]], **up)
 
 
 def start_at(click: Event) -> None:
     if isinstance(click, Pick):
-        workspace.change(
+        session.change(
             start=plane.start_at(shown[click.chart], pair, (click.x, click.y)), seed=None
         )
 
 
 with st.container(gap="xsmall"):
-    shown = wait_for(partial(desk.contours.get, trial, partial(plane.unscaled_and_scaled, trial)))
+    shown = wait_for(partial(desk.contours.get, trial, partial(trials.unscaled_and_scaled, trial)))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        with host.door(_("Choose the axes"), "axes") as is_open:
+        with host.popover(_("Choose the axes"), "axes") as is_open:
             if is_open:
                 choose_axes()
-        text.aside(_("Click either plot to start from there."))
+        elements.aside(_("Click either plot to start from there."))
         if not trial.settings.descent.starts_at_zero:
-            controls.zeros_button(workspace)
-    if workspace.hides_answer:
-        controls.ask_for_answer(workspace)
+            controls.zeros_button(session)
+    if session.hides_answer:
+        controls.ask_for_answer(session)
     else:
-        text.aside(scenes.shapes(shown, pair))
-    stage.play(scenes.contour_scene(shown, pair, workspace.hides_answer), "contours", start_at)
-    text.aside(scenes.held_fixed(names, pair))
+        elements.aside(scenes.shapes(shown, pair))
+    stage.play(scenes.contour_scene(shown, pair, session.hides_answer), "contours", start_at)
+    elements.aside(scenes.held_fixed(names, pair))
     if trial.settings.descent.method != "plain":
-        text.aside(_("This page uses plain descent, whatever the method."))
+        elements.aside(_("This page uses plain descent, whatever the method."))
 
-if workspace.hides_answer:
-    raise routing.NothingMore
+if session.hides_answer:
+    raise NothingMore
 
 scaled = shown[1].problem.scaling.mode
-text.table(ranges.before_and_after(trial, scaled), _("The central 95% of each feature"))
-text.aside(ranges.rule_of_thumb(design))
+elements.table(ranges.before_and_after(trial, scaled), _("The central 95% of each feature"))
+elements.aside(ranges.rule_of_thumb(design))
 
 with st.container():
-    modes = wait_for(partial(desk.scalings.get, trial, partial(race.of_scalings, trial)))
-    stage.play(scenes.modes_scene(modes), "modes", partial(widgets.act, workspace))
+    modes = wait_for(partial(desk.scalings.get, trial, partial(trials.of_scalings, trial)))
+    stage.play(scenes.modes_scene(modes), "modes", partial(widgets.act, session))
 
 column = desk.formula_column if desk.formula_column in design.names else design.names[0]
 choice = bound("formula", column, partial(setattr, desk, "formula_column"))
 st.selectbox(_("Feature"), design.names, width=260, **choice)
-text.table(
+elements.table(
     ranges.formulas(trial, design.names.index(column)),
     _("Each mode's formula for “{name}”", name=column),
 )

@@ -11,7 +11,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 from linreg_lab.command import main
-from linreg_lab.lessons.sample import sample_csv
+from linreg_lab.experiment.sample import sample_csv
 from tests.app.tables import read, text
 from tests.files import ROOT
 

@@ -14,12 +14,12 @@ from linreg_core import DataError, Problem, Reduction, ladder
 from linreg_core.arrays import Floats, Ints
 from linreg_core.caches import once
 from linreg_core.slips import BUGS, Cause, Loop, Slip, Slips, suspects
-from linreg_lab import waiting
 from linreg_lab.checking.lineup import Lineup, Matcher, Placement, agrees, expected
 from linreg_lab.checking.pasted import Pasted
 from linreg_lab.checking.series import COST, Passage, passages
-from linreg_lab.model.settings import Changes
-from linreg_lab.training.trial import Trial
+from linreg_lab.experiment.settings import Changes
+from linreg_lab.experiment.trial import Trial
+from linreg_lab.jobs import waiting
 
 MOST_COLUMNS = 200
 USUAL_LENGTHS = (1_500, 400, 1_000, 50, 100, 200, 300, 500, 2_000, 5_000, 10_000, 100_000)

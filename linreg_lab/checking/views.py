@@ -10,13 +10,12 @@ from linreg_core.run import spread
 from linreg_core.slips import Cause, Slip
 from linreg_lab.checking.check import Check
 from linreg_lab.checking.series import COST
-from linreg_lab.formats import count, listed, number, rounded, shortest, subscript
-from linreg_lab.i18n import Message, _, ngettext, sentences
-from linreg_lab.labels import SCALINGS
-from linreg_lab.markup import Grid
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.player.scene import ACCENT, CONTRAST, Axes, Curve, Scene
-from linreg_lab.training.diagnosis import Tone
-from linreg_lab.training.trial import Trial
+from linreg_lab.text.formats import count, listed, number, rounded, shortest, subscript
+from linreg_lab.text.i18n import Message, _, ngettext, sentences
+from linreg_lab.text.labels import SCALINGS
+from linreg_lab.text.markup import Grid, Tone
 from linreg_lab.training.views import curves
 from linreg_lab.training.views.numpy_lines import scaling_line
 from linreg_lab.training.views.tables import parameter_names

@@ -7,16 +7,16 @@ import streamlit as st
 from linreg_core import DataError
 from linreg_lab.checking import pasted, views
 from linreg_lab.checking.check import check
-from linreg_lab.i18n import _, explain
-from linreg_lab.shell import stage, text
-from linreg_lab.shell.binding import bound, later, wait_for
-from linreg_lab.shell.workspace import Workspace
-from linreg_lab.training.trial import Trial
+from linreg_lab.experiment.trial import Trial
+from linreg_lab.text.i18n import _, explain
+from linreg_lab.ui import elements, stage
+from linreg_lab.ui.binding import bound, later, wait_for
+from linreg_lab.ui.session import Session
 
 
-def show(workspace: Workspace, trial: Trial) -> None:
+def show(session: Session, trial: Trial) -> None:
     with st.expander(_("Check my run: why does my code give other numbers?"), key="check"):
-        text.aside(_("First set α, the features and the scaling as they are in your code."))
+        elements.aside(_("First set α, the features and the scaling as they are in your code."))
         st.text_area(
             _("Your J values, or your final θ"),
             placeholder="[6.43007496e+10 6.30367950e+10 6.17991118e+10 …]",
@@ -24,30 +24,30 @@ def show(workspace: Workspace, trial: Trial) -> None:
                 "Paste what Python, numpy or Octave printed, or a spreadsheet's column. w and b "
                 "are understood too."
             ),
-            **bound("pasted", workspace.pasted, partial(setattr, workspace, "pasted")),
+            **bound("pasted", session.pasted, partial(setattr, session, "pasted")),
         )
         st.button(_("Check"))  # leaving the box sends it
-        if workspace.pasted.strip():
-            _answer(workspace, trial, workspace.pasted)
+        if session.pasted.strip():
+            _answer(session, trial, session.pasted)
 
 
-def _answer(workspace: Workspace, trial: Trial, typed: str) -> None:
+def _answer(session: Session, trial: Trial, typed: str) -> None:
     try:
         found = wait_for(
-            lambda: workspace.desk.checks.get(
+            lambda: session.desk.checks.get(
                 (trial, typed), lambda: check(trial, pasted.read(typed))
             )
         )
     except DataError as error:
-        text.notice(explain(error), "error")
+        elements.notice(explain(error), "error")
         return
-    with text.notice_with_buttons(views.sentence(found, trial), views.tone(found), "check"):
+    with elements.notice_with_buttons(views.sentence(found, trial), views.tone(found), "check"):
         if changes := found.convention(trial):
-            adopt = later(workspace.change, **changes)
+            adopt = later(session.change, **changes)
             st.button(_("Use my convention"), type="primary", on_click=adopt)
     if source := views.lines(found, trial):
         st.code(source, language="python", wrap_lines=True)
     if grid := views.theta_table(found, trial):
-        text.table(grid, "θ")
+        elements.table(grid, "θ")
     if scene := views.check_scene(found, trial):
         stage.play(scene, "check")

@@ -32,7 +32,7 @@ def main(arguments: list[str] | None = None) -> int:
             from linreg_core import DataError
             from linreg_lab.command.fit_file import fit
             from linreg_lab.command.predict_file import predict
-            from linreg_lab.waiting import one_thread_each
+            from linreg_lab.jobs.waiting import one_thread_each
         try:
             if arguments[:1] in (["fit"], ["predict"]):
                 one_thread_each()
@@ -93,8 +93,8 @@ def printable(text: str) -> str:
 
 def open_for_everyone(path: Path) -> None:
     from linreg_core import DataError
-    from linreg_lab import served
-    from linreg_lab.files import contents
+    from linreg_lab.experiment import served
+    from linreg_lab.exports.files import contents
 
     if not path.exists():
         raise DataError(f"Unknown command or file “{path}”. Try linreg-lab --help.")

@@ -8,14 +8,14 @@ from linreg_lab.checking import pasted
 from linreg_lab.checking.check import check
 from linreg_lab.command import printable
 from linreg_lab.command.options import Parser, answerable, valuations
-from linreg_lab.dataset import Dataset
+from linreg_lab.experiment import parameters
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.settings import DescentSpec
 from linreg_lab.explaining.views.remarks import about_saving
+from linreg_lab.exports.files import contents, write_model
 from linreg_lab.exports.summary import Summary
-from linreg_lab.files import contents, write_model
-from linreg_lab.model import parameters
-from linreg_lab.model.improving import gains
-from linreg_lab.model.settings import DescentSpec
-from linreg_lab.model.to_price import FileToPrice
+from linreg_lab.model.automatic.improving import gains
+from linreg_lab.model.pricing.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.source import as_text
 from linreg_lab.reading.table import no_such_column
@@ -42,7 +42,7 @@ def fit(arguments: list[str]) -> str:
     settings = options.settings(given)
     if (given.explain or given.sheet_out) and not given.predict:
         options.error("--explain and --sheet-out need houses to value: add --predict FILE.")
-    dataset = Dataset(Path(given.file).name, contents(given.file), settings)
+    dataset = Experiment(Path(given.file).name, contents(given.file), settings)
     del dataset.data  # only a page reads the file again, and the fit can use the room
     for name in dataset.missing_columns:
         raise no_such_column(name, dataset.table.names)
@@ -58,9 +58,9 @@ def fit(arguments: list[str]) -> str:
         if given.predict:
             how = ReadOptions(given.predict_encoding, sheet=given.predict_sheet)
             houses = FileToPrice(Path(given.predict).name, contents(given.predict), how)
-            priced = houses.priced(trial.appraiser)
+            priced = houses.priced(trial.predictor)
     checked = check(trial, pasted.read(_text(given.check))) if given.check else None
-    valued = valuations(given, trial.appraiser, trial.design, priced) if priced else []
+    valued = valuations(given, trial.predictor, trial.design, priced) if priced else []
     summary = Summary(trial, start, priced, bought, checked, bool(given.save), valued)
     result = (
         json.dumps(summary.as_data(), indent=2, allow_nan=False)

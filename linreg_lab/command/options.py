@@ -7,15 +7,15 @@ from functools import partial
 from typing import Any, NoReturn
 
 from linreg_core import DataError
-from linreg_lab.exports.sheet import sheets
-from linreg_lab.files import write_page
-from linreg_lab.model import parameters
-from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.experiment import parameters
+from linreg_lab.experiment.settings import Settings
+from linreg_lab.exports.files import write_page
 from linreg_lab.model.design import Design, settled_by
-from linreg_lab.model.settings import Settings
-from linreg_lab.model.to_price import PricedRows
+from linreg_lab.model.pricing.predictor import Predictor
+from linreg_lab.model.pricing.to_price import PricedRows
 from linreg_lab.reading.options import DECIMALS
 from linreg_lab.valuing.valuation import Valuation
+from linreg_lab.valuing.views.sheet import sheets
 
 
 class Parser(argparse.ArgumentParser):
@@ -49,12 +49,12 @@ class Parser(argparse.ArgumentParser):
 
 
 def valuations(
-    given: argparse.Namespace, appraiser: Appraiser, design: Design | None, priced: PricedRows
+    given: argparse.Namespace, predictor: Predictor, design: Design | None, priced: PricedRows
 ) -> list[Valuation]:
     """Writes their sheets if that is asked for, and returns those that are to be printed."""
     if not (given.explain or given.sheet_out):
         return []
-    found = Valuation.of_rows(appraiser, design, priced)
+    found = Valuation.of_rows(predictor, design, priced)
     if given.sheet_out:
         write_page(given.sheet_out, sheets(found))
     return found if given.explain else []

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from linreg_core import DataError
 from linreg_lab.command.options import Parser, answerable, valuations
+from linreg_lab.experiment import parameters
 from linreg_lab.exports import summary
-from linreg_lab.files import contents, read_model
-from linreg_lab.model import parameters
-from linreg_lab.model.to_price import FileToPrice
+from linreg_lab.exports.files import contents, read_model
+from linreg_lab.model.pricing.to_price import FileToPrice
 from linreg_lab.reading.options import TYPES
 from linreg_lab.reading.table import no_such_column
 
@@ -20,20 +20,20 @@ def predict(arguments: list[str]) -> str:
     parser.add_valuing()
     parser.add_settings("reading the file", parameters.READING_TO_PRICE)
     given = parser.parse_args(arguments)
-    appraiser = read_model(given.model)
+    predictor = read_model(given.model)
     houses = FileToPrice(
         Path(given.file).name, contents(given.file), parser.settings(given).reading
     )
     with answerable():
-        priced = houses.priced(appraiser)
+        priced = houses.priced(predictor)
     for name, told in houses.options.types.items():
         if name not in priced.table:
             raise no_such_column(name, priced.table.names)
         if name in priced.table.options.types and (kind := priced.table.kind(name)) != TYPES[told]:
             raise DataError("The model reads “{name}” as a {kind}.", name=name, kind=kind)
-    valued = valuations(given, appraiser, None, priced)
+    valued = valuations(given, predictor, None, priced)
     if given.json:
         return json.dumps(
-            summary.prices_as_data(appraiser, priced, valued), indent=2, allow_nan=False
+            summary.prices_as_data(predictor, priced, valued), indent=2, allow_nan=False
         )
-    return summary.prices_as_text(appraiser, priced, valued)
+    return summary.prices_as_text(predictor, priced, valued)

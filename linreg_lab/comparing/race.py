@@ -4,16 +4,15 @@ import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from linreg_core import MODES, Run, ladder, rates
+from linreg_core import Run, ladder, rates
 from linreg_core.methods import METHODS
 from linreg_core.sweep import best_alpha
-from linreg_lab import waiting
-from linreg_lab.model.settings import Changes, DescentSpec, Settings
+from linreg_lab.experiment.settings import Changes, DescentSpec, Settings
+from linreg_lab.experiment.trial import CURVE_POINTS, UNTIL_CONVERGED, CostUnits, Trial
+from linreg_lab.jobs import waiting
 from linreg_lab.training.diagnosis import Diagnosis, diagnose
-from linreg_lab.training.trial import UNTIL_CONVERGED, CostUnits, Trial
 
 MOST_PINS = 6
-CURVE_POINTS = 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,25 +106,6 @@ def of_rates(trial: Trial, alphas: Iterable[float], pins: list[Entry]) -> tuple[
         Race(base.settings, [], group, min(pin.run.best_cost for pin in group))
         for group in groups.values()
     ]
-
-
-def under_scaling(trial: Trial, mode: str) -> Trial:
-    """Plain descent at its default α, until converged, from one hypothesis, with J in one unit."""
-    start = None if trial.settings.descent.starts_at_zero else trial.unscaled_start
-    afresh = {"alpha": None, "iterations": None, "epsilon": None, "batch_size": None, "seed": None}
-    return trial.varied(scaling=mode, method="plain", scale_target=False, start=start, **afresh)
-
-
-def of_scalings(trial: Trial) -> Race:
-    """Every mode at its own best two-digit α."""
-
-    def entry(mode: str) -> Entry:
-        steady = under_scaling(trial, mode)
-        best = rates.fastest(steady.forecast, digits=2).alpha if steady.forecast else None
-        return Entry.of(steady.varied(alpha=best), is_graded=False)
-
-    entries = waiting.side_by_side(entry, MODES)
-    return Race(trial.settings, entries, [], entries[0].run.best_cost)
 
 
 @dataclass(frozen=True, eq=False)

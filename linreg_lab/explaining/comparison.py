@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 
 from linreg_core.arrays import Floats
-from linreg_lab.model.folds import FEWEST_ROWS
-from linreg_lab.model.settings import Settings
+from linreg_lab.experiment.settings import Settings
 from linreg_lab.model.timing import Later
-from linreg_lab.model.validation import Validation
+from linreg_lab.model.validation import FEWEST_ROWS, Validation
 
 TIE_WITHIN = 2.0  # standard errors over the folds
 

@@ -11,10 +11,10 @@ from linreg_core import effects
 from linreg_core.arrays import Floats
 from linreg_core.support import Support
 from linreg_lab.explaining.places import Places, places
-from linreg_lab.model.encoder import Encoder
-from linreg_lab.model.fit import Change, Fit
-from linreg_lab.model.terms import Curve, Words
-from linreg_lab.model.variables import Category, Houses, Quantity, Vocabulary, is_nameless
+from linreg_lab.model.fit import Change, FittedModel
+from linreg_lab.model.terms.encoder import Encoder
+from linreg_lab.model.terms.single import Transform, Words
+from linreg_lab.model.terms.variables import Category, Houses, Quantity, Vocabulary, is_nameless
 
 GRID, COMPANY = 41, 24  # points of a curve; houses that each is averaged over
 MOST_LEVELS, MOST_WORDS = 15, 6
@@ -57,7 +57,7 @@ class Effect(Input):
 
 
 @dataclass(frozen=True, eq=False)
-class Wording:
+class WordEffects:
     """The words of one column that clearly move the price, from the dearest to the cheapest."""
 
     name: str
@@ -65,11 +65,11 @@ class Wording:
     words: dict[str, float]  # what each adds, as an `Effect` has it
 
 
-Driver = Input | Wording | Places
-Explained = Effect | Wording | Places
+Driver = Input | WordEffects | Places
+Explained = Effect | WordEffects | Places
 
 
-def drivers(fit: Fit) -> list[Driver]:
+def drivers(fit: FittedModel) -> list[Driver]:
     """The most important first."""
     houses, where = fit.design.houses(fit.design.picture_rows), places(fit)
     found: list[Driver] = [where] if where else []
@@ -83,11 +83,11 @@ def drivers(fit: Fit) -> list[Driver]:
     return sorted(found, key=lambda effect: -effect.importance)
 
 
-def explained(fit: Fit, driver: Driver) -> Explained:
+def explained(fit: FittedModel, driver: Driver) -> Explained:
     return _effect(fit, driver) if isinstance(driver, Input) else driver
 
 
-def _wording(fit: Fit, of: Vocabulary, houses: Houses) -> Wording:
+def _wording(fit: FittedModel, of: Vocabulary, houses: Houses) -> WordEffects:
     theta = fit.model.coefficients[at := fit.design.encoder.groups[of.source.name]]
     effect = Encoder((Words(of),)).encode(houses) @ theta
     margins = fit.bands.margin(np.eye(len(fit.design.names))[at]) if fit.bands else np.inf
@@ -96,11 +96,11 @@ def _wording(fit: Fit, of: Vocabulary, houses: Houses) -> Wording:
     shown += [j for j in clear[-MOST_WORDS:] if theta[j] < 0]
     sizes = np.expm1(np.minimum(theta, 20)) if fit.design.spec.log_target else theta
     words = {of.words[j]: float(sizes[j]) for j in shown}
-    return Wording(of.source.name, _importance(effect, np.ones(len(effect))), words)
+    return WordEffects(of.source.name, _importance(effect, np.ones(len(effect))), words)
 
 
 def _crossed(
-    fit: Fit, variable: Quantity | Category, houses: Houses
+    fit: FittedModel, variable: Quantity | Category, houses: Houses
 ) -> tuple[Floats, Floats, Floats]:
     """Its grid, the houses at each point, and its own model columns there, over the same houses."""
     own = fit.design.encoder.of_each[name := variable.source.name]
@@ -111,7 +111,7 @@ def _crossed(
     return at, counts, X.reshape(len(at), company, -1).mean(axis=1)
 
 
-def _effect(fit: Fit, of: Input) -> Effect:
+def _effect(fit: FittedModel, of: Input) -> Effect:
     variable, name, theta = of.variable, of.name, fit.model.coefficients
     houses = fit.design.houses(fit.design.picture_rows)
     at, counts, X = _crossed(fit, variable, houses)
@@ -182,7 +182,7 @@ def _usual_step(variable: Quantity, values: Floats, typical: float) -> tuple[flo
     return min(typical, other), max(typical, other)
 
 
-def overlapping(fit: Fit) -> list[str]:
+def overlapping(fit: FittedModel) -> list[str]:
     """Columns whose effect others could mostly stand in for, or whose sign those have turned."""
     data, groups, found = fit.problem.data, fit.design.encoder.groups, set[int]()
     whitening = fit.support.whitening
@@ -201,7 +201,7 @@ def overlapping(fit: Fit) -> list[str]:
     ]
 
 
-def elasticity(fit: Fit) -> tuple[str, float] | None:
+def elasticity(fit: FittedModel) -> tuple[str, float] | None:
     """The weightiest column that enters by its logarithm alone, and its θ."""
     encoder, sizes = (
         fit.design.encoder,
@@ -210,7 +210,7 @@ def elasticity(fit: Fit) -> tuple[str, float] | None:
     logged = {
         span.start: term.of.source.name
         for term, span in zip(encoder.terms, encoder.spans, strict=True)
-        if isinstance(term, Curve) and term.function == "log" and term.of.low > 0
+        if isinstance(term, Transform) and term.function == "log" and term.of.low > 0
         if len(encoder.groups[term.of.source.name]) == 1
     }
     j = max(logged, key=lambda j: abs(sizes[j]), default=None)

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from linreg_core import DataError
 from linreg_core.caches import Memo
+from linreg_lab.experiment.settings import Settings
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining.comparison import Comparison, Origin, Tried, as_model, compare
 from linreg_lab.model.design import Design
 from linreg_lab.model.fit import Basis
-from linreg_lab.model.settings import Settings
 from linreg_lab.model.timing import Later
 from linreg_lab.model.validation import Validation
-from linreg_lab.training.trial import Trial
 
 MOST_MODELS = 8
 

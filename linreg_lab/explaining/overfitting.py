@@ -6,8 +6,8 @@ import numpy as np
 
 from linreg_core import ladder
 from linreg_core.arrays import Floats
-from linreg_lab import waiting
-from linreg_lab.model.fit import Basis, Fit
+from linreg_lab.jobs import waiting
+from linreg_lab.model.fit import Basis, FittedModel
 from linreg_lab.model.spec import MOST_DEGREE, Shape
 from linreg_lab.model.validation import Validator
 
@@ -36,7 +36,7 @@ def against_ridge(basis: Basis, scaling: str) -> ErrorCurve | None:
     return ErrorCurve(RIDGES, *basis.validator.errors(scaling, RIDGES))
 
 
-def against_degree(fit: Fit, scaling: str, name: str) -> ErrorCurve | None:
+def against_degree(fit: FittedModel, scaling: str, name: str) -> ErrorCurve | None:
     spec = fit.design.spec.shaped({name: Shape("powers", MOST_DEGREE)})
     sample = fit.design.sample(MOST_ROWS)
     design = replace(sample, spec=spec).relearned(sample.rows)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_core.arrays import Floats
-from linreg_lab.model import geography
-from linreg_lab.model.fit import Change, Fit
-from linreg_lab.model.variables import Houses
+from linreg_lab.model.fit import Change, FittedModel
+from linreg_lab.model.pricing import geography
+from linreg_lab.model.terms.variables import Houses
 
 ACROSS, UP = 72, 48  # cells of the map
 SAMPLE = 5_000
@@ -31,7 +31,7 @@ class Places:
         return self.columns[0]
 
 
-def places(fit: Fit) -> Places | None:
+def places(fit: FittedModel) -> Places | None:
     """Every house is counted in its cell, and every cell has at least one of its houses priced."""
     design = fit.design
     if not (columns := fit.place):

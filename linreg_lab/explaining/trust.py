@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from linreg_core.arrays import Floats, Ints, Mask
-from linreg_lab.model import names, timing
-from linreg_lab.model.appraiser import Appraiser
-from linreg_lab.model.fit import Fit
-from linreg_lab.model.to_price import PricedRows
-from linreg_lab.model.variables import BLANK, Category
+from linreg_lab.model import timing
+from linreg_lab.model.columns import names
+from linreg_lab.model.fit import FittedModel
+from linreg_lab.model.pricing.predictor import Predictor
+from linreg_lab.model.pricing.to_price import PricedRows
+from linreg_lab.model.terms.variables import Category
+from linreg_lab.reading.categories import BLANK
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
 
@@ -31,11 +33,11 @@ class Segment:
     covered: float | None  # the share within their 90% range
 
 
-def district_column(appraiser: Appraiser, table: Table) -> str | None:
+def district_column(predictor: Predictor, table: Table) -> str | None:
     """Find a column that says where a house is; failing that, the weightiest category."""
-    variables = appraiser.encoder.variables
-    categories = [n for n in appraiser.by_influence if isinstance(variables[n], Category)]
-    found = [*appraiser.place[2:], *filter(names.is_postcode, table.names), *categories]
+    variables = predictor.encoder.variables
+    categories = [n for n in predictor.by_influence if isinstance(variables[n], Category)]
+    found = [*predictor.place[2:], *filter(names.is_postcode, table.names), *categories]
     return next((name for name in found if name in table and table.kind(name) == "category"), None)
 
 
@@ -48,23 +50,23 @@ class Segments(NamedTuple):
     bands: list[Segment]
 
     @classmethod
-    def held_out(cls, fit: Fit) -> "Segments":
+    def held_out(cls, fit: FittedModel) -> "Segments":
         if not (found := fit.validation):
             return cls(None, [], [])
         none = np.full(len(found.rows), np.nan)
         ends = found.range.around(found.out_of_fold) if found.range else (none, none)
-        name = district_column(fit.appraiser, table := fit.design.table)
+        name = district_column(fit.predictor, table := fit.design.table)
         district = table[name] if name else None
         return cls._of(district, found.rows, found.out_of_fold, found.actual, ends)
 
     @classmethod
-    def given(cls, appraiser: Appraiser, priced: PricedRows) -> "Segments":
+    def given(cls, predictor: Predictor, priced: PricedRows) -> "Segments":
         """For a file to price that has prices of its own."""
         if priced.prices is None or not priced.scored:
             return cls(None, [], [])
         found = priced.estimates
         at = np.flatnonzero(~np.isnan(priced.prices + found.price))
-        name = district_column(appraiser, priced.table)
+        name = district_column(predictor, priced.table)
         district = priced.table[name] if name else None
         return cls._of(district, priced.rows[at], *priced.scored, (found.low[at], found.high[at]))
 
@@ -103,18 +105,18 @@ def _worst_first(found: list[Segment]) -> list[Segment]:
     return sorted(found, key=lambda each: (each.covered or 0, -each.mae))
 
 
-def market(fit: Fit) -> tuple[Floats, Floats] | None:
+def market(fit: FittedModel) -> tuple[Floats, Floats] | None:
     """The middle date of each period, and how like houses sold then against the last period.
 
     Each price is divided by the estimate for that house at one fixed date.
     """
-    validator, appraiser = fit.basis.validator, fit.appraiser
+    validator, predictor = fit.basis.validator, fit.predictor
     if not validator or not (sold := timing.sold_in(design := validator.design)):
         return None
     dates, houses = design.table[sold].values[design.rows], design.houses(design.rows)
     if sold in houses:
-        houses[sold] = np.full(design.m, appraiser.typical[sold])
-    estimates = appraiser.prices(houses)
+        houses[sold] = np.full(design.m, predictor.typical[sold])
+    estimates = predictor.prices(houses)
     if not (known := ~np.isnan(dates) & (estimates > 0) & (validator.actual > 0)).any():
         return None
     sales = pd.DataFrame(
@@ -132,5 +134,5 @@ class Trust(NamedTuple):
     market: tuple[Floats, Floats] | None
 
     @classmethod
-    def of(cls, fit: Fit) -> "Trust":
+    def of(cls, fit: FittedModel) -> "Trust":
         return cls(Segments.held_out(fit), market(fit))

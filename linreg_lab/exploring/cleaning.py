@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from linreg_lab.experiment.settings import Changes, Settings
+from linreg_lab.model.automatic.suspects import Suspects
 from linreg_lab.model.filters import Filter, by_column, passing
-from linreg_lab.model.settings import Changes, Settings
-from linreg_lab.model.suspects import Suspects
 from linreg_lab.reading.table import Table
 
 Kind = Literal["placeholders", "nominal", "filter", "wild lines", "shared", "relisted", "lines"]

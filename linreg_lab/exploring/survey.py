@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints
-from linreg_lab import waiting
-from linreg_lab.model import looks
-from linreg_lab.model.helpfulness import help_alone
+from linreg_lab.jobs import waiting
+from linreg_lab.model.columns import roles
+from linreg_lab.model.columns.helpfulness import help_alone
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.options import Kind
 from linreg_lab.reading.table import Table
@@ -18,7 +18,7 @@ MOST_LEVELS = 20
 
 
 @dataclass(frozen=True)
-class Look:
+class ColumnSummary:
     name: str
     kind: Kind
     convention: str | None
@@ -27,7 +27,7 @@ class Look:
     is_free_text: bool
 
 
-def survey(table: Table, target: str | None, kept: Ints) -> list[Look]:
+def survey(table: Table, target: str | None, kept: Ints) -> list[ColumnSummary]:
     """Of the `kept` rows. The most helpful first, and the target before them all."""
     rows, y = table.shuffled(kept, 5_000), np.empty(0)
     if target and table.kind(target) != "category":
@@ -36,11 +36,11 @@ def survey(table: Table, target: str | None, kept: Ints) -> list[Look]:
     found = []
     for done, name in enumerate(table.names):
         waiting.report(done / len(table.names))
-        is_text = looks.is_free_text(table, name)
+        is_text = roles.is_free_text(table, name)
         column = table.glance(name) if is_text else table[name]
         helps = help_alone(column, y, rows) if len(y) and not is_text else 0.0
         gaps = float(column.is_gap[slice(None) if is_text else kept].mean())
-        found.append(Look(name, column.kind, column.convention, gaps, helps, is_text))
+        found.append(ColumnSummary(name, column.kind, column.convention, gaps, helps, is_text))
     return sorted(found, key=lambda look: (look.name != target, -round(look.help, 3)))
 
 

@@ -2,8 +2,8 @@
 
 import shlex
 
-from linreg_lab.model import parameters
-from linreg_lab.training.trial import Trial
+from linreg_lab.experiment import parameters
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.training.views.numpy_lines import shift_and_scale
 
 TABLE_NAME = "prepared.csv"

@@ -6,22 +6,23 @@ from dataclasses import replace
 from html import escape
 
 from linreg_core import MODES
-from linreg_lab import markup
 from linreg_lab.comparing import race
-from linreg_lab.dataset import Dataset
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.lesson import Lesson
+from linreg_lab.experiment.settings import View
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining import overfitting
 from linreg_lab.explaining.views import errors
 from linreg_lab.exploring.views import notes
-from linreg_lab.i18n import _, language, sentences
-from linreg_lab.labels import SCALINGS
-from linreg_lab.lessons.catalogue import LESSONS, Lesson
+from linreg_lab.lessons.catalogue import LESSONS
 from linreg_lab.lessons.views.by_hand import hand_scene
-from linreg_lab.model.settings import View
 from linreg_lab.player import assets
 from linreg_lab.player.scene import Handout, Scene, Sheet, Variant, to_json
+from linreg_lab.text import markup
+from linreg_lab.text.i18n import _, language, sentences
+from linreg_lab.text.labels import SCALINGS
 from linreg_lab.training import dial, plane
 from linreg_lab.training.diagnosis import finding, tone
-from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import scenes, tables, verdicts
 from linreg_lab.training.views.methods import methods_scene
 from linreg_lab.training.views.slider import dial as dial_of
@@ -67,7 +68,7 @@ def lessons_handout(hides_answers: bool) -> bytes:
 def _variants(lesson: Lesson) -> list[Variant]:
     if lesson.by_hand:
         return [_still("", hand_scene(lesson))]
-    trial = Dataset.sample(lesson.settings).trial()
+    trial = Experiment.sample(lesson.settings).trial()
     if lesson.view.section == "overfitting" and (
         curve := overfitting.against_ridge(trial.basis, trial.problem.scaling.mode)
     ):

@@ -2,14 +2,14 @@
 
 from html import escape
 
-from linreg_lab import markup
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.exploring.views import notes
 from linreg_lab.exports import code
 from linreg_lab.exports.handout import handout
-from linreg_lab.formats import unmarked
-from linreg_lab.i18n import _
-from linreg_lab.model.starting import Start
-from linreg_lab.training.trial import Trial
+from linreg_lab.model.automatic.starting import Start
+from linreg_lab.text import markup
+from linreg_lab.text.formats import unmarked
+from linreg_lab.text.i18n import _
 from linreg_lab.training.views import tables, verdicts
 
 

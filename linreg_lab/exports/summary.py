@@ -13,26 +13,26 @@ from linreg_core.ratios import Study
 from linreg_core.validation import Scores
 from linreg_lab.checking import views as checking_views
 from linreg_lab.checking.check import Check
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining.trust import Segments
 from linreg_lab.explaining.views import errors as explaining_errors
 from linreg_lab.explaining.views import remarks
 from linreg_lab.explaining.views import trust as trust_views
 from linreg_lab.exploring.views import notes
-from linreg_lab.formats import number, unmarked
-from linreg_lab.i18n import _
-from linreg_lab.labels import TERM_KINDS
-from linreg_lab.markup import Grid
-from linreg_lab.model.appraiser import Appraiser
-from linreg_lab.model.fit import Fit
-from linreg_lab.model.improving import Gain
-from linreg_lab.model.starting import Start
-from linreg_lab.model.to_price import PricedRows
+from linreg_lab.model.automatic.improving import Gain
+from linreg_lab.model.automatic.starting import Start
+from linreg_lab.model.fit import FittedModel
+from linreg_lab.model.pricing.predictor import Predictor
+from linreg_lab.model.pricing.to_price import PricedRows
+from linreg_lab.text.formats import number, unmarked
+from linreg_lab.text.i18n import _
+from linreg_lab.text.labels import TERM_KINDS
+from linreg_lab.text.markup import Grid
+from linreg_lab.text.years import date_of
 from linreg_lab.training.diagnosis import diagnose, with_momentum
-from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import tables, verdicts
 from linreg_lab.valuing.valuation import Valuation
 from linreg_lab.valuing.views import estimates, house
-from linreg_lab.years import date_of
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Summary:
         if trial.fit.validation:
             data["segments"] = segments_as_data(Segments.held_out(trial.fit))
         if self.priced and self.priced.scored:
-            data["given_segments"] = segments_as_data(Segments.given(trial.appraiser, self.priced))
+            data["given_segments"] = segments_as_data(Segments.given(trial.predictor, self.priced))
         return data
 
     def as_text(self) -> str:
@@ -124,9 +124,9 @@ class Summary:
             heading = "" if trial.run.status == "converged" else _("Errors at the minimum") + "\n"
             parts.append(heading + _aligned(tables.scores(scored)))
         if trial.fit.later:
-            parts.append(house.tested(trial.fit.appraiser))
+            parts.append(house.tested(trial.fit.predictor))
         if self.priced:
-            parts.append(_prices(trial.appraiser, self.priced, self.valuations))
+            parts.append(_prices(trial.predictor, self.priced, self.valuations))
         return _joined(parts, self._notes())
 
     def _gains(self) -> list[tuple[str, Gain]]:
@@ -139,7 +139,7 @@ class Summary:
         if self.improvement == {}:
             found.append(_("Nothing clearly helps, so the model is unchanged."))
         if self.priced:
-            found += _price_notes(self.trial.appraiser, self.priced)
+            found += _price_notes(self.trial.predictor, self.priced)
         return list(map(unmarked, found))
 
 
@@ -158,7 +158,7 @@ def _check_as_data(check: Check, trial: Trial) -> dict[str, Any]:
     }
 
 
-def scores_as_data(fit: Fit | None, priced: PricedRows | None) -> dict[str, dict[str, Any]]:
+def scores_as_data(fit: FittedModel | None, priced: PricedRows | None) -> dict[str, dict[str, Any]]:
     def scored(estimates: Floats, prices: Floats) -> dict[str, Any]:
         study = Study.of(estimates, prices)
         figures = asdict(study) if study else dict.fromkeys(f.name for f in fields(Study))
@@ -184,24 +184,24 @@ def segments_as_data(found: Segments) -> list[dict[str, Any]]:
 
 
 def prices_as_data(
-    appraiser: Appraiser, priced: PricedRows, valuations: Sequence[Valuation]
+    predictor: Predictor, priced: PricedRows, valuations: Sequence[Valuation]
 ) -> dict[str, Any]:
     data: dict[str, Any] = {
-        "target": appraiser.target.name,
-        "features": list(appraiser.encoder.variables),
-        "notes": _price_notes(appraiser, priced),
+        "target": predictor.target.name,
+        "features": list(predictor.encoder.variables),
+        "notes": _price_notes(predictor, priced),
         "predictions": _predictions(priced, valuations),
     }
     if priced.scored:
         data["scores"] = scores_as_data(None, priced)
-        data["given_segments"] = segments_as_data(Segments.given(appraiser, priced))
+        data["given_segments"] = segments_as_data(Segments.given(predictor, priced))
     return data
 
 
 def prices_as_text(
-    appraiser: Appraiser, priced: PricedRows, valuations: Sequence[Valuation]
+    predictor: Predictor, priced: PricedRows, valuations: Sequence[Valuation]
 ) -> str:
-    return _joined([_prices(appraiser, priced, valuations)], _price_notes(appraiser, priced))
+    return _joined([_prices(predictor, priced, valuations)], _price_notes(predictor, priced))
 
 
 def _predictions(priced: PricedRows, valuations: Sequence[Valuation]) -> object:
@@ -227,7 +227,7 @@ def _predictions(priced: PricedRows, valuations: Sequence[Valuation]) -> object:
     return rows
 
 
-def _prices(appraiser: Appraiser, priced: PricedRows, valuations: Sequence[Valuation]) -> str:
+def _prices(predictor: Predictor, priced: PricedRows, valuations: Sequence[Valuation]) -> str:
     found = estimates.results(priced)
     rows = [
         [str(line), *("" if pd.isna(value) else number(value) for value in figures), note]
@@ -239,7 +239,7 @@ def _prices(appraiser: Appraiser, priced: PricedRows, valuations: Sequence[Valua
     ]
     if priced.scored and (study := trust_views.ratio_study(*priced.scored)):
         parts.append(_aligned(study))
-    parts += map(_aligned, trust_views.segment_tables(Segments.given(appraiser, priced)).values())
+    parts += map(_aligned, trust_views.segment_tables(Segments.given(predictor, priced)).values())
     for line, each in zip(found["line"], valuations, strict=False):
         if not math.isnan(each.price):
             steps = [[step.label, step.figure] for step in house.waterfall(each)]
@@ -249,14 +249,14 @@ def _prices(appraiser: Appraiser, priced: PricedRows, valuations: Sequence[Valua
     return _joined(parts, [])
 
 
-def _price_notes(appraiser: Appraiser, priced: PricedRows) -> list[str]:
+def _price_notes(predictor: Predictor, priced: PricedRows) -> list[str]:
     found = [notes.about_encoding(priced.table), *notes.about_sheets(priced.table)]
     return [
         *filter(None, found),
         *estimates.about_priced(priced),
-        *estimates.about_later(appraiser, priced.estimates),
-        *estimates.about_prices(appraiser),
-        *estimates.about_medians(appraiser),
+        *estimates.about_later(predictor, priced.estimates),
+        *estimates.about_prices(predictor),
+        *estimates.about_medians(predictor),
     ]
 
 

@@ -12,20 +12,20 @@ import pandas as pd
 from linreg_core import DataError, Reduction
 from linreg_core.arrays import Floats, Ints, Mask
 from linreg_core.caches import once
-from linreg_lab import waiting
-from linreg_lab.i18n import quoted
+from linreg_lab.jobs import waiting
 from linreg_lab.model import tuning as tuned
-from linreg_lab.model.copies import count_copies, is_prose, near_copies
-from linreg_lab.model.encoder import BLOCK_CELLS, Encoder
+from linreg_lab.model.columns.copies import count_copies, is_prose, near_copies
 from linreg_lab.model.filters import by_column, passing
 from linreg_lab.model.spec import ModelSpec
-from linreg_lab.model.terms import Levels
+from linreg_lab.model.terms.encoder import BLOCK_CELLS, Encoder
+from linreg_lab.model.terms.single import Levels
+from linreg_lab.model.terms.variables import Houses, Rows
 from linreg_lab.model.tuning import Tuning, tune
-from linreg_lab.model.variables import Houses, Rows
 from linreg_lab.reading.columns import Column, Question
 from linreg_lab.reading.numbers import Numbers
 from linreg_lab.reading.options import DECIMALS
 from linreg_lab.reading.table import Table
+from linreg_lab.text.i18n import quoted
 
 PICTURE_ROWS = 20_000
 # Grouping rows by their levels pays from so many rows and 0/1 columns, up to so many other columns.

@@ -2,18 +2,20 @@
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from linreg_core import DataError
 from linreg_core.arrays import Mask
-from linreg_lab.entries import figure
-from linreg_lab.formats import shortest
-from linreg_lab.model.variables import level_finder
+from linreg_lab.reading.categories import level_finder
 from linreg_lab.reading.columns import Column
-from linreg_lab.years import span_of
+from linreg_lab.reading.entries import figure
+from linreg_lab.text.formats import shortest
+from linreg_lab.text.years import span_of
+
+_SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 
 COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 SIGNS = ("<=", ">=", "!=", "<", ">", "=")
@@ -74,3 +76,7 @@ def by_column(filters: Iterable[Filter]) -> dict[str, list[Filter]]:
     for each in filters:
         grouped.setdefault(each.column, []).append(each)
     return grouped
+
+
+def rule(filters: Sequence[Filter]) -> str:
+    return ", ".join(f"{_SIGNS.get(each.sign, each.sign)} {each.value}" for each in filters)

@@ -16,21 +16,20 @@ from linreg_core.ratios import Study
 from linreg_core.support import Support
 from linreg_core.sweep import best_momentum
 from linreg_core.validation import Scores
-from linreg_lab.model import geography
-from linreg_lab.model.appraiser import Appraiser, Tested
+from linreg_lab.model.columns.outliers import are_prices, is_count
 from linreg_lab.model.design import Design, in_money
-from linreg_lab.model.encoder import Encoder
-from linreg_lab.model.exposure import exposed_rows
 from linreg_lab.model.filters import by_column
-from linreg_lab.model.likeness import Likeness
-from linreg_lab.model.outliers import is_count
-from linreg_lab.model.resemblance import learn_likeness
-from linreg_lab.model.suspects import are_prices
-from linreg_lab.model.terms import Shaped
+from linreg_lab.model.pricing import geography
+from linreg_lab.model.pricing.exposure import exposed_rows
+from linreg_lab.model.pricing.imputer import Imputer
+from linreg_lab.model.pricing.imputer_learning import learn_imputer
+from linreg_lab.model.pricing.predictor import Predictor, Tested
+from linreg_lab.model.pricing.typical import House, as_houses, typical_house
+from linreg_lab.model.terms.encoder import Encoder
+from linreg_lab.model.terms.single import Shaped
+from linreg_lab.model.terms.variables import Houses, Source
 from linreg_lab.model.timing import Later
-from linreg_lab.model.typical import House, as_houses, typical_house
 from linreg_lab.model.validation import Validation, Validator
-from linreg_lab.model.variables import Houses, Source
 
 
 class Change(NamedTuple):
@@ -51,7 +50,7 @@ class Basis:
         self._penalties = design.penalties
         self._exact = ExactFit.under(self.data, self._penalties)
         self._problems: Memo[tuple[str, bool, float], Problem] = Memo(2)
-        self._fits: Memo[tuple[str, float], Fit] = Memo(2)
+        self._fits: Memo[tuple[str, float], FittedModel] = Memo(2)
         self._momenta: Memo[tuple[Problem, bytes], tuple[Momentum, rates.Rate]] = Memo(2)
         self._fastest: Memo[tuple[Problem, Method, bytes], rates.Rate] = Memo(3)
 
@@ -62,10 +61,10 @@ class Basis:
 
         return self._problems.get((scaling, scale_target, ridge), pose)
 
-    def fit(self, scaling: str, ridge: float) -> "Fit":
+    def fit(self, scaling: str, ridge: float) -> "FittedModel":
         """The scaling moves the minimum only under ridge, or where many θ tie."""
         key = scaling if ridge or self._exact.dependences else "", ridge
-        return self._fits.get(key, lambda: Fit(self, self.problem(scaling, False, ridge)))
+        return self._fits.get(key, lambda: FittedModel(self, self.problem(scaling, False, ridge)))
 
     @once
     def validator(self) -> Validator | None:
@@ -105,7 +104,7 @@ class Basis:
         return np.quantile(self.design.matrix(self.design.picture_rows)[0], (0.025, 0.975), axis=0)
 
 
-class Fit:
+class FittedModel:
     def __init__(self, basis: Basis, problem: Problem) -> None:
         self.basis, self.design, self.problem = basis, basis.design, problem
 
@@ -154,10 +153,10 @@ class Fit:
         return tuple(self.design.encoder.ranked(self.model, self.problem.data))
 
     @once
-    def appraiser(self) -> Appraiser:
+    def predictor(self) -> Predictor:
         design, table, spec = self.design, self.design.table, self.design.spec
         filtered = (name for name in by_column(spec.filters) if name != design.target.name)
-        return Appraiser(
+        return Predictor(
             target=Source.of(design.target),
             log_target=spec.log_target,
             is_never_negative=are_prices(design.target.values[design.picture_rows]),
@@ -173,18 +172,18 @@ class Fit:
             encoding=table.how.encoding,
             decimal=table.options.decimal,
             typical=self.typical_house,
-            likeness=self.likeness,
+            imputer=self.imputer,
             place=tuple(self.place),
             tested=self._tested(),
         )
 
     @once
     def typical_house(self) -> House:
-        return typical_house(self.design, self.support, self.likeness, self.place)
+        return typical_house(self.design, self.support, self.imputer, self.place)
 
     @once
-    def likeness(self) -> Likeness:
-        return learn_likeness(self.design, [*self.by_influence], self.place)
+    def imputer(self) -> Imputer:
+        return learn_imputer(self.design, [*self.by_influence], self.place)
 
     @once
     def place(self) -> list[str]:
@@ -235,7 +234,7 @@ class Fit:
         return exposed_rows(self.design, self.problem)
 
     @once
-    def shareable(self) -> Appraiser:
+    def shareable(self) -> Predictor:
         """The model to save. Exposed rows say nothing of any other house, so it is fitted without
         them, and keeps this fit's ranges."""
         fit = self
@@ -248,4 +247,4 @@ class Fit:
                 )
             basis = Basis(fit.design.relearned(rows))
             fit = basis.fit(self.problem.scaling.mode, self.problem.ridge)
-        return replace(fit.appraiser, range=self.appraiser.range, tested=self.appraiser.tested)
+        return replace(fit.predictor, range=self.predictor.range, tested=self.predictor.tested)

@@ -9,10 +9,10 @@ import numpy as np
 from linreg_core import DataError, Problem
 from linreg_core.arrays import Floats
 from linreg_core.validation import Scores
-from linreg_lab.model import names
+from linreg_lab.model.columns import names
 from linreg_lab.model.design import Design, in_money
-from linreg_lab.model.folds import FEWEST_ROWS
-from linreg_lab.model.variables import Quantity, Variable
+from linreg_lab.model.terms.variables import Quantity, Variable
+from linreg_lab.model.validation import FEWEST_ROWS
 
 LATEST = 0.2
 _SALE = re.compile(

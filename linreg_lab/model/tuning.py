@@ -8,11 +8,12 @@ from linreg_core import Model, Reduction
 from linreg_core.arrays import Floats, Ints
 from linreg_core.evidence import START, Evidence
 from linreg_core.robust import Weighing
-from linreg_lab import waiting
-from linreg_lab.model import looks, plausible
-from linreg_lab.model.encoder import Encoder
-from linreg_lab.model.plausible import MOST_COLUMNS, MOST_FOR_PAIRS, Terms
+from linreg_lab.jobs import waiting
+from linreg_lab.model.columns import roles
 from linreg_lab.model.spec import ModelSpec
+from linreg_lab.model.terms import candidates
+from linreg_lab.model.terms.candidates import MOST_COLUMNS, MOST_FOR_PAIRS, Terms
+from linreg_lab.model.terms.encoder import Encoder
 from linreg_lab.reading.table import Table
 
 MOST_ROWS = 25_000  # that penalties are learned on
@@ -81,7 +82,7 @@ def tune(
     shares, target = np.ones(len(table)), table[spec.target or ""]
     shares[rows] = 1 / np.bincount(originals)[originals]
     distinct = table.shuffled(rows[originals == np.arange(len(rows))])
-    every = plausible.main_terms(table, spec, rows, distinct)
+    every = candidates.main_terms(table, spec, rows, distinct)
     houses = Encoder(tuple(every)).houses(table, table.shuffled(sample))
     y = np.log(target.values[sample]) if spec.log_target else target.values[sample]
 
@@ -91,26 +92,29 @@ def tune(
         names, widths = [*encoder.names, target.name], [len(term.names) for term in terms]
         data = Reduction.from_data(X, y[some], names, weights=w, is_rough=True)
         data.check_fittable()
-        data, groups = replace(data, m=round(data.mass)), np.repeat(plausible.groups(terms), widths)
+        data, groups = (
+            replace(data, m=round(data.mass)),
+            np.repeat(candidates.groups(terms), widths),
+        )
         kinds = np.repeat(list(terms.values()), widths)
-        spans = plausible.least_spans(terms)
+        spans = candidates.least_spans(terms)
         evidence = Evidence.maximise(data, groups, least_spans=spans)
         return encoder, Tuning(kinds, groups, spans, shares, data, evidence), X
 
     lambdas = np.full(len(every), START)
-    terms, kept = plausible.within(MOST_COLUMNS, every, lambdas, houses)
+    terms, kept = candidates.within(MOST_COLUMNS, every, lambdas, houses)
     if "pairs" in spec.evidence or terms != every:  # a first fit says which columns matter
         waiting.report(0.05)
         encoder, first = fitted(terms, np.argsort(table.places[sample])[:RANKING_ROWS])[:2]
-        lambdas[kept] = first.evidence.lambdas[plausible.groups(terms)]
+        lambdas[kept] = first.evidence.lambdas[candidates.groups(terms)]
         ranked = (
             encoder.ranked(first.evidence.model, first.data) if "pairs" in spec.evidence else []
         )
-        ranked = [n for n in ranked if n not in (looks.position(table) or ())]  # that is the map's
-        taken = sum(len(term.names) for term in plausible.pairs(terms, ranked, houses))
-        terms = plausible.within(MOST_COLUMNS - taken, every, lambdas, houses)[0]
+        ranked = [n for n in ranked if n not in (roles.position(table) or ())]  # that is the map's
+        taken = sum(len(term.names) for term in candidates.pairs(terms, ranked, houses))
+        terms = candidates.within(MOST_COLUMNS - taken, every, lambdas, houses)[0]
         room = min(MOST_COLUMNS - sum(len(term.names) for term in terms), MOST_FOR_PAIRS)
-        terms |= plausible.pairs(terms, ranked, houses, room)  # on the levels that are left
+        terms |= candidates.pairs(terms, ranked, houses, room)  # on the levels that are left
     waiting.report(0.25)
     encoder, tuning, X = fitted(terms, slice(None))
     waiting.report(0.7)

@@ -11,10 +11,12 @@ from linreg_core.caches import Memo, once
 from linreg_core.exact import ExactFit
 from linreg_core.inference import ridge_path
 from linreg_core.validation import FOLDS, ErrorRange, Scores
-from linreg_lab import waiting
+from linreg_lab.jobs import waiting
 from linreg_lab.model import tuning
 from linreg_lab.model.design import Design, in_money
-from linreg_lab.model.folds import FEWEST_ROWS, fold_positions
+from linreg_lab.reading.table import Table
+
+FEWEST_ROWS = 2 * FOLDS
 
 MOST_ROWS = 50_000
 MOST_CELLS = 12_000_000
@@ -188,3 +190,15 @@ class Validator:
                     X = fold.training.matrix(fold.rows)[0]
                 found[1][:, fold.positions] = own[:, :1] + own[:, 1:] @ X.T
             return in_money(found, self.design.spec.log_target)
+
+
+def fold_positions(table: Table, rows: Ints, originals: Ints) -> list[Ints]:
+    """Deal the table's shuffled rows into folds, so that all its models are judged alike.
+
+    A near-copy goes with its original. The result has positions among `rows`.
+    """
+    if len(np.unique(originals)) < FEWEST_ROWS:  # as when the target has two values
+        originals = np.arange(len(rows))
+    fold_of = table.places[rows[originals]] % FOLDS
+    found = (np.flatnonzero(fold_of == fold) for fold in range(FOLDS))
+    return [positions for positions in found if 0 < len(positions) < len(rows)]

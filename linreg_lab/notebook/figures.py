@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from plotly import graph_objects as go
 
 from linreg_core import Run
-from linreg_lab.formats import count, shortest
-from linreg_lab.labels import STATUSES
 from linreg_lab.player.scene import for_plotly
+from linreg_lab.text.formats import count, shortest
+from linreg_lab.text.labels import STATUSES
 
 POINTS = 600
 HEADROOM = 1.1  # above the first J, where a diverging run leaves the chart

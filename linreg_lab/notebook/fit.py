@@ -10,34 +10,36 @@ import numpy as np
 import pandas as pd
 
 from linreg_core import DataError, Run
-from linreg_lab import files, markup
 from linreg_lab.comparing import race
-from linreg_lab.dataset import Dataset
-from linreg_lab.entries import figure
+from linreg_lab.experiment import parameters
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.settings import DescentSpec, Settings
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining.trust import Segments
 from linreg_lab.explaining.views.remarks import about_saving
 from linreg_lab.exploring.views.notes import all_notes
-from linreg_lab.exports.sheet import sheets
+from linreg_lab.exports import files
 from linreg_lab.exports.summary import scores_as_data, segments_as_data
-from linreg_lab.formats import rounded, unmarked
 from linreg_lab.model import fit as fitted
-from linreg_lab.model import parameters
-from linreg_lab.model.appraiser import Appraiser
-from linreg_lab.model.settings import DescentSpec, Settings
-from linreg_lab.model.to_price import FileToPrice, PricedRows, price_table
-from linreg_lab.model.variables import Category, Vocabulary, level_finder
+from linreg_lab.model.pricing.predictor import Predictor
+from linreg_lab.model.pricing.to_price import FileToPrice, PricedRows, price_table
+from linreg_lab.model.terms.variables import Category, Vocabulary
 from linreg_lab.notebook import partitions
 from linreg_lab.notebook.settings import DESCENT, MODEL, answerable, changes
+from linreg_lab.reading.categories import level_finder
+from linreg_lab.reading.entries import figure
 from linreg_lab.reading.frames import column_name, frame_table
 from linreg_lab.reading.table import no_such_column, unique_names
 from linreg_lab.reading.typed import table_frame
-from linreg_lab.training.trial import Trial
+from linreg_lab.text import markup
+from linreg_lab.text.formats import rounded, unmarked
+from linreg_lab.text.years import span_of
 from linreg_lab.training.views.tables import formula
 from linreg_lab.valuing.reasons import reasons
 from linreg_lab.valuing.valuation import Valuation
 from linreg_lab.valuing.views import estimates
 from linreg_lab.valuing.views.house import about_comparables, tested
-from linreg_lab.years import span_of
+from linreg_lab.valuing.views.sheet import sheets
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -63,11 +65,11 @@ def fit(
     chosen, parts = Settings().changed(**changes(given, MODEL)), None
     if partitions.is_dask(data):
         parts = partitions.Partitions(data)
-        dataset = Dataset("DataFrame", parts.sample(), chosen)
+        dataset = Experiment("DataFrame", parts.sample(), chosen)
     elif isinstance(data, pd.DataFrame):
-        dataset = Dataset("DataFrame", frame_table(data, "DataFrame"), chosen)
+        dataset = Experiment("DataFrame", frame_table(data, "DataFrame"), chosen)
     else:
-        dataset = Dataset(_path(data).name, files.contents(data), chosen)
+        dataset = Experiment(_path(data).name, files.contents(data), chosen)
     for name in dataset.missing_columns:
         raise no_such_column(name, dataset.parsed.names)
     with answerable():
@@ -100,7 +102,7 @@ def _index(houses: Houses, priced: PricedRows) -> "pd.Index[Any]":
 class Pricing:
     """What a fit and a saved model both do."""
 
-    appraiser: Appraiser
+    predictor: Predictor
 
     def predict(self, houses: Houses, **reading: Any) -> pd.DataFrame:
         """`estimate`, `low`, `high` and `note`, with the houses' index. Columns match by name."""
@@ -109,7 +111,7 @@ class Pricing:
         priced = self._priced(houses, **reading)
         for note in (
             *estimates.about_priced(priced),
-            *estimates.about_later(self.appraiser, priced.estimates),
+            *estimates.about_later(self.predictor, priced.estimates),
         ):
             warnings.warn(note, stacklevel=2)
         return estimates.results(priced)[["estimate", "low", "high", "note"]].set_axis(
@@ -119,7 +121,7 @@ class Pricing:
     def explain(self, houses: Houses, **reading: Any) -> pd.DataFrame:
         """The `typical` house's price, and each column's share. A row adds up to its estimate."""
         priced = self._priced(houses, **reading)
-        base, parts = reasons(self.appraiser, priced.houses)
+        base, parts = reasons(self.predictor, priced.houses)
         sums = np.column_stack([np.full(len(priced.rows), base), *parts.values()])
         sums[np.isnan(priced.estimates.price)] = np.nan
         return pd.DataFrame(
@@ -147,8 +149,8 @@ class Pricing:
         prices."""
         priced = None if houses is None else self._priced(houses, **reading)
         if priced and not priced.scored:
-            raise DataError(f"No house has both an estimate and a “{self.appraiser.target.name}”.")
-        own = self if isinstance(self, fitted.Fit) else None
+            raise DataError(f"No house has both an estimate and a “{self.predictor.target.name}”.")
+        own = self if isinstance(self, fitted.FittedModel) else None
         return pd.DataFrame.from_dict(scores_as_data(own, priced), orient="index")
 
     def segments(self, houses: Houses | None = None, **reading: Any) -> pd.DataFrame:
@@ -157,40 +159,40 @@ class Pricing:
         They are of `houses` with prices if those are given, and otherwise held out.
         """
         if houses is not None:
-            found = Segments.given(self.appraiser, self._priced(houses, **reading))
-        elif isinstance(self, fitted.Fit):
+            found = Segments.given(self.predictor, self._priced(houses, **reading))
+        elif isinstance(self, fitted.FittedModel):
             found = Segments.held_out(self)
         else:
             raise DataError("A saved model holds no sales, so give it houses with prices.")
         return pd.DataFrame(segments_as_data(found))
 
     def _valuations(self, houses: Houses, reading: dict[str, Any]) -> list[Valuation]:
-        design = self.design if isinstance(self, fitted.Fit) else None
-        return Valuation.of_rows(self.appraiser, design, self._priced(houses, **reading))
+        design = self.design if isinstance(self, fitted.FittedModel) else None
+        return Valuation.of_rows(self.predictor, design, self._priced(houses, **reading))
 
     def _priced(self, houses: Houses, **reading: Any) -> PricedRows:
         options = Settings().changed(**changes(reading, parameters.READING_TO_PRICE)).reading
         with answerable():
             if isinstance(houses, pd.DataFrame):
-                return price_table(self.appraiser, frame_table(houses, "DataFrame"), options)
+                return price_table(self.predictor, frame_table(houses, "DataFrame"), options)
             file = FileToPrice(_path(houses).name, files.contents(houses), options)
-            return file.priced(self.appraiser)
+            return file.priced(self.predictor)
 
 
 class SavedModel(Pricing):
-    def __init__(self, appraiser: Appraiser) -> None:
-        self.appraiser = appraiser
-        self.target, self.features = appraiser.target.name, list(appraiser.encoder.variables)
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor = predictor
+        self.target, self.features = predictor.target.name, list(predictor.encoder.variables)
 
     def __repr__(self) -> str:
         return f"A saved model of {self.target} from {', '.join(self.features)}"
 
 
-class Fit(fitted.Fit, Pricing):
+class Fit(fitted.FittedModel, Pricing):
     """The fit that the pages and the command use, with DataFrames, figures and a summary."""
 
     def __init__(
-        self, dataset: Dataset, parts: partitions.Partitions | None, may_add_columns: bool
+        self, dataset: Experiment, parts: partitions.Partitions | None, may_add_columns: bool
     ) -> None:
         own, how = dataset.fit(), dataset.settings
         if parts:
@@ -213,7 +215,7 @@ class Fit(fitted.Fit, Pricing):
         found = all_notes(self, self._dataset.settings, self._dataset.start)
         if self.rows_used != self.design.m:
             found.insert(0, f"These notes are of a sample of {self.design.m:,} rows.")
-        return [*map(unmarked, found), *estimates.about_medians(self.appraiser)]
+        return [*map(unmarked, found), *estimates.about_medians(self.predictor)]
 
     def improve(self) -> "Fit":
         """A better model, if every plausible term makes one. This one stays as it is."""
@@ -289,7 +291,7 @@ class Fit(fitted.Fit, Pricing):
         if self.validation:
             _training, error, guess = (rounded(each.mae, 3) for each in self.validation.scores)
             lines.append(f"Mean error on held-out houses: {error}; by guessing the mean: {guess}")
-        return [*lines, tested(self.appraiser)] if self.later else lines
+        return [*lines, tested(self.predictor)] if self.later else lines
 
     def __repr__(self) -> str:
         return "\n".join([*self._summary(), *(f"- {note}" for note in self.notes)])

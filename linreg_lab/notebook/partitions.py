@@ -10,11 +10,11 @@ import pandas as pd
 
 from linreg_core import Reduction
 from linreg_core.robust import Weighing
+from linreg_lab.model.automatic.suspects import MOST_EXTREMES
 from linreg_lab.model.design import Design, complete_rows, kept_rows
-from linreg_lab.model.encoder import Encoder
-from linreg_lab.model.parts import parts_of
 from linreg_lab.model.spec import ModelSpec
-from linreg_lab.model.suspects import MOST_EXTREMES
+from linreg_lab.model.terms.encoder import Encoder
+from linreg_lab.model.terms.parts import parts_of
 from linreg_lab.reading.compound import whole_and_part
 from linreg_lab.reading.frames import frame_table, with_named_index
 from linreg_lab.reading.options import ReadOptions

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from linreg_lab.model import parameters
+from linreg_lab.experiment import parameters
+from linreg_lab.experiment.parameters import Parameter
+from linreg_lab.experiment.settings import Changes, DescentSpec
 from linreg_lab.model.design import settled_by
-from linreg_lab.model.parameters import Parameter
-from linreg_lab.model.settings import Changes, DescentSpec
 from linreg_lab.reading.options import DECIMALS
 
 DESCENT = [each for each in parameters.FITTING if each.field in vars(DescentSpec())]

@@ -14,7 +14,7 @@ from typing import Annotated, Any, Literal, get_args
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints
-from linreg_lab.i18n import _
+from linreg_lab.text.i18n import _
 
 Json = dict[str, Any]  # handed to plotly as it is
 Matrix = Annotated[Floats, "matrix"]
@@ -57,7 +57,7 @@ class Path:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Predictions:
     """The predictions for `rows`, drawn against `x`, with the θ of each frame."""
 
     x: Floats
@@ -91,7 +91,7 @@ class Chart:
     cost: CostAxes | None = None
     curves: list[Curve] = field(default_factory=list)
     paths: list[Path] = field(default_factory=list)
-    fit: Fit | None = None
+    fit: Predictions | None = None
     is_pickable: bool = False
 
 
@@ -165,7 +165,7 @@ class Readout:
 
 
 @dataclass(frozen=True)
-class Words:
+class PlayerText:
     play: str
     pause: str
     restart: str
@@ -260,7 +260,7 @@ class Scene:
     fit_chart: Chart | None = None  # the viewer can put it in place of the last chart
     shows_fit: bool = True
     hand: Hand | None = None
-    text: Words = field(init=False)
+    text: PlayerText = field(init=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", _words(self.is_in_turns))
@@ -378,8 +378,8 @@ def plain(value: Any) -> Any:
     return value.item()
 
 
-def _words(is_in_turns: bool) -> Words:
-    return Words(
+def _words(is_in_turns: bool) -> PlayerText:
+    return PlayerText(
         play=_("Play (space)"),
         pause=_("Pause (space)"),
         restart=_("Restart (Home)"),

@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 
 from linreg_core import DataError
 from linreg_core.progress import Progress
-from linreg_lab.i18n import Message
 from linreg_lab.reading.cells import is_numeric_gap
 from linreg_lab.reading.layout import DECORATION, EMPTY, Layout, is_decoration
 from linreg_lab.reading.parser import Record, Rows, parse
 from linreg_lab.reading.shifted import shifted_rows
+from linreg_lab.text.i18n import Message
 
 REPEATED_HEADER = Message("repeats the header")
 NO_VALUES = Message("has no values")

@@ -1,12 +1,15 @@
 """A column of text as levels. Spellings that differ only in case or spacing are one level."""
 
 import re
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from linreg_core.arrays import Floats, Ints
 from linreg_lab.reading.cells import is_gap, normalise
+
+BLANK, OTHER = "(blank)", "(other)"
 
 _YES = {"yes", "y", "true", "t", "ja", "oui", "sí", "si", "sim", "tak", "да", "是", "有"}
 _NO = {"no", "n", "false", "f", "nein", "non", "não", "nie", "нет", "否", "无"}
@@ -37,3 +40,21 @@ def levels(cells: np.ndarray, counts: Ints) -> tuple[tuple[str, ...], Floats]:
     spelling = {keys[j]: cells[j] for j in rarest_first}
     labels = tuple(" ".join(spelling[key].split()) if key else "" for key in distinct)
     return labels, codes.astype(float)
+
+
+def level_finder(labels: Sequence[str]) -> Callable[[str], int | None]:
+    """It gives the position of a level among `labels`, however that is spelled."""
+    known = {level_key(label) or BLANK: j for j, label in enumerate(labels)}
+    known = {_loosely(key): j for key, j in known.items()} | known
+
+    def find(level: str) -> int | None:
+        key = level_key(level) or BLANK
+        return known.get(key, known.get(_loosely(key)))
+
+    return find
+
+
+def _loosely(key: str) -> str:
+    """Another program may write yes as true or 1, and drop the zero from the postcode 02134."""
+    key = key.lstrip("0") or "0" if key.isdecimal() else key
+    return answer(key) or key

@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from linreg_core.arrays import Floats, Ints, Mask
 from linreg_core.caches import once
-from linreg_lab.i18n import Message
 from linreg_lab.reading import categories, dates
 from linreg_lab.reading.cells import GAP_WORDS, is_currency, is_numeric_gap, normalise
 from linreg_lab.reading.numbers import Numbers
 from linreg_lab.reading.options import DECIMALS, HowRead, Kind, ReadOptions
+from linreg_lab.text.i18n import Message
 
 SAMPLE_ROWS = 2_000
 _TYPE_OF_MARK = {mark: name for name, mark in DECIMALS.items()}

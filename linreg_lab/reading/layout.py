@@ -9,12 +9,12 @@ from itertools import islice
 import numpy as np
 
 from linreg_core import DataError
-from linreg_lab.i18n import Message
 from linreg_lab.reading.cells import is_gap, written
 from linreg_lab.reading.header import column_labels, header_and_body, is_units
 from linreg_lab.reading.parser import Record, parse
 from linreg_lab.reading.separator import commonest, find_separator
 from linreg_lab.reading.table import LeftOut
+from linreg_lab.text.i18n import Message
 
 HEAD_LINES = 300
 HEAD_BYTES = 2**21

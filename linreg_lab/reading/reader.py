@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 
 from linreg_core import DataError
 from linreg_core.progress import Progress, unwatched
-from linreg_lab.i18n import Message
 from linreg_lab.reading.body import BROKEN, NO_VALUES, NOTE, read_body
 from linreg_lab.reading.columns import Text
 from linreg_lab.reading.frames import frame_table, is_parquet, parquet_frame
@@ -17,6 +16,7 @@ from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.source import as_text, check_size
 from linreg_lab.reading.table import LeftOut, Table, unique_names
 from linreg_lab.reading.totals import rows_of_totals
+from linreg_lab.text.i18n import Message
 
 TOTALS = Message("a row of totals or averages")
 _ROWS = (*BROKEN, TOTALS)

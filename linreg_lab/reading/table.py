@@ -10,12 +10,12 @@ import numpy as np
 from linreg_core import DataError
 from linreg_core.arrays import Ints
 from linreg_core.caches import once
-from linreg_lab import waiting
-from linreg_lab.i18n import Message, quoted
+from linreg_lab.jobs import waiting
 from linreg_lab.reading import compound
 from linreg_lab.reading.columns import Column, Habits, Text
 from linreg_lab.reading.options import TYPES, HowRead, Kind, ReadOptions
 from linreg_lab.reading.shuffling import shuffled_places
+from linreg_lab.text.i18n import Message, quoted
 
 LONG = 100_000  # rows
 

@@ -8,7 +8,7 @@ import pandas as pd
 from linreg_core.arrays import Ints
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
-from linreg_lab.years import date_of
+from linreg_lab.text.years import date_of
 
 _BARE = r"[-+]?(?!0\d|\d{16})[\d.,' ]+([eE][-+]?\d+)?"  # unlike 007, a long id, or 60 m2
 _WHOLE = r"0|-?[1-9]\d{0,10}"

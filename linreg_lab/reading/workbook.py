@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from linreg_core import DataError
-from linreg_lab.i18n import quoted
 from linreg_lab.reading.options import MOST_UNPACKED_BYTES, HowRead
+from linreg_lab.text.i18n import quoted
 
 SIGNATURES = ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MOST_CELLS = 30_000_000

@@ -9,8 +9,9 @@ import numpy as np
 from linreg_core import DataError, Run
 from linreg_core.forecast import HORIZON
 from linreg_core.rates import GOOD_WITHIN, PRACTICALLY_NEVER
-from linreg_lab.model.settings import Changes
-from linreg_lab.training.trial import SLOW, UNTIL_CONVERGED, Trial
+from linreg_lab.experiment.settings import Changes
+from linreg_lab.experiment.trial import SLOW, UNTIL_CONVERGED, Trial
+from linreg_lab.text.markup import Tone
 
 LONG = 100_000  # plain steps, from which momentum is offered
 
@@ -19,7 +20,6 @@ Finding = Literal[
     "stopped early", "out of iterations", "capped", "never", "noisy", "left",
     "overflow", "at the limit", "diverged", "will diverge", "blew up",
 ]  # fmt: skip
-Tone = Literal["good", "warning", "error", "info"]
 
 WELL = ("converged", "at once")
 SCALE: Changes = {"scaling": "zscore", "alpha": None}

@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_core import Run, ladder, rates
 from linreg_core.sweep import sweep
-from linreg_lab.training.trial import Trial, batches_of
+from linreg_lab.experiment.trial import Trial, batches_of
 
 NEAR_THE_LIMIT = (0.85, 0.9, 0.94, 0.97, 0.985, 0.995, 1.02)
 

@@ -9,9 +9,9 @@ from linreg_core.arrays import Floats, Ints
 from linreg_core.caches import Memo
 from linreg_core.descent import Stop, descend
 from linreg_core.validation import FOLDS
-from linreg_lab import waiting
+from linreg_lab.experiment.trial import Trial, batches_of
+from linreg_lab.jobs import waiting
 from linreg_lab.model.validation import Fold
-from linreg_lab.training.trial import Trial, batches_of
 
 _costs: WeakKeyDictionary[Run, Memo[bytes, Floats]] = WeakKeyDictionary()
 

@@ -4,14 +4,8 @@ import numpy as np
 
 from linreg_core import effects
 from linreg_core.contours import Slice
-from linreg_lab.comparing.race import under_scaling
-from linreg_lab.model.settings import View
-from linreg_lab.training.trial import Trial
-
-
-def unscaled_and_scaled(trial: Trial) -> list[Trial]:
-    mode = trial.settings.descent.scaling
-    return [under_scaling(trial, each) for each in ("none", "zscore" if mode == "none" else mode)]
+from linreg_lab.experiment.settings import View
+from linreg_lab.experiment.trial import Trial
 
 
 def plotted_pair(trial: Trial, view: View) -> tuple[int, int]:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints
-from linreg_lab.model import geography, timing
-from linreg_lab.model.appraiser import Appraiser
+from linreg_lab.model import timing
 from linreg_lab.model.design import Design
-from linreg_lab.model.typical import House, as_houses
-from linreg_lab.model.variables import Category, Quantity
+from linreg_lab.model.pricing import geography
+from linreg_lab.model.pricing.predictor import Predictor
+from linreg_lab.model.pricing.typical import House, as_houses
+from linreg_lab.model.terms.variables import Category, Quantity
 from linreg_lab.valuing.parcels import parcels
 
 COUNT = 5
@@ -28,12 +29,12 @@ class Comparables:
     kilometres: Floats | None
 
 
-def comparables(design: Design, appraiser: Appraiser, house: House, own: Ints) -> Comparables:
+def comparables(design: Design, predictor: Predictor, house: House, own: Ints) -> Comparables:
     """A difference counts by how far its column moves prices. `house` has no blanks that can be
     filled. `own` are the rows that are this very house."""
-    table, rows, spreads = design.table, design.rows, appraiser.spreads
+    table, rows, spreads = design.table, design.rows, predictor.spreads
     whole = float(np.hypot.reduce([*spreads.values()])) or 1.0
-    distance, kilometres, axes = np.zeros(len(rows)), None, appraiser.place[:2]
+    distance, kilometres, axes = np.zeros(len(rows)), None, predictor.place[:2]
     if axes:
         east, north = (table[name].values[rows] for name in axes)
         kilometres = geography.kilometres(east, north, *(house[name] for name in axes))
@@ -44,7 +45,7 @@ def comparables(design: Design, appraiser: Appraiser, house: House, own: Ints) -
         dates = table[sold].values[rows]
         when = house[sold] if sold in house else np.fmax.reduce(dates)
         distance += np.nan_to_num((YEAR * (dates - when)) ** 2, nan=YEAR**2)
-    for name in [n for n in appraiser.by_influence if n not in (*axes, sold)][:COLUMNS]:
+    for name in [n for n in predictor.by_influence if n not in (*axes, sold)][:COLUMNS]:
         unlike = _unlikeness(design, design.encoder.variables[name], house[name])
         distance += (spreads[name] / whole) ** 2 * unlike
     distance[is_itself := np.isin(rows, own)] = -1
@@ -55,11 +56,11 @@ def comparables(design: Design, appraiser: Appraiser, house: House, own: Ints) -
     short = short[np.sort(np.unique(copies, return_index=True)[1])]
     short = short[~is_itself[short]][:COUNT]  # the house's own copies have gone already
 
-    prices, ours = design.target.values[rows[short]], appraiser.prices(as_houses(house))[0]
-    theirs = appraiser.prices(design.houses(rows[short]))
+    prices, ours = design.target.values[rows[short]], predictor.prices(as_houses(house))[0]
+    theirs = predictor.prices(design.houses(rows[short]))
     with np.errstate(all="ignore"):
-        adjusted = prices * ours / theirs if appraiser.log_target else prices + ours - theirs
-    is_sound = np.isfinite(adjusted) & ((adjusted > 0) | (not appraiser.is_never_negative))
+        adjusted = prices * ours / theirs if predictor.log_target else prices + ours - theirs
+    is_sound = np.isfinite(adjusted) & ((adjusted > 0) | (not predictor.is_never_negative))
     kilometres = None if kilometres is None else kilometres[short]
     return Comparables(rows[short], np.where(is_sound, adjusted, np.nan), kilometres)
 

@@ -7,7 +7,7 @@ cannot keep its value beside the new one, as a position cannot when the district
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from linreg_lab.model.typical import as_houses
+from linreg_lab.model.pricing.typical import as_houses
 from linreg_lab.valuing.valuation import Valuation, text_of, value_of
 
 
@@ -20,7 +20,7 @@ class Form(NamedTuple):
 
 def edited(form: Form, shown: Valuation, changes: Mapping[str, str]) -> Form:
     """Give the form after some fields are set. `shown` is its valuation before. "" clears one."""
-    variables, sold = shown.appraiser.encoder.variables, shown.appraiser.sold
+    variables, sold = shown.predictor.encoder.variables, shown.predictor.sold
     moved = {*changes, *_tied(form, shown, changes)}
     typed = {name: text for name, text in form.typed.items() if name not in moved}
     untouched = (name for name in variables if name not in (*moved, *typed, sold))
@@ -34,16 +34,16 @@ def _filled_in(fields: Mapping[str, str]) -> dict[str, str]:
 
 def _tied(form: Form, shown: Valuation, changes: Mapping[str, str]) -> set[str]:
     """Find the fields that must follow the changed ones."""
-    appraiser, tied = shown.appraiser, set[str]()
-    axes, districts = appraiser.place[:2], appraiser.place[2:]
+    predictor, tied = shown.predictor, set[str]()
+    axes, districts = predictor.place[:2], predictor.place[2:]
     given = _filled_in(changes)
     if given.keys() & set(districts):
-        tied |= set(appraiser.place)
+        tied |= set(predictor.place)
     if given.keys() & set(axes):
         tied |= set(districts)
-    variables = appraiser.encoder.variables
+    variables = predictor.encoder.variables
     house = shown.house | {name: value_of(variables[name], text) for name, text in given.items()}
-    for nesting in appraiser.likeness.nestings if appraiser.likeness else ():
+    for nesting in predictor.imputer.nestings if predictor.imputer else ():
         pair = {nesting.inner, nesting.outer}
         home = nesting.home_of(as_houses(house))[0]
         if pair & given.keys() and abs(home - house[nesting.outer]) > 0:

@@ -6,13 +6,15 @@ import numpy as np
 
 from linreg_core.arrays import Ints
 from linreg_core.validation import first_copies
-from linreg_lab.entries import float_or_nan
-from linreg_lab.model import geography, looks, names, timing
+from linreg_lab.model import timing
+from linreg_lab.model.columns import names, roles
 from linreg_lab.model.design import Design
-from linreg_lab.model.exposure import MOST_LISTINGS
-from linreg_lab.model.typical import House, as_houses
-from linreg_lab.model.variables import Vocabulary, is_unknown
+from linreg_lab.model.pricing import geography
+from linreg_lab.model.pricing.exposure import MOST_LISTINGS
+from linreg_lab.model.pricing.typical import House, as_houses
+from linreg_lab.model.terms.variables import Vocabulary, is_unknown
 from linreg_lab.reading.columns import Column
+from linreg_lab.reading.entries import float_or_nan
 
 
 def _labels(design: Design) -> list[str]:
@@ -23,8 +25,8 @@ def _labels(design: Design) -> list[str]:
         for name in table.names
         if name != design.target.name
         and (
-            looks.is_identifier(table.glance(name))
-            or (names.is_address(name) and looks.is_free_text(table, name))
+            roles.is_identifier(table.glance(name))
+            or (names.is_address(name) and roles.is_free_text(table, name))
         )
     ]
 
@@ -64,7 +66,7 @@ def own_sales(design: Design, house: House, cells: Mapping[str, str], line: int 
             is_blank = is_unknown(as_houses(house)[name])
             agreeing = agreeing[np.isnan(theirs) if is_blank else theirs == house[name]]
     for name in (name for name in _labels(design) if name in cells):
-        if not looks.is_counter(table[name], is_unnamed=False):  # each file counts its own rows
+        if not roles.is_counter(table[name], is_unnamed=False):  # each file counts its own rows
             own.append(_with_cell(table[name], rows, cells[name]))
     for name in (name for name in cells if name in table and len(agreeing) > 1):
         if len(narrower := _with_cell(table[name], agreeing, cells[name])):

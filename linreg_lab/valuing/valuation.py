@@ -8,33 +8,26 @@ import numpy as np
 
 from linreg_core import DataError
 from linreg_core.caches import once
-from linreg_lab.entries import figure
-from linreg_lab.formats import shortest
-from linreg_lab.model.appraiser import Appraiser, Estimates
 from linreg_lab.model.design import Design
+from linreg_lab.model.pricing.predictor import Estimates, Predictor
+from linreg_lab.model.pricing.to_price import PricedRows
+from linreg_lab.model.pricing.typical import House, as_houses
+from linreg_lab.model.terms.variables import Category, Houses, Quantity, Variable, is_unknown
 from linreg_lab.model.timing import sold_among
-from linreg_lab.model.to_price import PricedRows
-from linreg_lab.model.typical import House, as_houses
-from linreg_lab.model.variables import (
-    OTHER,
-    Category,
-    Houses,
-    Quantity,
-    Variable,
-    is_unknown,
-    level_finder,
-)
+from linreg_lab.reading.categories import OTHER, level_finder
+from linreg_lab.reading.entries import figure
+from linreg_lab.text.formats import shortest
+from linreg_lab.text.years import date_of, span_of
 from linreg_lab.valuing.comparables import Comparables, comparables
 from linreg_lab.valuing.parcels import own_sales
 from linreg_lab.valuing.reasons import reasons
-from linreg_lab.years import date_of, span_of
 
 MOST_HOUSES = 1_000
 
 
 @dataclass(frozen=True, eq=False)
 class Valuation:
-    appraiser: Appraiser
+    predictor: Predictor
     design: Design | None  # a saved model has no rows
     given: House  # with NaN, or no text, for a blank
     assumed: tuple[str, ...] = ()  # columns whose value in `given` nobody gave
@@ -44,7 +37,7 @@ class Valuation:
     @classmethod
     def of(
         cls,
-        appraiser: Appraiser,
+        predictor: Predictor,
         design: Design | None,
         typed: Mapping[str, str],
         line: int | None = None,
@@ -52,26 +45,26 @@ class Valuation:
     ) -> "Valuation":
         """Value the house of a form, whose `rest` nobody typed. With no field it is the typical
         house. Otherwise a category that cannot be filled gets the likeliest level."""
-        variables, texts = appraiser.encoder.variables, {**(rest or {}), **typed}
+        variables, texts = predictor.encoder.variables, {**(rest or {}), **typed}
         read = {name: value_of(each, texts.get(name, "")) for name, each in variables.items()}
         blank = [name for name, values in as_houses(read).items() if is_unknown(values)[0]]
-        if {*variables} - {*blank} <= {appraiser.sold}:
-            typical = {name: appraiser.typical[name] for name in blank}
-            return cls(appraiser, design, read | typical, tuple(blank), line)
+        if {*variables} - {*blank} <= {predictor.sold}:
+            typical = {name: predictor.typical[name] for name in blank}
+            return cls(predictor, design, read | typical, tuple(blank), line)
         assumed = [name for name in variables if name not in (*typed, *blank)]
-        for name in (name for name in appraiser.by_influence if name in blank):
+        for name in (name for name in predictor.by_influence if name in blank):
             if not isinstance(each := variables[name], Category):
                 continue
-            if np.isnan(appraiser.completed(as_houses(read)).houses[name][0]):
-                read[name], assumed = _likeliest(appraiser, each, read), [*assumed, name]
-        if appraiser.sold in blank and appraiser.sold:
-            read[appraiser.sold] = appraiser.typical[appraiser.sold]
-            assumed.append(appraiser.sold)
-        return cls(appraiser, design, read, tuple(assumed), line)
+            if np.isnan(predictor.completed(as_houses(read)).houses[name][0]):
+                read[name], assumed = _likeliest(predictor, each, read), [*assumed, name]
+        if predictor.sold in blank and predictor.sold:
+            read[predictor.sold] = predictor.typical[predictor.sold]
+            assumed.append(predictor.sold)
+        return cls(predictor, design, read, tuple(assumed), line)
 
     @classmethod
     def of_rows(
-        cls, appraiser: Appraiser, design: Design | None, priced: PricedRows
+        cls, predictor: Predictor, design: Design | None, priced: PricedRows
     ) -> list["Valuation"]:
         if len(priced.rows) > MOST_HOUSES:
             raise DataError(
@@ -81,14 +74,14 @@ class Valuation:
         for row, at in enumerate(priced.rows):
             house = {name: values[row] for name, values in priced.houses.items()}
             cells = {name: priced.table.texts[name].cells[at].as_py() for name in priced.names}
-            found.append(cls(appraiser, design, house, cells=cells))
+            found.append(cls(predictor, design, house, cells=cells))
         for row, each in enumerate(found):  # the file's checks know more, such as its currency
             vars(each)["estimates"] = priced.estimates.only(row)
         return found
 
     @once
     def estimates(self) -> Estimates:
-        return self.appraiser.estimate(as_houses(self.given))
+        return self.predictor.estimate(as_houses(self.given))
 
     @property
     def price(self) -> float:
@@ -97,7 +90,7 @@ class Valuation:
     @once
     def house(self) -> House:
         """As it is priced."""
-        completed = self.appraiser.completed(as_houses(self.given)).houses
+        completed = self.predictor.completed(as_houses(self.given)).houses
         return {name: values[0] for name, values in completed.items()}
 
     def is_filled(self, name: str) -> bool:
@@ -109,28 +102,28 @@ class Valuation:
 
     @once
     def reasons(self) -> tuple[float, dict[str, float]]:
-        base, parts = reasons(self.appraiser, as_houses(self.given))
+        base, parts = reasons(self.predictor, as_houses(self.given))
         return base, {name: float(part[0]) for name, part in parts.items()}
 
     @once
     def comparables(self) -> Comparables | None:
         if not self.design or np.isnan(self.price):
             return None
-        appraiser = self.appraiser.minimum or self.appraiser
+        predictor = self.predictor.minimum or self.predictor
         own = own_sales(self.design, self.given, self.cells, self.line)
-        return comparables(self.design, appraiser, self.house, own)
+        return comparables(self.design, predictor, self.house, own)
 
 
-def _likeliest(appraiser: Appraiser, category: Category, house: House) -> float:
+def _likeliest(predictor: Predictor, category: Category, house: House) -> float:
     name, count = category.source.name, len(category.labels)
     houses: Houses = {other: np.repeat(values, count) for other, values in as_houses(house).items()}
     houses[name] = np.arange(float(count))
-    clashes = appraiser.likeness.contradictions(houses) if appraiser.likeness else {}
+    clashes = predictor.imputer.contradictions(houses) if predictor.imputer else {}
     is_known = np.zeros(count, dtype=bool)  # to lie in the levels that were given
-    for nesting in appraiser.likeness.nestings if appraiser.likeness else ():
+    for nesting in predictor.imputer.nestings if predictor.imputer else ():
         is_known |= (nesting.home_of(houses) == houses[nesting.outer]) & (nesting.inner == name)
     is_typical, fits = (
-        houses[name] == appraiser.typical[name],
+        houses[name] == predictor.typical[name],
         ~clashes.get(name, np.zeros(count, bool)),
     )
     return float(

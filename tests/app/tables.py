@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from linreg_lab.dataset import Dataset
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.settings import Settings
 from linreg_lab.explaining import drivers
-from linreg_lab.model.settings import Settings
-from linreg_lab.model.to_price import FileToPrice
+from linreg_lab.model.pricing.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.reader import read_table
 from tests.files import FORMS
@@ -32,7 +32,7 @@ def text(*lines):
 def dataset(content=None, **changes):
     data = BASE.read_bytes() if content is None else content
     data = data.encode() if isinstance(data, str) else data
-    return Dataset("houses.csv", data, Settings().changed(**changes))
+    return Experiment("houses.csv", data, Settings().changed(**changes))
 
 
 def trial(content=None, **changes):
@@ -40,7 +40,7 @@ def trial(content=None, **changes):
 
 
 def price_file(trained, content):
-    return FileToPrice("new.csv", content.encode()).priced(trained.appraiser)
+    return FileToPrice("new.csv", content.encode()).priced(trained.predictor)
 
 
 def lstsq(X, y):

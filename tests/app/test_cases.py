@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from linreg_lab.app import links
 from linreg_lab.command.fit_file import parser
 from linreg_lab.exports.summary import Summary
-from linreg_lab.shell import links
 from tests.files import REFERENCE, ROOT, reference
 
 LISTS = [REFERENCE / name for name in ("cases.json", "released.json", "descents.json")]
@@ -51,10 +51,10 @@ def test_homework(case, fit, save):
 def test_through_a_link(case):
     options = vars(parser().parse_args(["FILE", *case["args"]]))
     texts = {name: given for name, given in options.items() if isinstance(given, list)}
-    workspace = links.restore(texts if case["file"] == "sample" else texts | {"data": ["own"]})
+    session = links.restore(texts if case["file"] == "sample" else texts | {"data": ["own"]})
     if case["file"] != "sample":
-        workspace.open(case["file"], file_of(case).read_bytes())
-    assert (workspace.messages, bool(workspace.refusal)) == ([], "refused" in case["expect"])
-    if not workspace.refusal:
-        found = Summary(workspace.trial(), workspace.dataset.start).as_data()
+        session.open(case["file"], file_of(case).read_bytes())
+    assert (session.messages, bool(session.refusal)) == ([], "refused" in case["expect"])
+    if not session.refusal:
+        found = Summary(session.trial(), session.dataset.start).as_data()
         assert_matches(found, case["expect"], None)

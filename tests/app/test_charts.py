@@ -11,6 +11,7 @@ from linreg_lab.explaining import overfitting
 from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.explaining.views import errors
 from linreg_lab.model.design import Design
+from linreg_lab.scaling import trials as scaling_trials
 from linreg_lab.scaling.views import ranges
 from linreg_lab.scaling.views import scenes as scaling_scenes
 from linreg_lab.training import plane
@@ -28,7 +29,7 @@ def every_scene(run):
     yield scenes.race_scene(race.of_rates(run, series, [race.Entry.of(run)])[0], series, True)
     yield valley_scene(whole, LADDER)
     yield scenes.search_scene(race.Search.of(run))
-    yield scaling_scenes.contour_scene(plane.unscaled_and_scaled(run), (0, 1))
+    yield scaling_scenes.contour_scene(scaling_trials.unscaled_and_scaled(run), (0, 1))
     yield scaling_scenes.modes_scene(race.of_scalings(run))
     if validation := run.fit.validation:
         yield errors.residuals_scene(run, validation)
@@ -111,11 +112,11 @@ def test_more_rows_or_iterations_send_no_more_to_the_browser():
 def test_changing_alpha_or_scaling_makes_no_pass_over_the_rows(change, monkeypatch):
     before = trial()
     training_scene(before, show_held_out=True)
-    assert before.appraiser.range
+    assert before.predictor.range
     monkeypatch.setattr(Design, "matrix", lambda *_: pytest.fail("the rows were read again"))
     after = before.varied(**change)
     assert held_out_costs(after, after.run.steps)[0] > 0
-    assert (after.appraiser.minimum or after.appraiser).range
+    assert (after.predictor.minimum or after.predictor).range
 
 
 def test_held_out_j_in_batches_is_computed_once(monkeypatch):

@@ -10,9 +10,9 @@ from linreg_core import DataError
 from linreg_lab.checking import pasted
 from linreg_lab.checking import views as checking_views
 from linreg_lab.checking.check import check
-from linreg_lab.dataset import Dataset
-from linreg_lab.exports import spreadsheets
-from linreg_lab.model.settings import Settings
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.settings import Settings
+from linreg_lab.text import spreadsheets
 
 SLIPS = [
     "broadcast", "double-gradient", "first-row-lost", "no-half", "no-intercept", "scaled-target",
@@ -31,7 +31,7 @@ def trial_on(data, **changes):
     chosen = Settings().changed(
         **{"target": "price", "features": ("a", "b"), "alpha": 0.01} | changes
     )
-    return Dataset("houses.csv", text.encode(), chosen).trial()
+    return Experiment("houses.csv", text.encode(), chosen).trial()
 
 
 def student(data, slips=(), iterations=30, beta=0.0):

@@ -5,7 +5,8 @@ import shlex
 import numpy as np
 import pytest
 
-from linreg_lab.model import design, parameters
+from linreg_lab.experiment import parameters
+from linreg_lab.model import design
 from linreg_lab.valuing.views import estimates
 from tests.app.tables import dataset, lstsq, price_file, text, trial
 from tests.app.towns import saved

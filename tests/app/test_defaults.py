@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from linreg_lab.model.automatic.starting import starting_model
+from linreg_lab.model.automatic.targets import choose_target
 from linreg_lab.model.spec import ModelSpec
-from linreg_lab.model.starting import starting_model
-from linreg_lab.model.targets import choose_target
 from tests.app.tables import BASE, LINES, ROWS, lstsq, read, text, trial
 from tests.files import FORMS
 

@@ -11,9 +11,10 @@ import pandas as pd
 import pytest
 
 from linreg_core import MODES
-from linreg_lab.exports import code, spreadsheets
+from linreg_lab.exports import code
 from linreg_lab.model.spec import Shape
 from linreg_lab.reading.options import ReadOptions
+from linreg_lab.text import spreadsheets
 from linreg_lab.valuing.views import estimates
 from tests.app.tables import LINES, ROWS, lstsq, price_file, text, trial
 from tests.files import FORMS

@@ -8,13 +8,15 @@ import numpy as np
 import pytest
 
 from linreg_core import Reduction
-from linreg_lab import waiting
+from linreg_lab.experiment import parameters
 from linreg_lab.explaining.places import Places
-from linreg_lab.model import improving, parameters, tuning
+from linreg_lab.jobs import waiting
+from linreg_lab.model import tuning
+from linreg_lab.model.automatic import improving
+from linreg_lab.model.columns.tokens import words_in
 from linreg_lab.model.design import Design
-from linreg_lab.model.saved import load, save
-from linreg_lab.model.to_price import FileToPrice
-from linreg_lab.model.wording import words_in
+from linreg_lab.model.pricing.saved import load, save
+from linreg_lab.model.pricing.to_price import FileToPrice
 from tests.app.tables import dataset, effects_of, price_file
 from tests.app.towns import saved, town
 
@@ -155,7 +157,7 @@ def test_words_are_priced_listed_and_saved():
     assert listed.words["renovated"] == pytest.approx(0.5, abs=0.12)
     assert listed.words["damp"] == pytest.approx(-0.3, abs=0.08)
     houses = FileToPrice("new.csv", b"area,title\n100,RENOVATED flat!\n100,damp\n100,\n")
-    prices = houses.priced(load(save(found.fit().appraiser))).estimates.price
+    prices = houses.priced(load(save(found.fit().predictor))).estimates.price
     assert prices == pytest.approx([37_500, 17_500, 25_400], rel=0.12)
 
 
@@ -187,7 +189,7 @@ def test_a_relisted_advert_teaches_nothing_and_leaves_no_word_or_level(cut):
     table = {name: np.array(values)[again] for name, values in table.items()}
     table["price"] = (table["price"] * (1 - cut * (np.arange(300) % 5))).round()
     fit = improved(saved(table)).fit()
-    text = save(fit.appraiser).decode()
+    text = save(fit.predictor).decode()
     assert ("renovated" in text, [word for word in [*own, "zebedee"] if word in text]) == (True, [])
     errors = fit.validation.errors / fit.validation.actual
     assert errors[200:].mean() > 0.7 * errors[20:200].mean()

@@ -18,7 +18,7 @@ from numpy.testing import assert_allclose
 import linreg_lab as lab
 from linreg_core import ratios
 from linreg_lab.explaining.views.trust import ratio_study
-from linreg_lab.model import saved
+from linreg_lab.model.pricing import saved
 from linreg_lab.valuing.form import Form, edited
 from linreg_lab.valuing.valuation import Valuation, text_of
 from tests.app.tables import BASE, dataset, read
@@ -58,16 +58,16 @@ EVERY = ["area", "rooms", "style", "garage", "pool", "district", "lat", "long", 
 @SEEDS
 def test_an_edit_moves_no_other_field_but_the_place(seed):
     rng, fit = np.random.default_rng(seed), lab.fit(sales := town(seed), features=EVERY)
-    appraiser, form = fit.appraiser, Form({}, {})
+    predictor, form = fit.predictor, Form({}, {})
     for name in rng.choice(EVERY, 25):
-        before = Valuation.of(appraiser, None, form.typed, rest=form.rest)
+        before = Valuation.of(predictor, None, form.typed, rest=form.rest)
         form = edited(form, before, {name: str(rng.choice(sales[name]))})
-        after = Valuation.of(appraiser, None, form.typed, rest=form.rest)
+        after = Valuation.of(predictor, None, form.typed, rest=form.rest)
         moved = {other for other in EVERY if after.house[other] != before.house[other]}
-        assert moved <= ({*appraiser.place} if name in appraiser.place else {name})
+        assert moved <= ({*predictor.place} if name in predictor.place else {name})
         if name == "district":
             assert not after.estimates.has("contradiction")
-        row = {n: text_of(each, after.house[n]) for n, each in appraiser.encoder.variables.items()}
+        row = {n: text_of(each, after.house[n]) for n, each in predictor.encoder.variables.items()}
         priced = fit._priced(pd.DataFrame([row])).estimates.price
         assert priced == pytest.approx([after.price], nan_ok=True)
 
@@ -75,7 +75,7 @@ def test_an_edit_moves_no_other_field_but_the_place(seed):
 @SEEDS
 def test_the_typical_house_could_exist_and_a_saved_model_fills_a_form_alike(seed):
     fit = lab.fit(sales := town(seed), features=EVERY, log_target=True)
-    for live in (fit.appraiser, fit.improve().appraiser):
+    for live in (fit.predictor, fit.improve().predictor):
         for typed in ({}, {"area": "190"}, {"district": "Dba"}):
             house = Valuation.of(live, None, typed).house
             assert Valuation.of(saved.load(saved.save(live)), None, typed).house == house

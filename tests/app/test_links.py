@@ -5,9 +5,9 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from linreg_lab.model import parameters
+from linreg_lab.experiment import parameters
+from linreg_lab.experiment.settings import Settings, View
 from linreg_lab.model.filters import Filter
-from linreg_lab.model.settings import Settings, View
 from linreg_lab.model.spec import Place, Shape
 from linreg_lab.reading.options import ReadOptions
 from tests.files import ROOT

@@ -9,10 +9,10 @@ from numpy.testing import assert_allclose
 from linreg_lab.explaining import drivers, overfitting
 from linreg_lab.explaining.history import History
 from linreg_lab.explaining.views import effects as explaining_effects
-from linreg_lab.model import terms
-from linreg_lab.model.saved import load
+from linreg_lab.model.pricing.saved import load
 from linreg_lab.model.spec import Shape
-from linreg_lab.model.variables import Quantity
+from linreg_lab.model.terms import single
+from linreg_lab.model.terms.variables import Quantity
 from linreg_lab.training.views import tables
 from linreg_lab.valuing.views import estimates
 from tests.app.tables import ROWS, effects_of, lstsq, price_file, trial
@@ -191,10 +191,10 @@ def test_a_typical_house_has_levels_that_go_together():
     towns = np.array(["big"] * 360 + ["small"] * 240)
     streets = [f"{'abcdefgh'[i % 8]} road" if i < 420 else "high street" for i in range(600)]
     fitted = trial(saved(T | {"town": towns, "street": streets}), features=("town", "street"))
-    appraiser = fitted.appraiser
+    predictor = fitted.predictor
     house = fitted.fit.typical_house
     town, street = (
-        appraiser.encoder.variables[n].labels[int(house[n])] for n in ("town", "street")
+        predictor.encoder.variables[n].labels[int(house[n])] for n in ("town", "street")
     )
     assert (town, street) in zip(towns, streets, strict=True)
 
@@ -218,12 +218,12 @@ def test_a_runaway_model_is_no_tie():
 
 def test_a_new_term_is_one_class(fit, refusal, save, tmp_path, monkeypatch):
     assert "is not one of log, sqrt" in refusal(save(TOWN), "--shape=age=cycle:12")
-    for registry in (terms.KINDS, terms.SHAPES):
+    for registry in (single.KINDS, single.SHAPES):
         monkeypatch.setitem(registry, "cycle", None)  # so that it is gone afterwards
 
     @dataclass(frozen=True)
-    class Cycle(terms.Shaped):
-        kind, forms = "cycle", {"cycle": terms.Form("a cycle of length n", 366, 12)}
+    class Cycle(single.Shaped):
+        kind, forms = "cycle", {"cycle": single.ShapeOption("a cycle of length n", 366, 12)}
         period: int
         names = property(lambda self: [f"sin({self.of.source.name})"])
         learn = classmethod(lambda cls, of, _values, shape: cls(of, shape.n))

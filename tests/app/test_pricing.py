@@ -5,8 +5,8 @@ from numpy.testing import assert_allclose
 from linreg_core import DataError
 from linreg_core.support import Support
 from linreg_lab.explaining.views import remarks
-from linreg_lab.model.to_price import price_blank_rows
-from linreg_lab.model.typical import as_houses
+from linreg_lab.model.pricing.to_price import price_blank_rows
+from linreg_lab.model.pricing.typical import as_houses
 from linreg_lab.training.held_out import held_out_costs
 from linreg_lab.valuing.views import estimates
 from tests.app.tables import HEADER, LINES, ROWS, lstsq, price_file, text, trial
@@ -22,7 +22,7 @@ def priced(content, trained=None):
 
 
 def about_prices(trained):
-    return estimates.about_prices(trained.appraiser)
+    return estimates.about_prices(trained.predictor)
 
 
 def folds(fitted):
@@ -117,7 +117,7 @@ def test_breaking_an_exact_dependence_is_called_out_and_the_typical_house_does_n
     trained = trial((FORMS / "collinear.csv").read_bytes(), features=features)
     found = priced(text(",".join(features), "1500,1000,500", "1500,1000,400"), trained)
     assert ["Unreliable" in note for note in found["note"]] == [False, True]
-    assert trained.appraiser.estimate(as_houses(trained.fit.typical_house)).caution_of[0] == 0
+    assert trained.predictor.estimate(as_houses(trained.fit.typical_house)).caution_of[0] == 0
 
 
 def test_a_second_file_is_read_in_the_training_files_units():
@@ -192,7 +192,7 @@ def test_a_missing_column_is_named():
 
 def test_rows_with_a_blank_target_are_priced():
     trained = trial(text(HEADER, "1500,3,10,", *LINES))
-    found = estimates.results(price_blank_rows(trained.appraiser, trained.design))
+    found = estimates.results(price_blank_rows(trained.predictor, trained.design))
     assert found["line"].tolist() == [2]
     assert found["estimate"][0] == pytest.approx(THETA @ [1, 1500, 3, 10], rel=1e-3)
 

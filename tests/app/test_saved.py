@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from linreg_core import DataError
 from linreg_lab.command import main
-from linreg_lab.dataset import Dataset
-from linreg_lab.model import saved
-from linreg_lab.model.settings import Settings
-from linreg_lab.model.to_price import FileToPrice
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.settings import Settings
+from linreg_lab.model.pricing import saved
+from linreg_lab.model.pricing.to_price import FileToPrice
 from tests.app import towns
 from tests.files import ROOT, reference
 
@@ -190,7 +190,7 @@ def test_a_house_that_is_listed_again_is_still_one_house(command, fit, save, tmp
     found = fit(file, "--save", model)
     assert (b"fort" in model.read_bytes(), b"mill" in model.read_bytes()) == (False, True)
     assert (found["rows_used"], "repeat a house" in str(found["notes"])) == (150, True)
-    start = Dataset("town", relisted(listings).encode(), Settings()).start
+    start = Experiment("town", relisted(listings).encode(), Settings()).start
     assert str(start.passed_over["pool"]) == "the same in every row but one"
     named = (f"--feature={name}" for name in ("area", "kind", "pool"))
     assert "Lines: 9, 152" in command(file, "--save", model, *named)[2]

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from linreg_core.methods import Method
-from linreg_lab.dataset import Dataset
-from linreg_lab.formats import limit, number
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.settings import DescentSpec
 from linreg_lab.lessons.catalogue import LESSONS
-from linreg_lab.model.settings import DescentSpec
+from linreg_lab.text.formats import limit, number
 from linreg_lab.training.diagnosis import diagnose
 from linreg_lab.training.held_out import held_out_costs
 from linreg_lab.training.views import verdicts
@@ -118,7 +118,7 @@ def test_mini_batches_are_given_no_forecast():
     ),
 )
 def test_each_lesson_shows_what_it_says(lesson, sentence):
-    assert sentence in verdict(Dataset.sample(lesson.settings).trial())
+    assert sentence in verdict(Experiment.sample(lesson.settings).trial())
 
 
 def test_numbers():

@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from linreg_lab import waiting
+from linreg_lab.jobs import waiting
 
 
 def test_jobs_never_overlap_within_their_turns():

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from linreg_lab.labels import SCALINGS
+from linreg_lab.text.labels import SCALINGS
 from tests.app.tables import BASE, HEADER, LINES, text
 from tests.browser.test_train import number
 from tests.files import FORMS, reference

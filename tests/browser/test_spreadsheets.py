@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from linreg_lab.exports import spreadsheets
+from linreg_lab.text import spreadsheets
 from linreg_lab.valuing.views import estimates
 from tests.app.tables import ROWS, price_file, text, trial
 

@@ -50,7 +50,7 @@ def fit(request):
 
 
 def test_blanks_are_those_of_like_houses_in_a_fit_and_in_a_saved_model(fit, tmp_path):
-    valuation = Valuation.of(fit.appraiser, fit.design, {"street": "street 7", "area": "200"})
+    valuation = Valuation.of(fit.predictor, fit.design, {"street": "street 7", "area": "200"})
     house, there = valuation.house, SALES[SALES.street == "street 7"]
     assert (house["lat"], house["long"]) == pytest.approx((50.2, there.long.median()), abs=0.002)
     assert (house["rooms"], fit.design.encoder.variables["town"].labels[int(house["town"])]) == (
@@ -67,7 +67,7 @@ def test_blanks_are_those_of_like_houses_in_a_fit_and_in_a_saved_model(fit, tmp_
 
 def test_a_town_alone_gets_one_of_its_streets_and_a_position_its_town(fit):
     for typed in ({"town": "Box"}, {"lat": "50.1", "long": "8.12"}):
-        valuation = Valuation.of(fit.appraiser, fit.design, typed)
+        valuation = Valuation.of(fit.predictor, fit.design, typed)
         town, street = (
             fit.design.encoder.variables[n].labels[int(valuation.house[n])] for n in ALL[2:4]
         )
@@ -200,11 +200,11 @@ def test_king_county_is_valued_as_a_professional_would_ask():
     assert scores.mae["later"] >= 0.9 * scores.mae["given"]
     assert later.price.between(found.low, found.high).mean() >= 0.86
     assert scores.cod["given"] <= 12
-    valued = Valuation.of_rows(fit.appraiser, fit.design, fit._priced(later[::100]))
+    valued = Valuation.of_rows(fit.predictor, fit.design, fit._priced(later[::100]))
     assert np.median([each.comparables.kilometres for each in valued]) <= 1.5
     medians = [np.median(each.comparables.adjusted) for each in valued]
     assert np.median(np.abs(medians / later.price[::100] - 1)) <= 0.12
-    assert Valuation.of(fit.appraiser, fit.design, {"zipcode": "98002"}).price < 389_000
+    assert Valuation.of(fit.predictor, fit.design, {"zipcode": "98002"}).price < 389_000
 
 
 def test_bars_whose_short_names_are_the_same_still_add_up():
@@ -212,13 +212,13 @@ def test_bars_whose_short_names_are_the_same_still_add_up():
     houses = pd.DataFrame(rng.integers(1, 9, (60, 2)), columns=names)
     houses["price"] = 100_000 - houses.to_numpy() @ [5_000, 4_000]
     fit = lab.fit(houses, "price", names)
-    steps = waterfall(Valuation.of(fit.appraiser, fit.design, dict.fromkeys(names, "1")))
+    steps = waterfall(Valuation.of(fit.predictor, fit.design, dict.fromkeys(names, "1")))
     assert (len(steps), steps[-1].end) == (4, pytest.approx(91_000))
 
 
 def test_a_sale_listed_twice_is_not_its_own_comparable():
     fit = lab.fit(pd.concat([SALES, SALES.head(1)], ignore_index=True), features=ALL)
-    house = Valuation.of(fit.appraiser, fit.design, {}, int(fit.design.table.lines[0]))
+    house = Valuation.of(fit.predictor, fit.design, {}, int(fit.design.table.lines[0]))
     assert len(house.comparables.rows) == 5
     assert not {0, len(SALES)} & set(house.comparables.rows.tolist())
 

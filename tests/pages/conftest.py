@@ -37,8 +37,8 @@ class App:
         return self
 
     @property
-    def workspace(self):
-        return self.test.session_state["workspace"]
+    def session(self):
+        return self.test.session_state["session"]
 
     @property
     def text(self):
@@ -62,7 +62,7 @@ class App:
 
     def send(self, **changes):
         """As the player does."""
-        self.workspace.change(**changes)
+        self.session.change(**changes)
         return self.run()
 
     def set(self, kind, label, value):

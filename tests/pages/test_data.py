@@ -26,20 +26,20 @@ def test_columns_come_most_helpful_first_and_are_used_by_a_tick(app):
         ("area", True),
     ]
     visit.set("checkbox", "district", False).set("selectbox", "Type of code_commune", "category")
-    assert visit.workspace.settings.model.features == ("area", "rooms", "age", "code_commune")
-    assert "district" in visit.click("Back to the starting model").workspace.settings.model.features
+    assert visit.session.settings.model.features == ("area", "rooms", "age", "code_commune")
+    assert "district" in visit.click("Back to the starting model").session.settings.model.features
 
 
 def test_gaps_are_filled_or_cost_their_rows(app):
     visit = upload(app, "area_with_gaps.csv")
-    gaps = visit.workspace.dataset.table["area"].gaps
+    gaps = visit.session.dataset.table["area"].gaps
     assert "m = 120 rows" in visit.text
     assert f"m = {120 - gaps} rows" in visit.set("selectbox", "Gaps in area", False).text
 
 
 def test_a_postcode_picked_in_the_sidebar_is_one_click_from_a_category(app):
     visit = app("?data=own&feature=zipcode").upload((PITFALLS / "postcode.csv").read_bytes())
-    assert " = " in visit.click("Read zipcode as a category").workspace.trial().design.names[0]
+    assert " = " in visit.click("Read zipcode as a category").session.trial().design.names[0]
 
 
 def test_a_column_is_renamed_and_the_link_keeps_the_name(app):

@@ -10,7 +10,7 @@ def test_a_link_waits_for_a_file_that_has_its_columns_and_names_them(app):
     assert "It needs the columns “price”, “age_years”." in visit.text
     visit.upload(text(HEADER.replace("age_years", "built"), *LINES))
     assert "The link needs “age_years”, which this file lacks." in visit.text
-    assert visit.upload(BASE.read_bytes()).workspace.trial().design.names == ["age_years"]
+    assert visit.upload(BASE.read_bytes()).session.trial().design.names == ["age_years"]
 
 
 def test_a_lesson_and_what_it_set_aside_survive_a_reload(app):
@@ -36,7 +36,7 @@ def test_a_long_list_of_features_is_packed(app):
     content = text(",".join([*names, "price"]), *(",".join(map(str, row)) for row in rows))
     visit = app().upload(content).set("multiselect", "Features, x", names[5:])
     assert len(visit.link) < 1000
-    assert app(f"?{visit.link}").upload(content).workspace.trial().design.names == names[5:]
+    assert app(f"?{visit.link}").upload(content).session.trial().design.names == names[5:]
     assert "damaged or cut short" in app(f"?{visit.link[:-9]}").text
 
 

@@ -14,11 +14,11 @@ def test_improving_lists_what_it_bought_and_the_link_holds_the_result(app):
     (error,) = re.findall(r"off by ([\d,]+) on average", visit.text)
     assert re.search(rf"Improved\s+this model\s+{error}\s+best", visit.text)
     again = app(f"model?{visit.link}").upload(saved(town()))
-    assert again.workspace.settings == visit.workspace.settings
-    assert not visit.set("checkbox", "Map", False).workspace.settings.model.location
-    assert visit.set("checkbox", "Map", True).workspace.settings == again.workspace.settings
+    assert again.session.settings == visit.session.settings
+    assert not visit.set("checkbox", "Map", False).session.settings.model.location
+    assert visit.set("checkbox", "Map", True).session.settings == again.session.settings
     for each in (visit, again):
-        assert not each.click("Undo Improve").workspace.settings.model.evidence
+        assert not each.click("Undo Improve").session.settings.model.evidence
 
 
 @pytest.mark.parametrize("page", ["train", "compare", "scaling", "model", "predict", "data"])
@@ -29,16 +29,16 @@ def test_every_page_draws_a_model_with_words(app, page):
 
 def test_a_house_is_put_back_where_it_was_left_out(app):
     visit = app("model?section=errors")
-    visit.workspace.toggle_line(5)
+    visit.session.toggle_line(5)
     assert re.search(r"Lines left out: +5 *\. Click", visit.run().text)
-    visit.workspace.look_at(5)
+    visit.session.look_at(5)
     assert "no rows left out" in visit.run().click("Put it back").text
 
 
 def test_one_click_returns_to_a_model_that_was_tried(app):
     visit = app("model?section=models").set("text_input", "Ridge λ", "300")
     assert "λ = 0" in visit.text
-    assert visit.click("Go back").workspace.settings.model.ridge == 0
+    assert visit.click("Go back").session.settings.model.ridge == 0
 
 
 def test_the_best_lambda_and_degree_are_one_click_away(app):
@@ -51,9 +51,9 @@ def test_the_best_lambda_and_degree_are_one_click_away(app):
 def test_shapes_and_products_by_hand_and_one_that_cannot_be_changes_nothing(app):
     visit = app("model").upload(saved(town())).set("selectbox", "Enters as", "log")
     visit.set("selectbox", "Second column", "age").click("Add their product")
-    assert {"ln(area)", "ln(area) × age"} < set(visit.workspace.trial().design.names)
+    assert {"ln(area)", "ln(area) × age"} < set(visit.session.trial().design.names)
     assert "does not exist" in visit.click("Add their ratio").text
-    assert visit.workspace.settings.model.ratios == ()
+    assert visit.session.settings.model.ratios == ()
 
 
 @pytest.mark.parametrize("section", ["drivers", "errors", "overfitting", "models"])

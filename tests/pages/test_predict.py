@@ -20,7 +20,7 @@ def test_what_if_is_set_against_the_first_price_and_the_link_holds_the_house(app
     )
     assert price(app(f"predict?{visit.link}")) == price(visit)
     assert "is not a number" in visit.set("text_input", "size", "big").text
-    assert visit.workspace.desk.view.house["size"] == "2000"
+    assert visit.session.desk.view.house["size"] == "2000"
 
 
 def test_a_house_starts_from_a_line_and_is_not_its_own_comparable(app):
@@ -65,5 +65,5 @@ def test_typing_the_value_that_is_shown_changes_no_price_and_the_link_keeps_it(a
 def test_a_file_with_no_price_on_the_sidebar_is_priced_and_can_be_fitted_instead(app):
     visit = app().upload((ROOT / "examples" / "new_houses.csv").read_bytes())
     assert "Priced: 3 of 3." in visit.text
-    assert visit.workspace.own is None
-    assert visit.go("predict").click("Fit this file instead").workspace.own
+    assert visit.session.own is None
+    assert visit.go("predict").click("Fit this file instead").session.own

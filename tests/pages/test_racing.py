@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from linreg_lab.shell import routing
+from linreg_lab.app import routing
 from tests.app.tables import BASE, HEADER, LINES, text
 from tests.files import FORMS, reference
 
@@ -30,7 +30,7 @@ def test_pins_on_other_rows_stand_apart_with_their_counts_and_differences(app):
     visit = app().upload((FORMS / "missing_values.csv").read_bytes())
     visit.set("multiselect", "Features, x", ["bedrooms"]).click("Pin this run on Compare")
     visit.set("multiselect", "Features, x", ["bedrooms", "size_sqft"]).go("compare")
-    ours = visit.workspace.trial()
+    ours = visit.session.trial()
     assert f"from 22 rows, and the race's from {ours.design.m}" in visit.text
     assert visit.scenes[0]["charts"][0]["cost"]["floor"] == ours.problem.best_cost
     assert visit.rows(1)[0][0].endswith("without “size_sqft”")
@@ -62,7 +62,7 @@ def test_rates_that_all_diverge_are_one_click_from_a_ladder_that_suits(app):
 def test_thousands_are_not_taken_for_a_rate_of_one(app):
     visit = app("compare?rates=0.1").set("text_input", "Add an α", "1,000")
     assert ("could be a decimal or thousands" in visit.text, visit.link) == (True, "rates=0.1")
-    assert visit.set("text_input", "Add an α", "0。01").workspace.desk.view.rates == (0.01, 0.1)
+    assert visit.set("text_input", "Add an α", "0。01").session.desk.view.rates == (0.01, 0.1)
 
 
 def test_unscaled_ames_is_told_to_scale_and_shows_true_ranges(app):
@@ -74,7 +74,7 @@ def test_unscaled_ames_is_told_to_scale_and_shows_true_ranges(app):
     assert {row[2] for row in visit.rows()} == {"practically never", "never"}
     assert re.search(r"PoolArea\s+0 … 0\s+nearly constant", visit.go("scaling").text)
     visit.go("compare").click("Find α for me").click("Scale the features")
-    assert visit.workspace.trial().run.iterations < 100
+    assert visit.session.trial().run.iterations < 100
 
 
 def test_a_lesson_has_its_own_pair_of_parameters(app):

@@ -14,7 +14,7 @@ from tests.files import reference
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.key)
 def test_every_lesson_opens_on_its_own_page_with_a_picture(app, lesson):
     visit = app(f"?lesson={lesson.key}")
-    assert (visit.workspace.page, bool(visit.scenes)) == (lesson.page, True)
+    assert (visit.session.page, bool(visit.scenes)) == (lesson.page, True)
 
 
 def test_released_lesson_links_open_the_same_lessons(app):
@@ -28,9 +28,7 @@ def test_the_run_before_does_not_give_a_hidden_answer_away(app):
 
 
 def test_auto_in_a_lesson_is_in_its_link(app):
-    assert (
-        app(f"?{app('?lesson=4').send(alpha=None).link}").workspace.settings.descent.alpha is None
-    )
+    assert app(f"?{app('?lesson=4').send(alpha=None).link}").session.settings.descent.alpha is None
 
 
 @pytest.mark.parametrize(
@@ -55,7 +53,7 @@ def test_nothing_gives_a_hidden_answer_away(app, link):
 )
 def test_one_click_sets_up_an_exercise_which_then_looks_right(app, file, label, theta):
     visit = app().upload(reference(f"course/{file}").read_bytes(), file)
-    assert (visit.workspace.trial().run.iterations > 20, "Converged in" in visit.text) == (
+    assert (visit.session.trial().run.iterations > 20, "Converged in" in visit.text) == (
         True,
         True,
     )
@@ -68,10 +66,9 @@ def test_one_click_sets_up_an_exercise_which_then_looks_right(app, file, label, 
 
 def test_a_slowed_alpha_follows_the_data_again_after_any_change(app):
     visit = app().upload(text("x,price", *(f"{row[0]},{row[3]}" for row in ROWS)))
-    assert visit.workspace.trial().run.iterations > 20
+    assert visit.session.trial().run.iterations > 20
     assert (
-        visit.set("selectbox", "Feature scaling", "none").workspace.trial().run.status
-        == "converged"
+        visit.set("selectbox", "Feature scaling", "none").session.trial().run.status == "converged"
     )
 
 
@@ -84,8 +81,8 @@ def test_the_race_of_methods_shows_its_start_and_trains_what_was_raced(app):
     visit = app("compare?race=methods&seed=3&iterations=7")
     assert "starts away from zeros" in visit.text
     row = visit.click("Start from zeros").scenes[0]["table"]["rows"][1]
-    act(visit.workspace, Press(**row["button"]["sends"]))
-    assert f"{visit.workspace.trial().run.iterations:,}" == row["cells"][2]
+    act(visit.session, Press(**row["button"]["sends"]))
+    assert f"{visit.session.trial().run.iterations:,}" == row["cells"][2]
 
 
 def test_no_methods_path_lies_over_anothers(app):
@@ -105,7 +102,7 @@ def test_pins_have_true_and_distinct_labels(app):
     visit.send(log_target=True).click("Pin this run on Compare").send(
         features=("size",), log_target=False
     )
-    visit.workspace.rename("age", "years")
+    visit.session.rename("age", "years")
     race, apart, *_ = visit.go("compare").scenes
     assert race["table"]["rows"][-1]["cells"][0].endswith("with “years”")
     assert [scene["table"]["rows"][-1]["cells"][0][:5] for scene in (race, apart)] == [
@@ -135,7 +132,7 @@ def test_the_contours_keep_their_pair_when_a_feature_goes(app):
 )
 def test_several_rates_are_typed_at_once(app, typed, rates):
     assert {
-        *app("compare?rates=1").set("text_input", "Add an α", typed).workspace.desk.view.rates
+        *app("compare?rates=1").set("text_input", "Add an α", typed).session.desk.view.rates
     } == {1, *rates}
 
 

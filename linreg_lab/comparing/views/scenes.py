@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_lab.comparing.race import MOST_PINS, Entry, Race, Search
-from linreg_lab.comparing.views.differences import differences
-from linreg_lab.formats import needed, number, short, shortest
-from linreg_lab.i18n import _
-from linreg_lab.labels import GRADES, STATUSES, TRIALS
-from linreg_lab.model.settings import MOST_RATES
+from linreg_lab.experiment.settings import MOST_RATES
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.player.scene import Axes, Button, Curve, Press, Row, RunTable, Scene, style
-from linreg_lab.training.trial import Trial
+from linreg_lab.text.formats import needed, number, short, shortest
+from linreg_lab.text.i18n import _, sentences
+from linreg_lab.text.labels import GRADES, STATUSES, TRIALS
 from linreg_lab.training.views import curves
+from linreg_lab.training.views.differences import differences
+from linreg_lab.training.views.verdicts import verdict
 
 LONGEST_ON_CHART = 44  # characters; the table has room for a longer label
 
@@ -150,3 +151,8 @@ def search_scene(search: Search) -> Scene:
         is_in_turns=True,
         table=RunTable(_("Up by about 3× while that helps, down while J rises"), header, rows, 3),
     )
+
+
+def search_result(search: Search) -> str:
+    best = _("The best rung is α = {alpha}.", alpha=shortest(search.best.run.alpha))
+    return sentences(best, verdict(search.best))

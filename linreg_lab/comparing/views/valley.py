@@ -5,10 +5,10 @@ from math import log10
 import numpy as np
 
 from linreg_core import rates
-from linreg_lab.formats import limit, shortest
-from linreg_lab.i18n import _
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.player.scene import Chart, Json, Scene, axis, style
-from linreg_lab.training.trial import Trial
+from linreg_lab.text.formats import limit, shortest
+from linreg_lab.text.i18n import _
 
 
 def valley_scene(trial: Trial, series: dict[float, int]) -> Scene | None:

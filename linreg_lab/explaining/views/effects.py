@@ -3,12 +3,10 @@
 import numpy as np
 
 from linreg_core.arrays import Floats
-from linreg_lab.explaining.drivers import Driver, Effect, Explained, Wording
+from linreg_lab.explaining.drivers import Driver, Effect, Explained, WordEffects
 from linreg_lab.explaining.places import Places
-from linreg_lab.formats import amount, are_years, number, rounded, short
-from linreg_lab.i18n import _, quoted, sentences
 from linreg_lab.model.fit import Change
-from linreg_lab.model.variables import Category, Quantity
+from linreg_lab.model.terms.variables import Category, Quantity
 from linreg_lab.player.scene import (
     ACCENT,
     CONTRAST,
@@ -20,7 +18,9 @@ from linreg_lab.player.scene import (
     for_plotly,
     padded,
 )
-from linreg_lab.years import date_of
+from linreg_lab.text.formats import amount, are_years, number, rounded, short
+from linreg_lab.text.i18n import _, quoted, sentences
+from linreg_lab.text.years import date_of
 
 HEIGHT, MOST_BARS = 340, 12
 
@@ -34,7 +34,7 @@ def label(driver: Driver) -> str:
 
 
 def sentence(driver: Explained) -> str:
-    if isinstance(driver, Wording):
+    if isinstance(driver, WordEffects):
         return _about_words(driver)
     if isinstance(driver, Places):
         move = _("moving from the edge of the cheapest tenth of locations to that of the dearest")
@@ -69,7 +69,7 @@ def _at_typical_house(move: str, money: Change) -> str:
     return _("At the typical house, {move} takes off about {size} ({band}).", **words)
 
 
-def _about_words(found: Wording) -> str:
+def _about_words(found: WordEffects) -> str:
     if not found.words:
         return _("No single word in “{name}” has a clear effect.", name=found.name)
     dear = [word for word, size in found.words.items() if size > 0]

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from linreg_lab.comparing.views.differences import differences
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining.comparison import Comparison, Tried, as_model
 from linreg_lab.explaining.overfitting import ErrorCurve
 from linreg_lab.explaining.quality import Quality
-from linreg_lab.formats import line, number, rounded
-from linreg_lab.i18n import _, sentences
-from linreg_lab.markup import Grid
-from linreg_lab.model.improving import Gain
+from linreg_lab.model.automatic.improving import Gain
 from linreg_lab.model.validation import Validation
 from linreg_lab.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, guide, padded
-from linreg_lab.training.trial import Trial
+from linreg_lab.text.formats import line, number, rounded
+from linreg_lab.text.i18n import _, sentences
+from linreg_lab.text.markup import Grid
+from linreg_lab.text.years import date_of
+from linreg_lab.training.views.differences import differences
 from linreg_lab.training.views.scenes import MOST_POINTS, sampled_title
-from linreg_lab.years import date_of
 
 
 def verdict(trial: Trial, validation: Validation, quality: Quality) -> str:

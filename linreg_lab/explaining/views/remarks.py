@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from linreg_lab import formats
 from linreg_lab.explaining.drivers import elasticity
-from linreg_lab.i18n import _, ngettext, quoted, sentences
 from linreg_lab.model.design import Design
-from linreg_lab.model.fit import Fit
-from linreg_lab.model.logarithms import LOG
+from linreg_lab.model.fit import FittedModel
+from linreg_lab.model.terms.logarithms import LOG
 from linreg_lab.model.validation import Validation
+from linreg_lab.text import formats
+from linreg_lab.text.i18n import _, ngettext, quoted, sentences
 
 
 def about_copies(design: Design) -> list[str]:
@@ -23,7 +23,7 @@ def about_copies(design: Design) -> list[str]:
     ]
 
 
-def about_model(fit: Fit) -> list[str]:
+def about_model(fit: FittedModel) -> list[str]:
     """Why the coefficients are not unique, if they are not."""
     terms, m = fit.design.names, fit.problem.data.m
     dependences = fit.problem.fit.dependences
@@ -54,7 +54,7 @@ def about_model(fit: Fit) -> list[str]:
     return notes
 
 
-def about_logarithms(fit: Fit) -> str:
+def about_logarithms(fit: FittedModel) -> str:
     """What is fitted, and how to read the weightiest θ that is per cent for per cent."""
     design = fit.design
     if not design.spec.log_target:
@@ -84,7 +84,7 @@ def about_logarithms(fit: Fit) -> str:
     return sentences(said, reading)
 
 
-def about_penalties(fit: Fit) -> str:
+def about_penalties(fit: FittedModel) -> str:
     if not (tuning := fit.design.tuning):
         return ""
     return _(
@@ -95,7 +95,7 @@ def about_penalties(fit: Fit) -> str:
     )
 
 
-def about_saving(fit: Fit) -> str:
+def about_saving(fit: FittedModel) -> str:
     if not len(fit.exposed):
         return ""
     return _(

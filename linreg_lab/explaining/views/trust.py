@@ -8,11 +8,11 @@ from linreg_core.arrays import Floats
 from linreg_core.ratios import Study
 from linreg_core.validation import Scores
 from linreg_lab.explaining.trust import Segment, Segments
-from linreg_lab.formats import number, percent, rounded, short
-from linreg_lab.i18n import _, sentences
-from linreg_lab.markup import Grid
 from linreg_lab.player.scene import ACCENT, Chart, Scene, axis
-from linreg_lab.years import date_of
+from linreg_lab.text.formats import number, percent, rounded, short
+from linreg_lab.text.i18n import _, sentences
+from linreg_lab.text.markup import Grid
+from linreg_lab.text.years import date_of
 
 MOST_SEGMENTS = 8
 

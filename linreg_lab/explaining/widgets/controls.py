@@ -7,44 +7,43 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from linreg_core import DataError
+from linreg_lab.experiment import parameters
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining.quality import judge
 from linreg_lab.explaining.views import errors, remarks
-from linreg_lab.exports import widgets as exports_widgets
-from linreg_lab.formats import short, shortest
-from linreg_lab.i18n import _, explain
-from linreg_lab.labels import TERM_KINDS
-from linreg_lab.model import improving, parameters, saved
+from linreg_lab.model.automatic import improving
+from linreg_lab.model.pricing import saved
 from linreg_lab.model.spec import MOST_DEGREE, Shape
-from linreg_lab.model.terms import SHAPES
+from linreg_lab.model.terms.single import SHAPES
 from linreg_lab.model.validation import Validation
-from linreg_lab.shell import host, text
-from linreg_lab.shell.binding import bound, later, later_with_progress, setting, wait_for
-from linreg_lab.shell.workspace import Workspace
-from linreg_lab.training.trial import Trial
+from linreg_lab.text.formats import short, shortest
+from linreg_lab.text.i18n import _, explain
+from linreg_lab.text.labels import TERM_KINDS
+from linreg_lab.ui import downloads, elements, host
+from linreg_lab.ui.binding import bound, later, later_with_progress, setting, wait_for
+from linreg_lab.ui.session import Session
 
 
-def verdict_row(
-    workspace: Workspace, trial: Trial, validation: Validation | None
-) -> DeltaGenerator:
+def verdict_row(session: Session, trial: Trial, validation: Validation | None) -> DeltaGenerator:
     """Returns the place for `save_button`."""
     quality = judge(validation, bool(trial.design.tuning)) if validation else None
     said = _("There are too few rows, or too few different prices, to hold any out.")
     if validation and quality:
         said = errors.verdict(trial, validation, quality)
-    with text.notice_with_buttons(said, "good" if quality == "sound" else "warning", "quality"):
+    with elements.notice_with_buttons(said, "good" if quality == "sound" else "warning", "quality"):
         if trial.settings.model.evidence:
-            st.button(_("Undo Improve"), key="improve", on_click=later(workspace.undo_improve))
+            st.button(_("Undo Improve"), key="improve", on_click=later(session.undo_improve))
         elif validation:
             st.button(
                 _("Improve"),
                 key="improve",
                 type="primary",
                 help=_("Add every plausible term, each with the penalty that the data gives it."),
-                on_click=later_with_progress(workspace.improve, _("Improving the model…")),
+                on_click=later_with_progress(session.improve, _("Improving the model…")),
             )
-        with host.door(_("Change by hand"), "by-hand") as is_open:
+        with host.popover(_("Change by hand"), "by-hand") as is_open:
             if is_open:
-                _by_hand(workspace)
+                _by_hand(session)
         saving = st.container(width="content")  # filled later, as it needs a pass over the rows
     return saving
 
@@ -59,25 +58,23 @@ def save_button(trial: Trial, place: DeltaGenerator) -> None:
         place.button(_("Save model"), disabled=True, help=explain(error))
         return
     with place:
-        exports_widgets.download(
-            _("Save model"), "model.json", lambda: saved.save(fit.shareable), said
-        )
+        downloads.download(_("Save model"), "model.json", lambda: saved.save(fit.shareable), said)
 
 
-def logarithms(workspace: Workspace, trial: Trial) -> None:
+def logarithms(session: Session, trial: Trial) -> None:
     if said := remarks.about_logarithms(trial.fit):
-        with text.notice_with_buttons(said, "info", "logarithms"):
-            st.button(_("Turn logarithms off"), on_click=later(workspace.take_logarithms, False))
+        with elements.notice_with_buttons(said, "info", "logarithms"):
+            st.button(_("Turn logarithms off"), on_click=later(session.take_logarithms, False))
 
 
-def improvement(workspace: Workspace, trial: Trial) -> None:
+def improvement(session: Session, trial: Trial) -> None:
     """A switch for each kind of term that the file allows, with what it buys."""
-    dataset, model = workspace.dataset, trial.settings.model
+    dataset, model = session.dataset, trial.settings.model
     if not model.evidence:
         return
     fit = trial.fit
     gains = wait_for(
-        partial(workspace.desk.gains.get, fit, partial(improving.gains, fit)),
+        partial(session.desk.gains.get, fit, partial(improving.gains, fit)),
         _("Measuring what each kind of term buys…"),
     )
     kinds = wait_for(lambda: improving.on_offer(dataset.table, model, dataset.addable))
@@ -85,16 +82,16 @@ def improvement(workspace: Workspace, trial: Trial) -> None:
         is_on, (name, meaning) = improving.is_on(model, kind), TERM_KINDS[kind]
 
         def switch(is_on: bool, kind: str = kind) -> None:
-            workspace.if_fit(partial(dataset.switch, kind, is_on))
+            session.if_fit(partial(dataset.switch, kind, is_on))
 
         with column, st.container(gap=None):
             st.checkbox(str(name), help=str(meaning), **bound(f"kind-{kind}", is_on, switch))
             if kind in gains:
-                text.aside(errors.bought(gains[kind]))
+                elements.aside(errors.bought(gains[kind]))
 
 
-def _by_hand(workspace: Workspace) -> None:
-    model, table = workspace.settings.model, workspace.dataset.table
+def _by_hand(session: Session) -> None:
+    model, table = session.settings.model, session.dataset.table
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         if model.ridge or not model.evidence:
             st.text_input(
@@ -113,20 +110,20 @@ def _by_hand(workspace: Workspace) -> None:
                 "Of the target, and of features with a long tail. Features then change the price "
                 "by a percentage. Estimates stay in money."
             ),
-            **bound("log_target", model.log_target, workspace.take_logarithms),
+            **bound("log_target", model.log_target, session.take_logarithms),
         )
     shaping, combining = st.columns(2, gap="medium", width=480)
     shaping.caption(_("Shape a column"))
     combining.caption(_("Combine two"))
     if quantities := [name for name in model.features or () if table.kind(name) != "category"]:
         with shaping:
-            _shape(workspace, quantities)
+            _shape(session, quantities)
     with combining:
-        _combine(workspace)
+        _combine(session)
 
 
-def _shape(workspace: Workspace, quantities: list[str]) -> None:
-    desk, model = workspace.desk, workspace.settings.model
+def _shape(session: Session, quantities: list[str]) -> None:
+    desk, model = session.desk, session.settings.model
     name = desk.shaped if desk.shaped in quantities else quantities[0]
     shape = model.shape_of(name)
     forms = {kind: term.forms[kind] for kind, term in SHAPES.items()}
@@ -135,8 +132,8 @@ def _shape(workspace: Workspace, quantities: list[str]) -> None:
     }
 
     def reshape(new: Shape) -> None:
-        shapes = {**workspace.settings.model.shapes, name: new}
-        workspace.change_if_fit(
+        shapes = {**session.settings.model.shapes, name: new}
+        session.change_if_fit(
             shapes={n: s for n, s in shapes.items() if s != Shape("powers", model.degree)}
         )
 
@@ -158,9 +155,9 @@ def _shape(workspace: Workspace, quantities: list[str]) -> None:
     st.slider(_("Powers of every other feature, up to"), 1, MOST_DEGREE, **setting("degree"))
 
 
-def _combine(workspace: Workspace) -> None:
-    desk, model = workspace.desk, workspace.settings.model
-    names = [name for name in workspace.dataset.table.names if name != model.target]
+def _combine(session: Session) -> None:
+    desk, model = session.desk, session.settings.model
+    names = [name for name in session.dataset.table.names if name != model.target]
     usual = [*model.inputs, *names, *names]
     first, second = (name if name in names else usual[j] for j, name in enumerate(desk.combined))
 
@@ -169,7 +166,7 @@ def _combine(workspace: Workspace) -> None:
 
     def add(field: Literal["products", "ratios"]) -> None:
         pair = desk.combined[0] or first, desk.combined[1] or second
-        workspace.if_fit(partial(workspace.dataset.combine, field, pair))
+        session.if_fit(partial(session.dataset.combine, field, pair))
 
     st.selectbox(_("First column"), names, **bound("first", first, partial(pick, 0)))
     st.selectbox(_("Second column"), names, **bound("second", second, partial(pick, 1)))
@@ -181,10 +178,10 @@ def _combine(workspace: Workspace) -> None:
             st.button(
                 _(
                     "Remove {name}",
-                    name=text.literal(f"{short(pair[0], 18)} {sign} {short(pair[1], 18)}"),
+                    name=elements.literal(f"{short(pair[0], 18)} {sign} {short(pair[1], 18)}"),
                 ),
                 key=f"remove-{field}-{pair}",
                 type="tertiary",
                 icon=":material/close:",
-                on_click=later(workspace.change, **{field: tuple(p for p in pairs if p != pair)}),
+                on_click=later(session.change, **{field: tuple(p for p in pairs if p != pair)}),
             )

@@ -4,32 +4,32 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining import drivers, overfitting
 from linreg_lab.explaining.trust import Trust
 from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.explaining.views import errors, remarks, trust
-from linreg_lab.formats import shortest
-from linreg_lab.i18n import _, sentences
-from linreg_lab.model.fit import Fit
+from linreg_lab.model.fit import FittedModel
 from linreg_lab.model.spec import Shape
 from linreg_lab.model.validation import Validation
-from linreg_lab.shell import stage, text
-from linreg_lab.shell.binding import bound, later, wait_for
-from linreg_lab.shell.workspace import Workspace
-from linreg_lab.training.trial import Trial
+from linreg_lab.text.formats import shortest
+from linreg_lab.text.i18n import _, sentences
 from linreg_lab.training.views import tables as training_tables
+from linreg_lab.ui import elements, stage
+from linreg_lab.ui.binding import bound, later, wait_for
+from linreg_lab.ui.session import Session
 
 
-def show(workspace: Workspace, trial: Trial, validation: Validation | None) -> None:
+def show(session: Session, trial: Trial, validation: Validation | None) -> None:
     titles = {
         "drivers": _("What drives the price"),
         "errors": _("Errors"),
         "overfitting": _("Overfitting"),
         "models": _("Models compared"),
     }
-    section = workspace.desk.view.section or "drivers"
+    section = session.desk.view.section or "drivers"
     if validation:
-        chosen = bound("section", section, lambda new: workspace.show(section=new))
+        chosen = bound("section", section, lambda new: session.show(section=new))
         st.segmented_control(
             _("Show"),
             titles,
@@ -40,20 +40,18 @@ def show(workspace: Workspace, trial: Trial, validation: Validation | None) -> N
             **chosen,
         )
     if section == "drivers" or not validation:
-        _drivers(workspace, trial)
+        _drivers(session, trial)
     elif section == "errors":
-        _errors(workspace, trial, validation)
+        _errors(session, trial, validation)
     elif section == "overfitting":
-        _overfitting(workspace, trial)
+        _overfitting(session, trial)
     else:
-        _models(workspace, trial)
+        _models(session, trial)
 
 
-def _column(workspace: Workspace, labels: dict[str, str]) -> str:
-    name = (
-        workspace.desk.view.column if workspace.desk.view.column in labels else next(iter(labels))
-    )
-    picked = bound("effect-of", name, lambda new: workspace.show(column=new))
+def _column(session: Session, labels: dict[str, str]) -> str:
+    name = session.desk.view.column if session.desk.view.column in labels else next(iter(labels))
+    picked = bound("effect-of", name, lambda new: session.show(column=new))
     st.selectbox(
         _("Column"),
         labels,
@@ -65,10 +63,10 @@ def _column(workspace: Workspace, labels: dict[str, str]) -> str:
     return str(name)
 
 
-def _drivers(workspace: Workspace, trial: Trial) -> None:
+def _drivers(session: Session, trial: Trial) -> None:
     fitted = trial.fit
     effects, overlapping = wait_for(
-        lambda: workspace.desk.drivers.get(
+        lambda: session.desk.drivers.get(
             fitted, lambda: (drivers.drivers(fitted), drivers.overlapping(fitted))
         )
     )
@@ -79,64 +77,66 @@ def _drivers(workspace: Workspace, trial: Trial) -> None:
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", key="sentence"):
             labels = {each.name: explaining_effects.label(each) for each in effects}
-            driver = by_name[_column(workspace, labels)]
+            driver = by_name[_column(session, labels)]
             explain = partial(drivers.explained, fitted, driver)
-            chosen = wait_for(partial(workspace.desk.explained.get, driver, explain))
-            text.notice(explaining_effects.sentence(chosen))
+            chosen = wait_for(partial(session.desk.explained.get, driver, explain))
+            elements.notice(explaining_effects.sentence(chosen))
         stage.play(explaining_effects.drivers_scene(effects, chosen, is_share), "drivers")
-        text.aside(explaining_effects.caveat(overlapping))
+        elements.aside(explaining_effects.caveat(overlapping))
 
 
-def _trust(workspace: Workspace, fit: Fit, validation: Validation) -> None:
-    found = wait_for(partial(workspace.desk.trust.get, fit, partial(Trust.of, fit)))
+def _trust(session: Session, fit: FittedModel, validation: Validation) -> None:
+    found = wait_for(partial(session.desk.trust.get, fit, partial(Trust.of, fit)))
     tested, count = fit.tested_prices(validation), len(validation.rows)
     every = _(
         "Each of {n:,} houses was priced by a model fitted without it, which is cross-validation.",
         n=count,
     )
     latest = _("These are the {n:,} latest sales.", n=len(tested[0]))
-    text.notice(sentences(latest if fit.later else every, trust.accuracy(*tested)))
+    elements.notice(sentences(latest if fit.later else every, trust.accuracy(*tested)))
     if study := wait_for(partial(trust.ratio_study, *tested)):
-        text.table(study, _("Ratio study: each estimate over its price"))
+        elements.table(study, _("Ratio study: each estimate over its price"))
     if fit.later:
-        text.notice(sentences(_("The rest of this page is about sales of all dates."), every))
-    text.side_by_side(trust.segment_tables(found.segments))
+        elements.notice(sentences(_("The rest of this page is about sales of all dates."), every))
+    elements.side_by_side(trust.segment_tables(found.segments))
     if found.market:
         stage.play(trust.market_scene(*found.market), "market")
 
 
-def _errors(workspace: Workspace, trial: Trial, validation: Validation) -> None:
+def _errors(session: Session, trial: Trial, validation: Validation) -> None:
     with st.container():
-        _trust(workspace, trial.fit, validation)
+        _trust(session, trial.fit, validation)
     picture, tables = st.columns(2, gap="medium")
     with picture:
         stage.play(errors.residuals_scene(trial, validation), "residuals")
-        text.table(training_tables.scores(validation), _("Errors"))
+        elements.table(training_tables.scores(validation), _("Errors"))
     with tables:
-        text.table(training_tables.worst_rows(trial, validation), _("The largest held-out errors"))
-        text.bullets(remarks.about_errors(trial.design, validation))
+        elements.table(
+            training_tables.worst_rows(trial, validation), _("The largest held-out errors")
+        )
+        elements.bullets(remarks.about_errors(trial.design, validation))
 
 
-def error_against_ridge(workspace: Workspace, trial: Trial) -> None:
+def error_against_ridge(session: Session, trial: Trial) -> None:
     """While answers are hidden, the player leaves the held-out curve out."""
     asked, ridge = (trial.basis, trial.problem.scaling.mode), trial.settings.model.ridge
     measure = partial(overfitting.against_ridge, *asked)
-    if not (curve := wait_for(partial(workspace.desk.ridge_curve.get, asked, measure))):
+    if not (curve := wait_for(partial(session.desk.ridge_curve.get, asked, measure))):
         return
     stage.play(errors.error_scene(curve, _("Error against λ"), "λ", ridge), "ridges")
-    if curve.best != ridge and not workspace.hides_answer:
+    if curve.best != ridge and not session.hides_answer:
         label = _("Use λ = {value}", value=shortest(curve.best))
-        st.button(label, on_click=later(workspace.change, ridge=curve.best))
+        st.button(label, on_click=later(session.change, ridge=curve.best))
 
 
-def _overfitting(workspace: Workspace, trial: Trial) -> None:
-    desk, model, table = workspace.desk, trial.settings.model, trial.design.table
+def _overfitting(session: Session, trial: Trial) -> None:
+    desk, model, table = session.desk, trial.settings.model, trial.design.table
     if said := remarks.about_penalties(trial.fit):
-        text.notice(said)
+        elements.notice(said)
         return
     ridges, degrees = st.columns(2, gap="medium")
     with ridges:
-        error_against_ridge(workspace, trial)
+        error_against_ridge(session, trial)
     if not (
         quantities := [
             n
@@ -148,7 +148,7 @@ def _overfitting(workspace: Workspace, trial: Trial) -> None:
     with degrees:
         picture, controls = st.container(), st.container(horizontal=True)
         with controls:
-            name = _column(workspace, {name: name for name in quantities})
+            name = _column(session, {name: name for name in quantities})
         with picture:
             job = partial(
                 desk.degree_curve.get,
@@ -168,16 +168,16 @@ def _overfitting(workspace: Workspace, trial: Trial) -> None:
         if best != now:
             shapes = {**model.shapes, name: Shape("powers", best)}
             controls.button(
-                _("Use degree {n}", n=best), on_click=later(workspace.change, shapes=shapes)
+                _("Use degree {n}", n=best), on_click=later(session.change, shapes=shapes)
             )
 
 
-def _models(workspace: Workspace, trial: Trial) -> None:
+def _models(session: Session, trial: Trial) -> None:
     found = wait_for(
-        partial(workspace.desk.history.comparison, trial), _("Measuring errors on held-out rows…")
+        partial(session.desk.history.comparison, trial), _("Measuring errors on held-out rows…")
     )
     if not found:
-        text.notice(_("The models tried have too few rows in common to be compared."))
+        elements.notice(_("The models tried have too few rows in common to be compared."))
         return
     grid = errors.standings(found, trial)
     widths = [1.6, 5, *[1.6] * (len(grid.header) - 2), 1.3]
@@ -188,11 +188,11 @@ def _models(workspace: Workspace, trial: Trial) -> None:
             cells = st.columns(widths, vertical_alignment="center")
             for cell, said in zip(cells, row, strict=False):
                 with cell:
-                    text.aside(said)
+                    elements.aside(said)
             if not standing.is_current:
                 cells[-1].button(
                     _("Go back"),
                     key=f"model-{position}",
                     size="small",
-                    on_click=later(workspace.return_to, standing.tried.settings),
+                    on_click=later(session.return_to, standing.tried.settings),
                 )

@@ -1,11 +1,11 @@
 """The table described: its gaps, a whole row, and the course's notation on it."""
 
-from linreg_lab.formats import number, subscript
-from linreg_lab.i18n import _
-from linreg_lab.markup import Grid
 from linreg_lab.model.design import Design
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.reading.table import Table
+from linreg_lab.text.formats import number, subscript
+from linreg_lab.text.i18n import _
+from linreg_lab.text.markup import Grid
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 

@@ -3,20 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from linreg_lab import formats
+from linreg_lab.experiment.settings import Settings
 from linreg_lab.explaining.views.remarks import about_copies, about_logarithms, about_model
 from linreg_lab.exploring.cleaning import steps
 from linreg_lab.exploring.views import steps as exploring_steps
-from linreg_lab.i18n import _, ngettext, quoted
+from linreg_lab.model.automatic.starting import Start
 from linreg_lab.model.design import Design
 from linreg_lab.model.filters import by_column
-from linreg_lab.model.fit import Fit
-from linreg_lab.model.settings import Settings
-from linreg_lab.model.starting import Start
-from linreg_lab.model.terms import Levels
-from linreg_lab.model.variables import OTHER, Category
+from linreg_lab.model.fit import FittedModel
+from linreg_lab.model.terms.single import Levels
+from linreg_lab.model.terms.variables import Category
+from linreg_lab.reading.categories import OTHER
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
+from linreg_lab.text import formats
+from linreg_lab.text.i18n import _, ngettext, quoted
 
 
 def size_line(design: Design) -> str:
@@ -199,7 +200,7 @@ def about_features(design: Design) -> list[str]:
     return [said for names, said in notes if names]
 
 
-def all_notes(fit: Fit, settings: Settings, start: Start) -> list[str]:
+def all_notes(fit: FittedModel, settings: Settings, start: Start) -> list[str]:
     return [
         *filter(None, [guess(start)]),
         *filter(None, [about_encoding(fit.design.table)]),

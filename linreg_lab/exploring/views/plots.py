@@ -4,11 +4,8 @@ import numpy as np
 
 from linreg_core.arrays import Floats, Ints
 from linreg_lab.exploring import survey
-from linreg_lab.formats import are_years, short
-from linreg_lab.i18n import _
-from linreg_lab.model import geography
+from linreg_lab.model.pricing import geography
 from linreg_lab.model.validation import Validation
-from linreg_lab.model.variables import BLANK
 from linreg_lab.player.scene import (
     ACCENT,
     CONTRAST,
@@ -21,10 +18,13 @@ from linreg_lab.player.scene import (
     for_plotly,
     padded,
 )
+from linreg_lab.reading.categories import BLANK
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.table import Table
+from linreg_lab.text.formats import are_years, short
+from linreg_lab.text.i18n import _
+from linreg_lab.text.years import date_of
 from linreg_lab.training.views.scenes import sampled_title
-from linreg_lab.years import date_of
 
 HEIGHT = 290
 

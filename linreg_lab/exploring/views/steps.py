@@ -1,20 +1,13 @@
 """Cleaning steps in words."""
 
 import shlex
-from collections.abc import Sequence
 
+from linreg_lab.experiment import parameters
+from linreg_lab.experiment.settings import Settings
 from linreg_lab.exploring.cleaning import Step
-from linreg_lab.formats import line, listed, number
-from linreg_lab.i18n import _, sentences
-from linreg_lab.model import parameters
-from linreg_lab.model.filters import Filter
-from linreg_lab.model.settings import Settings
-
-_SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
-
-
-def rule(filters: Sequence[Filter]) -> str:
-    return ", ".join(f"{_SIGNS.get(each.sign, each.sign)} {each.value}" for each in filters)
+from linreg_lab.model.filters import rule
+from linreg_lab.text.formats import line, listed, number
+from linreg_lab.text.i18n import _, sentences
 
 
 def describe(step: Step) -> str:

@@ -4,47 +4,47 @@ from functools import partial
 
 import streamlit as st
 
-from linreg_lab import labels, markup
-from linreg_lab.exploring.survey import Look
+from linreg_lab.exploring.survey import ColumnSummary
 from linreg_lab.exploring.views import cells
-from linreg_lab.formats import short
-from linreg_lab.i18n import _
 from linreg_lab.reading.options import TYPES
-from linreg_lab.shell import text
-from linreg_lab.shell.binding import bound, later, wait_for
-from linreg_lab.shell.workspace import Workspace
+from linreg_lab.text import labels, markup
+from linreg_lab.text.formats import short
+from linreg_lab.text.i18n import _
+from linreg_lab.ui import elements
+from linreg_lab.ui.binding import bound, later, wait_for
+from linreg_lab.ui.session import Session
 
 AT_FIRST, AT_ONCE = 25, 100  # rows; each is several widgets
 WIDTHS = [3.1, 2.2, 1.9, 2.3, 3.1]
 
 
-def show(workspace: Workspace, looks: list[Look]) -> None:
-    desk, reasons = workspace.desk, wait_for(lambda: workspace.dataset.reasons)
+def show(session: Session, looks: list[ColumnSummary]) -> None:
+    desk, reasons = session.desk, wait_for(lambda: session.dataset.reasons)
     with st.container(key="columns", gap="xxsmall"):
         headings = [_("Use"), _("Helps, by itself"), _("Type"), _("Gaps"), _("Why it was left out")]
         for cell, heading in zip(st.columns(WIDTHS, gap="xsmall"), headings, strict=True):
             cell.caption(heading)
         with st.container(height=250 if len(looks) > 6 else "content", border=False, gap="xxsmall"):
             for look in looks[: (shown := AT_FIRST + AT_ONCE * desk.more_columns)]:
-                _row(workspace, look, str(reasons.get(look.name, "")))
+                _row(session, look, str(reasons.get(look.name, "")))
             if len(looks) > shown:
                 more = later(setattr, desk, "more_columns", desk.more_columns + 1)
                 st.button(_("More columns ({n:,})", n=len(looks) - shown), on_click=more)
 
 
-def _row(workspace: Workspace, look: Look, reason: str) -> None:
-    dataset, model, name = workspace.dataset, workspace.settings.model, look.name
+def _row(session: Session, look: ColumnSummary, reason: str) -> None:
+    dataset, model, name = session.dataset, session.settings.model, look.name
     is_target, is_used = name == model.target, name in (*(model.features or ()), *model.words)
     use, helps, kind, gaps, why = st.columns(WIDTHS, gap="xsmall", vertical_alignment="center")
     with use, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         ticked = bound(f"use-{name}", is_used or is_target, partial(dataset.use, name))
-        label = text.literal(name)
+        label = elements.literal(name)
         st.checkbox(label, disabled=is_target, label_visibility="collapsed", width=20, **ticked)
         st.button(
-            text.literal(short(name, 26)),
+            elements.literal(short(name, 26)),
             key=f"plot-{name}",
             type="tertiary",
-            on_click=later(workspace.show, column=name, map=None),
+            on_click=later(session.show, column=name, map=None),
         )
     helps.html(markup.paragraph(_("the target"), "aside") if is_target else markup.meter(look.help))
     types = {key: str(labels.TYPES[key]) for key in TYPES}
@@ -55,7 +55,7 @@ def _row(workspace: Workspace, look: Look, reason: str) -> None:
         format_func=types.__getitem__,
         label_visibility="collapsed",
         filter_mode=None,
-        **bound(f"type-{name}", told, partial(workspace.retype, name)),
+        **bound(f"type-{name}", told, partial(session.retype, name)),
     )
     if look.gap_share and name in model.inputs and look.kind != "category":
         choices = cells.gap_choices(look.gap_share)

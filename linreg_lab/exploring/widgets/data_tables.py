@@ -5,35 +5,35 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from linreg_lab import entries
 from linreg_lab.exploring.cleaning import steps
 from linreg_lab.exploring.views import cells as exploring_cells
 from linreg_lab.exploring.views import notes
 from linreg_lab.exploring.views.steps import describe
-from linreg_lab.i18n import _
 from linreg_lab.model.design import Design
-from linreg_lab.shell import text
-from linreg_lab.shell.binding import bound, later
-from linreg_lab.shell.desk import Desk
-from linreg_lab.shell.workspace import Workspace
+from linreg_lab.reading import entries
+from linreg_lab.text.i18n import _
+from linreg_lab.ui import elements
+from linreg_lab.ui.binding import bound, later
+from linreg_lab.ui.open_file import OpenFile
+from linreg_lab.ui.session import Session
 
 PREVIEW_ROWS = 200
 PREVIEW_CELLS = 20_000
 
 
-def cleaning(workspace: Workspace, design: Design | None) -> None:
-    dataset = workspace.dataset
+def cleaning(session: Session, design: Design | None) -> None:
+    dataset = session.dataset
     found = steps(dataset.table, dataset.settings, dataset.start.suspects) if design else []
     with st.container(gap="xsmall"):
         for position, step in enumerate(found):
-            with text.notice_with_buttons(
+            with elements.notice_with_buttons(
                 describe(step), "info" if step.is_applied else "warning", f"step-{position}"
             ):
                 label, key = (
                     _("Undo") if step.is_applied else _("Clean it"),
                     f"{step.kind}-{step.column}-{step.is_applied}",
                 )
-                st.button(label, key=key, on_click=later(workspace.change, **step.toggle))
+                st.button(label, key=key, on_click=later(session.change, **step.toggle))
         said = notes.about_lines(dataset.table) + (
             [
                 *notes.about_rows(design),
@@ -43,24 +43,24 @@ def cleaning(workspace: Workspace, design: Design | None) -> None:
             if design
             else []
         )
-        text.bullets(
+        elements.bullets(
             said if said or found else [_("Nothing needed cleaning, and no line was left out.")]
         )
         if dataset.chosen.model.features is not None:
             st.button(_("Back to the starting model"), on_click=later(dataset.start_afresh))
 
 
-def preview(workspace: Workspace) -> None:
-    desk, table = workspace.desk, workspace.dataset.table
+def preview(session: Session) -> None:
+    desk, table = session.desk, session.dataset.table
 
     def go_to(typed: str) -> None:
         if typed.strip():
             desk.first_line = entries.whole(typed, low=1)
-            workspace.look_at(desk.first_line)
+            session.look_at(desk.first_line)
 
     def selected() -> None:
         for row in st.session_state["preview"].selection.rows:
-            later(workspace.look_at, int(lines[row]))()
+            later(session.look_at, int(lines[row]))()
 
     count = min(len(table), PREVIEW_ROWS, PREVIEW_CELLS // len(table.names))
     first = min(int(table.lines.searchsorted(desk.first_line)), len(table) - count)
@@ -81,8 +81,8 @@ def preview(workspace: Workspace) -> None:
         selection_mode="single-row",
         alt=_("The table as it was read"),
     )
-    with text.row("preview"):
-        text.aside(
+    with elements.row("preview"):
+        elements.aside(
             _(
                 "Lines {first} to {last} of the file. Tick one to see it whole.",
                 first=lines[0],
@@ -98,7 +98,7 @@ def preview(workspace: Workspace) -> None:
         )
 
 
-def notation(desk: Desk, design: Design) -> None:
+def notation(desk: OpenFile, design: Design) -> None:
     with st.container(horizontal=True):
         i = st.number_input(
             _("Example i"),
@@ -115,4 +115,4 @@ def notation(desk: Desk, design: Design) -> None:
             width=160,
             **bound("feature", min(desk.feature, n), partial(setattr, desk, "feature")),
         )
-    text.table(exploring_cells.notation(design, i, j), _("The course's symbols on this table"))
+    elements.table(exploring_cells.notation(design, i, j), _("The course's symbols on this table"))

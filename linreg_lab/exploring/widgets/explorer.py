@@ -5,37 +5,37 @@ from functools import partial
 import streamlit as st
 
 from linreg_core.arrays import Ints
-from linreg_lab import entries
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.exploring import survey
-from linreg_lab.exploring.survey import Look
+from linreg_lab.exploring.survey import ColumnSummary
 from linreg_lab.exploring.views import plots
-from linreg_lab.formats import amount, shortest
-from linreg_lab.i18n import _
-from linreg_lab.model import looks
+from linreg_lab.model.columns import roles
 from linreg_lab.model.filters import Filter
-from linreg_lab.model.variables import BLANK
+from linreg_lab.reading import entries
+from linreg_lab.reading.categories import BLANK
 from linreg_lab.reading.columns import Column
-from linreg_lab.shell import host, stage, text
-from linreg_lab.shell.binding import bound, later, wait_for
-from linreg_lab.shell.workspace import Workspace
-from linreg_lab.training.trial import Trial
+from linreg_lab.text.formats import amount, shortest
+from linreg_lab.text.i18n import _
+from linreg_lab.ui import elements, host, stage
+from linreg_lab.ui.binding import bound, later, wait_for
+from linreg_lab.ui.session import Session
 
 MOST_LEVELS_OFFERED = 2_000
 
 
-def show(workspace: Workspace, found: list[Look], trial: Trial | None) -> None:
-    table, model, view = workspace.dataset.table, workspace.settings.model, workspace.desk.view
-    by_name, position = {look.name: look for look in found}, looks.position(table)
+def show(session: Session, found: list[ColumnSummary], trial: Trial | None) -> None:
+    table, model, view = session.dataset.table, session.settings.model, session.desk.view
+    by_name, position = {look.name: look for look in found}, roles.position(table)
     usual = next((look for look in found if look.name in (model.features or ())), found[0])
     look = by_name.get(view.column or "", usual)
-    kept = wait_for(workspace.dataset.filtered_rows)
+    kept = wait_for(session.dataset.filtered_rows)
     on_map = position and trial and view.map
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             picked = bound(
                 "column",
                 None if on_map else look.name,
-                lambda name: workspace.show(column=name, map=None),
+                lambda name: session.show(column=name, map=None),
             )
             st.selectbox(
                 _("Column"),
@@ -46,11 +46,11 @@ def show(workspace: Workspace, found: list[Look], trial: Trial | None) -> None:
                 **picked,
             )
             if not look.is_free_text and not on_map:
-                _filter(workspace, table[look.name], kept)
+                _filter(session, table[look.name], kept)
             if not on_map:
-                _edit(workspace, table.glance(look.name))
+                _edit(session, table.glance(look.name))
             if position and trial:
-                _map_switch(workspace)
+                _map_switch(session)
         if position and trial and view.map:
             errors = wait_for(lambda: trial.fit.validation) if view.map == "error" else None
             scene = plots.map_scene(table, position, trial.design.target, kept, errors)
@@ -67,20 +67,20 @@ def show(workspace: Workspace, found: list[Look], trial: Trial | None) -> None:
         if not look.is_free_text and (drawn := wait_for(draw)):
             stage.play(drawn, "column")
         else:
-            text.notice(_("“{name}” has nothing to plot.", name=look.name))
+            elements.notice(_("“{name}” has nothing to plot.", name=look.name))
 
 
-def _map_switch(workspace: Workspace) -> None:
+def _map_switch(session: Session) -> None:
     colours = {"price": _("price"), "error": _("error")}
-    switch = bound("map", workspace.desk.view.map, lambda new: workspace.show(map=new))
+    switch = bound("map", session.desk.view.map, lambda new: session.show(map=new))
     st.segmented_control(
         _("Map, by"), colours, format_func=colours.__getitem__, size="large", **switch
     )
 
 
-def _filter(workspace: Workspace, column: Column, rows: Ints) -> None:
-    name, keep = column.name, partial(workspace.dataset.keep, column.name)
-    own = [each for each in workspace.settings.model.filters if each.column == name]
+def _filter(session: Session, column: Column, rows: Ints) -> None:
+    name, keep = column.name, partial(session.dataset.keep, column.name)
+    own = [each for each in session.settings.model.filters if each.column == name]
     if column.kind == "category":
         kept = [each.value for each in own if each.sign == "="]
         levels = sorted({*(level or BLANK for level in column.levels[:MOST_LEVELS_OFFERED]), *kept})
@@ -123,17 +123,17 @@ def _filter(workspace: Workspace, column: Column, rows: Ints) -> None:
         )
 
 
-def _edit(workspace: Workspace, column: Column) -> None:
-    dataset, name = workspace.dataset, column.name
+def _edit(session: Session, column: Column) -> None:
+    dataset, name = session.dataset, column.name
 
     def set_unit(unit: str) -> None:
         units = {**dataset.settings.reading.units, name: unit.strip()}
-        workspace.change(units={other: told for other, told in units.items() if told})
+        session.change(units={other: told for other, told in units.items() if told})
 
-    with host.door(_("Rename"), "rename") as is_open:
+    with host.popover(_("Rename"), "rename") as is_open:
         if not is_open:
             return
-        st.text_input(_("Name"), **bound(f"name-{name}", name, partial(workspace.rename, name)))
+        st.text_input(_("Name"), **bound(f"name-{name}", name, partial(session.rename, name)))
         st.text_input(
             _("Unit"),
             disabled=column.kind == "date",

@@ -6,16 +6,16 @@ from typing import Any
 
 import streamlit as st
 
-from linreg_lab import labels
 from linreg_lab.exploring.views import notes
-from linreg_lab.formats import short
-from linreg_lab.i18n import _, explain
+from linreg_lab.model.columns.names import is_price
 from linreg_lab.model.design import Undecided
-from linreg_lab.model.names import is_price
 from linreg_lab.reading.options import DECIMALS, SEPARATORS, HowRead, ReadOptions
 from linreg_lab.reading.table import Table
-from linreg_lab.shell import text
-from linreg_lab.shell.binding import bound, later
+from linreg_lab.text import labels
+from linreg_lab.text.formats import short
+from linreg_lab.text.i18n import _, explain
+from linreg_lab.ui import elements
+from linreg_lab.ui.binding import bound, later
 
 ENCODINGS = {
     "ascii": "ASCII",
@@ -49,7 +49,7 @@ def encoding_guess(
     if not (said := notes.about_encoding(table)):
         return
     guess, readings = table.how.encoding or "", table.how.readings
-    with text.notice_with_buttons(said, "warning", f"encoding-{name}"):
+    with elements.notice_with_buttons(said, "warning", f"encoding-{name}"):
         confirm = later(apply, replace(options, encoding=guess))
         st.button(_("That is right"), key=f"{name}-as-guessed", on_click=confirm)
     others = {encoding: line for encoding, line in readings.items() if line != readings[guess]}
@@ -70,7 +70,7 @@ def other_encodings(
     def buttons(lines: list[str]) -> None:
         for line in lines:
             st.button(
-                text.literal(short(line, 24)),
+                elements.literal(short(line, 24)),
                 key=f"{name}-as-{encodings[line]}",
                 help=ENCODINGS[encodings[line]],
                 size="small",
@@ -87,7 +87,7 @@ def other_encodings(
 
 
 def ask(error: Undecided, options: ReadOptions, answer: Callable[[ReadOptions], object]) -> None:
-    with text.notice_with_buttons(explain(error), "warning", "question"):
+    with elements.notice_with_buttons(explain(error), "warning", "question"):
         for kind, meaning in error.question.answers.items():
             if kind in DECIMALS:
                 label = _("It means {value}", value=meaning)

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_lab.dataset import Dataset
-from linreg_lab.i18n import _
-from linreg_lab.lessons.catalogue import Lesson
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.lesson import Lesson
 from linreg_lab.player.scene import Chart, Hand, Scene, axis, dots, padded
+from linreg_lab.text.i18n import _
 from linreg_lab.training.views.paths import contour_chart
 
 
 def hand_scene(lesson: Lesson) -> Scene:
     """At level 2 the contours join it, and at 3 a button that steps. No setting changes it."""
-    trial, level = Dataset.sample(lesson.settings).trial(), lesson.by_hand
+    trial, level = Experiment.sample(lesson.settings).trial(), lesson.by_hand
     design, problem = trial.design, trial.problem
     X, y = design.matrix(design.rows)
     layout = {

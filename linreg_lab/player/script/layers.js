@@ -4,7 +4,7 @@ import { formatCount } from "./format.js";
 import { onLogAxis, reached } from "./paint.js";
 import { LOG_ZERO, lastIndexAtOrBefore, momentAt } from "./timeline.js";
 
-/** @import { Axes, Chart, CostAxes, Curve, Fit, Words } from "./scene.js" */
+/** @import { Axes, Chart, CostAxes, Curve, Predictions, PlayerText } from "./scene.js" */
 /** @import { Timeline } from "./timeline.js" */
 /**
  * @typedef {object} Layer
@@ -87,7 +87,7 @@ function momentOf(curve, moment, axes) {
 }
 
 /**
- * @param {Fit} fit
+ * @param {Predictions} fit
  * @param {number} index
  */
 function fitAt(fit, index) {
@@ -104,7 +104,7 @@ function fitAt(fit, index) {
  * Invisible copies of the curves drawn so far, which give plotly something to hover over.
  * @param {Layer[]} layers
  * @param {Axes} axes
- * @param {Words} text
+ * @param {PlayerText} text
  */
 export function hoverTraces(layers, axes, text) {
   const name = axes.cost === "excess" ? "J − J*" : "J";
@@ -127,7 +127,7 @@ export function hoverTraces(layers, axes, text) {
 /**
  * @param {CostAxes} cost
  * @param {Axes} axes
- * @param {Words} text
+ * @param {PlayerText} text
  */
 export function costLayout(cost, axes, text, isNarrow = false) {
   const { last, floor } = cost;

@@ -2,13 +2,13 @@
 
 import { element, fill, formatNumber, rewrite } from "./format.js";
 
-/** @import { Press, Readout, Row, RunTable, Words } from "./scene.js" */
+/** @import { Press, Readout, Row, RunTable, PlayerText } from "./scene.js" */
 /** @import { Timeline } from "./timeline.js" */
 
 export class Figures {
   /**
    * @param {Readout} readout
-   * @param {Words} text
+   * @param {PlayerText} text
    */
   constructor(readout, text) {
     this.readout = readout;
@@ -42,7 +42,7 @@ export class Figures {
 /**
  * A long run keeps only some of its iterations, and the caption says when → will skip.
  * @param {Readout} readout
- * @param {Words} text
+ * @param {PlayerText} text
  * @param {ArrayLike<number>} steps
  * @param {number} index
  * @returns {RunTable}

@@ -24,7 +24,7 @@ export interface Path {
   colour: string;
 }
 
-export interface Fit {
+export interface Predictions {
   x: Float64Array;
   rows: Float64Array[];
   thetas: Float64Array[];
@@ -52,7 +52,7 @@ export interface Chart {
   cost: CostAxes | null;
   curves: Curve[];
   paths: Path[];
-  fit: Fit | null;
+  fit: Predictions | null;
   isPickable: boolean;
 }
 
@@ -104,7 +104,7 @@ export interface Readout {
   arithmetic: Float64Array[];
 }
 
-export interface Words {
+export interface PlayerText {
   play: string;
   pause: string;
   restart: string;
@@ -187,7 +187,7 @@ export interface Scene {
   fitChart: Chart | null;
   showsFit: boolean;
   hand: Hand | null;
-  text: Words;
+  text: PlayerText;
 }
 
 export interface Variant {

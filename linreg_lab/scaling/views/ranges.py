@@ -6,12 +6,12 @@ import numpy as np
 
 from linreg_core import MODES, Scaling
 from linreg_core.scaling import judge_range
-from linreg_lab.formats import number, span
-from linreg_lab.i18n import _, sentences
-from linreg_lab.labels import RANGES, SCALINGS
-from linreg_lab.markup import Grid
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.model.design import Design
-from linreg_lab.training.trial import Trial
+from linreg_lab.text.formats import number, span
+from linreg_lab.text.i18n import _, sentences
+from linreg_lab.text.labels import RANGES, SCALINGS
+from linreg_lab.text.markup import Grid
 
 _RULES = {
     "none": "x",

@@ -6,11 +6,11 @@ import numpy as np
 
 from linreg_core.contours import Slice
 from linreg_lab.comparing.race import Race
-from linreg_lab.formats import limit, needed, number, shortest
-from linreg_lab.i18n import _, quoted, sentences
-from linreg_lab.labels import SCALINGS
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.player.scene import Axes, Button, Press, Row, RunTable, Scene, style
-from linreg_lab.training.trial import Trial
+from linreg_lab.text.formats import limit, needed, number, shortest
+from linreg_lab.text.i18n import _, quoted, sentences
+from linreg_lab.text.labels import SCALINGS
 from linreg_lab.training.views import curves
 from linreg_lab.training.views.paths import contour_chart, shape
 from linreg_lab.training.views.tables import parameter_names

@@ -7,10 +7,10 @@ import numpy as np
 
 from linreg_core import Run
 from linreg_core.arrays import Ints
-from linreg_lab.comparing.race import CURVE_POINTS
-from linreg_lab.formats import count, number
-from linreg_lab.i18n import _
+from linreg_lab.experiment.trial import CURVE_POINTS
 from linreg_lab.player.scene import Chart, CostAxes, Curve
+from linreg_lab.text.formats import count, number
+from linreg_lab.text.i18n import _
 
 
 def curve(run: Run, points: int = CURVE_POINTS, **look: Any) -> Curve:

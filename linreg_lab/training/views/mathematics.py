@@ -1,7 +1,7 @@
 """The run's equations, in LaTeX."""
 
-from linreg_lab.i18n import _
-from linreg_lab.training.trial import Trial
+from linreg_lab.experiment.trial import Trial
+from linreg_lab.text.i18n import _
 from linreg_lab.training.views.methods import WORDINGS
 
 _ERROR = r"\big(h_\theta(x^{(i)})-y^{(i)}\big)"

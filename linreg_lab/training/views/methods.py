@@ -3,17 +3,17 @@
 from dataclasses import dataclass, replace
 
 from linreg_core.methods import Averaging, Method
-from linreg_lab.formats import needed, shortest
-from linreg_lab.i18n import Message, _
-from linreg_lab.model.settings import DescentSpec
+from linreg_lab.experiment.settings import DescentSpec
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.player.scene import Axes, Button, Press, Row, RunTable, Scene, style
-from linreg_lab.training.trial import Trial
+from linreg_lab.text.formats import needed, shortest
+from linreg_lab.text.i18n import Message, _
 from linreg_lab.training.views import curves
 from linreg_lab.training.views.paths import contour_chart
 
 
 @dataclass(frozen=True)
-class Wording:
+class MethodText:
     name: Message
     rule: Message
     direction: str | None  # what α multiplies, unless that is the gradient
@@ -21,19 +21,19 @@ class Wording:
 
 
 WORDINGS = {
-    "plain": Wording(
+    "plain": MethodText(
         Message("Plain descent"),
         Message("θ := θ − α × gradient"),
         None,
         (r"\theta_j := \theta_j - \alpha\,GRADIENT",),
     ),
-    "momentum": Wording(
+    "momentum": MethodText(
         Message("Momentum"),
         Message("v := β × v + gradient, then θ := θ − α × v"),
         "v",
         (r"v_j := \beta v_j + GRADIENT", r"\theta_j := \theta_j - \alpha v_j"),
     ),
-    "adam": Wording(
+    "adam": MethodText(
         Message("Adam"),
         Message("d := mean gradient / √(mean squared gradient), then θ := θ − α × d"),
         "d",

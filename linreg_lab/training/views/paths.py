@@ -6,10 +6,10 @@ import numpy as np
 
 from linreg_core import Problem, Run
 from linreg_core.contours import Slice
-from linreg_lab.comparing.race import CURVE_POINTS
-from linreg_lab.formats import number, rounded, short
-from linreg_lab.i18n import _
+from linreg_lab.experiment.trial import CURVE_POINTS
 from linreg_lab.player.scene import CONTRAST, Chart, Json, Path, axis
+from linreg_lab.text.formats import number, rounded, short
+from linreg_lab.text.i18n import _
 
 
 def shape(plane: Slice) -> str:

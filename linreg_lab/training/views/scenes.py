@@ -6,16 +6,15 @@ import numpy as np
 
 from linreg_core import Run
 from linreg_core.arrays import Floats
-from linreg_lab.formats import short, shortest
-from linreg_lab.i18n import _
-from linreg_lab.lessons.catalogue import Lesson
+from linreg_lab.experiment.lesson import Lesson
+from linreg_lab.experiment.trial import CostUnits, Trial
 from linreg_lab.model.design import Design
 from linreg_lab.player.scene import (
     CONTRAST,
     Axes,
     Chart,
     Curve,
-    Fit,
+    Predictions,
     Readout,
     Scene,
     axis,
@@ -23,8 +22,9 @@ from linreg_lab.player.scene import (
     guide,
     padded,
 )
+from linreg_lab.text.formats import short, shortest
+from linreg_lab.text.i18n import _
 from linreg_lab.training.held_out import held_out_costs
-from linreg_lab.training.trial import CostUnits, Trial
 from linreg_lab.training.views import curves
 from linreg_lab.training.views.methods import WORDINGS
 from linreg_lab.training.views.paths import contour_chart, with_jump
@@ -182,7 +182,7 @@ def _fit_chart(trial: Trial, thetas: Floats) -> Chart:
                 "yaxis": axis(target, range=y_range),
             },
             [houses],
-            fit=Fit(x, trial.basis.along(name, x), thetas, None, design.spec.log_target),
+            fit=Predictions(x, trial.basis.along(name, x), thetas, None, design.spec.log_target),
         )
     return Chart(
         "fit",
@@ -197,7 +197,7 @@ def _fit_chart(trial: Trial, thetas: Floats) -> Chart:
             "yaxis": axis(_("predicted"), range=y_range),
         },
         [guide(span, span)],
-        fit=Fit(
+        fit=Predictions(
             actual, design.matrix(rows)[0], thetas, design.table.lines[rows], design.spec.log_target
         ),
     )

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from linreg_core import Run, ladder
-from linreg_lab.formats import count, limit, shortest
-from linreg_lab.i18n import _
-from linreg_lab.labels import GRADES
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.player.scene import Axes, Dial, Notch, Track
+from linreg_lab.text.formats import count, limit, shortest
+from linreg_lab.text.i18n import _
+from linreg_lab.text.labels import GRADES
 from linreg_lab.training.dial import Option
-from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import curves
 from linreg_lab.training.views.verdicts import takes
 

@@ -4,14 +4,14 @@ import numpy as np
 
 from linreg_core import Model, Problem, effects, inference
 from linreg_core.arrays import Floats
-from linreg_lab.comparing.views.differences import start_label
-from linreg_lab.formats import count, line, number, rounded, shortest, subscript
-from linreg_lab.i18n import _, ngettext
-from linreg_lab.labels import SCALINGS
-from linreg_lab.markup import Grid
-from linreg_lab.model.fit import Fit
+from linreg_lab.experiment.trial import Trial
+from linreg_lab.model.fit import FittedModel
 from linreg_lab.model.validation import Validation
-from linreg_lab.training.trial import Trial
+from linreg_lab.text.formats import count, line, number, rounded, shortest, subscript
+from linreg_lab.text.i18n import _, ngettext
+from linreg_lab.text.labels import SCALINGS
+from linreg_lab.text.markup import Grid
+from linreg_lab.training.views.differences import start_label
 from linreg_lab.training.views.methods import method_label
 
 MOST_WRITTEN = 30  # model columns; the downloads have them all
@@ -52,7 +52,7 @@ def settings(trial: Trial) -> Grid:
     return Grid(["", ""], rows, labels=2)
 
 
-def _shown_terms(trial: Trial | Fit) -> tuple[list[int], list[tuple[str, int]]]:
+def _shown_terms(trial: Trial | FittedModel) -> tuple[list[int], list[tuple[str, int]]]:
     """The model columns that are written out; and for each larger group, its name and size."""
     encoder = trial.design.encoder
     if len(encoder.names) <= MOST_WRITTEN:
@@ -116,13 +116,13 @@ def coefficients(trial: Trial) -> Grid:
     return Grid(header, [row + [""] * (len(header) - len(row)) for row in table])
 
 
-def without_dust_in_units(model: Model, trial: Trial | Fit) -> Floats:
+def without_dust_in_units(model: Model, trial: Trial | FittedModel) -> Floats:
     data = trial.problem.data
     effect = np.abs(model.theta) * np.append(1, np.hypot(data.mean, data.deviation)[:-1])
     return np.where(effect < 1e-13 * effect.max(), 0.0, model.theta)
 
 
-def formula(trial: Trial | Fit) -> str:
+def formula(trial: Trial | FittedModel) -> str:
     """With many model columns, f(…) stands for each group of them."""
     design, theta, (written, folded) = (
         trial.design,

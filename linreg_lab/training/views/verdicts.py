@@ -1,13 +1,12 @@
 """A diagnosis in words: how a run went and why, and the name of its cure."""
 
 from linreg_core.rates import PRACTICALLY_NEVER
-from linreg_lab.comparing.race import Search
-from linreg_lab.formats import count, limit, number, rounded, shortest
-from linreg_lab.i18n import Message, _, ngettext, sentences
-from linreg_lab.lessons.exercises import Exercise
-from linreg_lab.model.settings import Changes
+from linreg_lab.experiment.exercises import Exercise
+from linreg_lab.experiment.settings import Changes
+from linreg_lab.experiment.trial import Trial
+from linreg_lab.text.formats import count, limit, number, rounded, shortest
+from linreg_lab.text.i18n import Message, _, ngettext, sentences
 from linreg_lab.training.diagnosis import Finding, converged_at, finding
-from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.methods import method_name
 
 _FINDINGS: dict[Finding, Message] = {
@@ -189,8 +188,3 @@ def spectrum_line(trial: Trial) -> str:
             ),
         ]
     return " · ".join(parts)
-
-
-def search_result(search: Search) -> str:
-    best = _("The best rung is α = {alpha}.", alpha=shortest(search.best.run.alpha))
-    return sentences(best, verdict(search.best))

@@ -7,38 +7,38 @@ from functools import partial
 import streamlit as st
 
 from linreg_core.methods import Averaging
-from linreg_lab import entries, markup
-from linreg_lab.comparing.views.differences import differences
-from linreg_lab.formats import short, shortest
-from linreg_lab.i18n import _
-from linreg_lab.model import parameters
-from linreg_lab.model.settings import Changes, DescentSpec
-from linreg_lab.shell import host, text
-from linreg_lab.shell.binding import bound, later, setting, wait_for
-from linreg_lab.shell.routing import NothingMore
-from linreg_lab.shell.workspace import Workspace
+from linreg_lab.experiment import parameters
+from linreg_lab.experiment.settings import Changes, DescentSpec
+from linreg_lab.experiment.trial import Trial
+from linreg_lab.reading import entries
+from linreg_lab.text import markup
+from linreg_lab.text.formats import short, shortest
+from linreg_lab.text.i18n import _
 from linreg_lab.training.diagnosis import diagnose, with_momentum
-from linreg_lab.training.trial import Trial
 from linreg_lab.training.views import verdicts
+from linreg_lab.training.views.differences import differences
 from linreg_lab.training.views.methods import WORDINGS
+from linreg_lab.ui import elements, host
+from linreg_lab.ui.binding import NothingMore, bound, later, setting, wait_for
+from linreg_lab.ui.session import Session
 
 
-def _method(workspace: Workspace) -> None:
-    how, names = workspace.settings.descent, {key: str(w.name) for key, w in WORDINGS.items()}
+def _method(session: Session) -> None:
+    how, names = session.settings.descent, {key: str(w.name) for key, w in WORDINGS.items()}
     st.selectbox(
         _("Method"),
         names,
         format_func=names.__getitem__,
         filter_mode=None,
         width=172,
-        **bound("method", how.method, workspace.choose_method),
+        **bound("method", how.method, session.choose_method),
     )
     if isinstance(how.optimiser, Averaging):
         st.text_input("β", width=100, **setting("beta", parameters.beta, shown=shortest(how.beta)))
 
 
-def _stop_rule(workspace: Workspace) -> None:
-    settings, desk = workspace.settings.descent, workspace.desk
+def _stop_rule(session: Session) -> None:
+    settings, desk = session.settings.descent, session.desk
     rules = {
         "converged": _("until converged"),
         "iterations": _("for N iterations"),
@@ -50,7 +50,7 @@ def _stop_rule(workspace: Workspace) -> None:
     desk.epsilon = settings.epsilon or desk.epsilon
 
     def choose(new: str) -> None:
-        workspace.change(
+        session.change(
             iterations=desk.iterations if new == "iterations" else None,
             epsilon=desk.epsilon if new == "epsilon" else None,
         )
@@ -77,30 +77,28 @@ def _stop_rule(workspace: Workspace) -> None:
         )
 
 
-def door(workspace: Workspace, trial: Trial, more: Callable[[], object]) -> None:
+def door(session: Session, trial: Trial, more: Callable[[], object]) -> None:
     """All of a run's settings but α, and the page's `more`. Its label names any that is unusual."""
-    how, usual = workspace.settings, workspace.settings.changed(descent=DescentSpec())
+    how, usual = session.settings, session.settings.changed(descent=DescentSpec())
     unusual = differences(how.changed(scaling=usual.descent.scaling), usual)
-    label = text.literal(short(" · ".join([_("Method and stop rule"), *unusual]), 56))
-    with host.door(label, "door") as is_open:
+    label = elements.literal(short(" · ".join([_("Method and stop rule"), *unusual]), 56))
+    with host.popover(label, "door") as is_open:
         if is_open:
             for row in (_method, _stop_rule):
                 with st.container(horizontal=True, gap="xsmall"):
-                    row(workspace)
-            _start_and_batches(workspace, trial)
+                    row(session)
+            _start_and_batches(session, trial)
             more()
 
 
-def _start_and_batches(workspace: Workspace, trial: Trial) -> None:
-    settings = workspace.settings.descent
+def _start_and_batches(session: Session, trial: Trial) -> None:
+    settings = session.settings.descent
     starts = {"zeros": _("zeros"), "random": _("random"), "chosen": _("chosen")}
     start = "chosen" if settings.start else "zeros" if settings.seed is None else "random"
 
     def choose(new: str) -> None:
         here = trial.unscaled_start
-        workspace.change(
-            seed=1 if new == "random" else None, start=here if new == "chosen" else None
-        )
+        session.change(seed=1 if new == "random" else None, start=here if new == "chosen" else None)
 
     st.segmented_control(
         _("Starting θ"),
@@ -136,69 +134,67 @@ def _start_and_batches(workspace: Workspace, trial: Trial) -> None:
     st.checkbox(_("Scale the target too"), **setting("scale_target"))
 
 
-def _for_train(workspace: Workspace, trial: Trial) -> None:
+def _for_train(session: Session, trial: Trial) -> None:
     st.checkbox(
         _("Draw held-out J too"),
         help=_(
             "J on rows that descent did not see, over five folds. If it rises while the "
             "training J falls, the model overfits."
         ),
-        **bound("held-out", workspace.desk.view.held_out, lambda new: workspace.show(held_out=new)),
+        **bound("held-out", session.desk.view.held_out, lambda new: session.show(held_out=new)),
     )
     # Never disabled, as the click may follow an α that has only just been typed.
-    is_pinned = any(pin.is_of(trial) for pin in workspace.pins)
+    is_pinned = any(pin.is_of(trial) for pin in session.pins)
     label = _("Pinned on Compare") if is_pinned else _("Pin this run on Compare")
-    st.button(label, key="pin", on_click=later(workspace.pin))
-    if exercise := workspace.exercise:
+    st.button(label, key="pin", on_click=later(session.pin))
+    if exercise := session.exercise:
         label = _("Set up {exercise}", exercise=exercise.name)
-        st.button(label, key="door-exercise", on_click=later(workspace.set_up_exercise))
+        st.button(label, key="door-exercise", on_click=later(session.set_up_exercise))
 
 
-def zeros_button(workspace: Workspace) -> None:
-    st.button(_("Start from zeros"), on_click=later(workspace.change, start=None, seed=None))
+def zeros_button(session: Session) -> None:
+    st.button(_("Start from zeros"), on_click=later(session.change, start=None, seed=None))
 
 
-def ask_for_answer(workspace: Workspace) -> None:
-    with text.row("verdict"):
-        _ask(workspace)
+def ask_for_answer(session: Session) -> None:
+    with elements.row("verdict"):
+        _ask(session)
 
 
-def _ask(workspace: Workspace) -> None:
-    text.notice(_("What will happen? Guess, then ask."))
-    st.button(_("Show the answer"), type="primary", on_click=later(workspace.reveal))
+def _ask(session: Session) -> None:
+    elements.notice(_("What will happen? Guess, then ask."))
+    st.button(_("Show the answer"), type="primary", on_click=later(session.reveal))
 
 
-def stop_if_hidden(workspace: Workspace) -> None:
-    if workspace.hides_answer:
-        ask_for_answer(workspace)
+def stop_if_hidden(session: Session) -> None:
+    if session.hides_answer:
+        ask_for_answer(session)
         raise NothingMore
 
 
-def verdict_row(workspace: Workspace, trial: Trial, has_door: bool = False) -> None:
-    with text.row("verdict"):
+def verdict_row(session: Session, trial: Trial, has_door: bool = False) -> None:
+    with elements.row("verdict"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="said"):
-            _verdict(workspace, trial)
+            _verdict(session, trial)
         if has_door:
-            door(workspace, trial, partial(_for_train, workspace, trial))
+            door(session, trial, partial(_for_train, session, trial))
 
 
-def _verdict(workspace: Workspace, trial: Trial) -> None:
-    if workspace.hides_answer:
-        _ask(workspace)
-    elif (
-        (exercise := workspace.exercise) and workspace.is_as_set and trial.run.status != "diverged"
-    ):
+def _verdict(session: Session, trial: Trial) -> None:
+    if session.hides_answer:
+        _ask(session)
+    elif (exercise := session.exercise) and session.is_as_set and trial.run.status != "diverged":
         st.html(markup.verdict(verdicts.as_set(trial, exercise), "good", _("Running…")))
     else:
         diagnosis, faster = wait_for(lambda: (diagnose(trial), with_momentum(trial)))
         st.html(markup.verdict(verdicts.verdict(trial), diagnosis.tone, verdicts.meanwhile(trial)))
         if diagnosis.cure:
-            cure_button(workspace, diagnosis.cure, "cure")
+            cure_button(session, diagnosis.cure, "cure")
         if faster:
-            change = later(workspace.change, **faster[0])
+            change = later(session.change, **faster[0])
             st.button(verdicts.momentum_label(faster[1]), key="momentum", on_click=change)
 
 
-def cure_button(workspace: Workspace, cure: Changes, key: str, **first: float) -> None:
-    change = later(workspace.change, **(first | cure))
+def cure_button(session: Session, cure: Changes, key: str, **first: float) -> None:
+    change = later(session.change, **(first | cure))
     st.button(verdicts.cure_label(cure), type="primary", key=key, on_click=change)

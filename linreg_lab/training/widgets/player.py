@@ -3,22 +3,23 @@
 from dataclasses import replace
 from secrets import token_hex
 
-from linreg_lab import entries, i18n
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.player.scene import Event, Scene, Slide
-from linreg_lab.shell import stage
-from linreg_lab.shell.binding import wait_for
-from linreg_lab.shell.workspace import Workspace
+from linreg_lab.reading import entries
+from linreg_lab.text import i18n
 from linreg_lab.training import dial, plane
-from linreg_lab.training.trial import Trial
 from linreg_lab.training.views.scenes import for_lesson, training_scene
 from linreg_lab.training.views.slider import dial as dial_of
 from linreg_lab.training.views.slider import track_of
+from linreg_lab.ui import stage
+from linreg_lab.ui.binding import wait_for
+from linreg_lab.ui.session import Session
 
 
-def play(workspace: Workspace, trial: Trial) -> None:
-    desk, lesson = workspace.desk, workspace.lesson[0] if workspace.lesson else None
+def play(session: Session, trial: Trial) -> None:
+    desk, lesson = session.desk, session.lesson[0] if session.lesson else None
     earlier = desk.ghost_for(trial)
-    ghost = None if workspace.hides_answer else earlier
+    ghost = None if session.hides_answer else earlier
 
     def make() -> tuple[Scene, tuple[int, int]]:
         pair = plane.valley_pair(trial, desk.view)
@@ -29,7 +30,7 @@ def play(workspace: Workspace, trial: Trial) -> None:
         if isinstance(event, Slide):
             typed = "" if event.alpha is None else str(event.alpha).strip()
             is_auto = typed.casefold() in ("", "auto", i18n._("auto"))
-            workspace.change(alpha=None if is_auto else entries.rate(typed))
+            session.change(alpha=None if is_auto else entries.rate(typed))
 
     scene, pair = wait_for(make)
     asked = trial.problem, replace(trial.settings.descent, alpha=None), pair, i18n.language.get()

@@ -3,10 +3,10 @@
 import numpy as np
 
 from linreg_core.arrays import Floats
-from linreg_lab.formats import short
-from linreg_lab.i18n import _
-from linreg_lab.model import geography
+from linreg_lab.model.pricing import geography
 from linreg_lab.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, padded
+from linreg_lab.text.formats import short
+from linreg_lab.text.i18n import _
 from linreg_lab.valuing.valuation import Valuation
 
 MOST_DOTS = 1_500
@@ -17,14 +17,14 @@ def surroundings(valuation: Valuation) -> tuple[list[float], list[float]]:
     assert valuation.design
     rows = valuation.comparables.rows if valuation.comparables else valuation.design.rows[:0]
     ends = []
-    for name in valuation.appraiser.place[:2]:
+    for name in valuation.predictor.place[:2]:
         values = np.append(valuation.design.table[name].values[rows], valuation.house[name])
         ends.append(padded(np.nanmin(values) - 5e-4, np.nanmax(values) + 5e-4, 0.25))
     return ends[0], ends[1]
 
 
 def maps(valuation: Valuation) -> Scene | None:
-    design, axes = valuation.design, valuation.appraiser.place[:2]
+    design, axes = valuation.design, valuation.predictor.place[:2]
     if not (design and axes):
         return None
     east, north = (design.table[name].values for name in axes)

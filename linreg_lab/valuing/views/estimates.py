@@ -6,15 +6,15 @@ import pandas as pd
 from linreg_core.validation import FEWEST_FOR_RANGE
 from linreg_lab.explaining.views import trust
 from linreg_lab.exploring.views import notes
-from linreg_lab.formats import amount
-from linreg_lab.i18n import Message, _, quoted, sentences
-from linreg_lab.model.appraiser import Appraiser, Caution, Concern, Estimates
-from linreg_lab.model.to_price import PricedRows
-from linreg_lab.model.variables import OTHER
+from linreg_lab.model.pricing.predictor import Caution, Concern, Estimates, Predictor
+from linreg_lab.model.pricing.to_price import PricedRows
 from linreg_lab.reading.body import BROKEN
+from linreg_lab.reading.categories import OTHER
 from linreg_lab.reading.table import unique_names
 from linreg_lab.reading.typed import typed_cells
-from linreg_lab.years import date_of
+from linreg_lab.text.formats import amount
+from linreg_lab.text.i18n import Message, _, quoted, sentences
+from linreg_lab.text.years import date_of
 
 SOLD_ABOVE = "price_above_estimate"  # the column of (price − estimate) / estimate
 
@@ -128,14 +128,14 @@ def with_inputs(
     return joined
 
 
-def about_prices(appraiser: Appraiser) -> list[str]:
+def about_prices(predictor: Predictor) -> list[str]:
     """What holds for every estimate that this model gives."""
-    if appraiser.model is None:
+    if predictor.model is None:
         return [_("Descent diverged, so there is no model to price with.")]
     said = []
-    if not appraiser.has_converged:
+    if not predictor.has_converged:
         said.append(_("Descent has not converged, so these are not the best model's estimates."))
-    if (appraiser.minimum or appraiser).range is None:
+    if (predictor.minimum or predictor).range is None:
         said.append(
             _(
                 "There are too few rows for a range: it takes {n} with varied prices.",
@@ -145,24 +145,24 @@ def about_prices(appraiser: Appraiser) -> list[str]:
     return said
 
 
-def about_medians(appraiser: Appraiser) -> list[str]:
-    if not appraiser.log_target:
+def about_medians(predictor: Predictor) -> list[str]:
+    if not predictor.log_target:
         return []
     return [_("Estimates are medians: about half of such houses cost more. Their mean is higher.")]
 
 
-def about_later(appraiser: Appraiser, found: Estimates) -> list[str]:
+def about_later(predictor: Predictor, found: Estimates) -> list[str]:
     """One note for all the houses that are dated after the latest sale."""
-    if not (found.later and appraiser.sold):
+    if not (found.later and predictor.sold):
         return []
-    values = {"date": date_of(appraiser.typical[appraiser.sold]), "n": found.later}
+    values = {"date": date_of(predictor.typical[predictor.sold]), "n": found.later}
     said = _("The date is after the latest sale, {date}.", **values)
     if len(found.price) > 1:
         said = _("Houses dated after the latest sale, {date}: {n:,}.", **values)
-    ends = (date := appraiser.typical[appraiser.sold], date + 1)
-    houses = {name: np.full(2, value) for name, value in appraiser.typical.items()}
+    ends = (date := predictor.typical[predictor.sold], date + 1)
+    houses = {name: np.full(2, value) for name, value in predictor.typical.items()}
     prices = (
-        appraiser.prices(houses | {appraiser.sold: np.array(ends)}) if appraiser.model else ends
+        predictor.prices(houses | {predictor.sold: np.array(ends)}) if predictor.model else ends
     )
     if np.isclose(*prices):
         return [

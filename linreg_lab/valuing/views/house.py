@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from linreg_lab.formats import amount, are_years, line, number, percent, rounded, short, signed
-from linreg_lab.i18n import _, quoted, sentences
-from linreg_lab.markup import Grid, Step
 from linreg_lab.model import timing
-from linreg_lab.model.appraiser import Appraiser
-from linreg_lab.model.variables import Category, Quantity, Source, Variable
+from linreg_lab.model.pricing.predictor import Predictor
+from linreg_lab.model.terms.variables import Category, Quantity, Source, Variable
+from linreg_lab.text.formats import amount, are_years, line, number, percent, rounded, short, signed
+from linreg_lab.text.i18n import _, quoted, sentences
+from linreg_lab.text.markup import Bar, Grid
+from linreg_lab.text.years import date_of
 from linreg_lab.valuing.valuation import Valuation
 from linreg_lab.valuing.views import estimates
-from linreg_lab.years import date_of
 
 MOST_BARS = 10
 COMPARED = 4  # columns, in the table of comparables
@@ -34,11 +34,11 @@ def shown(variable: Variable, value: float | str) -> str:
 
 
 def heading(valuation: Valuation) -> str:
-    target, sold = valuation.appraiser.target, valuation.appraiser.sold
+    target, sold = valuation.predictor.target, valuation.predictor.sold
     said = with_unit(_("Estimated {target}", target=target.name), target)
     if not sold:
         return said
-    date = shown(valuation.appraiser.encoder.variables[sold], valuation.house[sold])
+    date = shown(valuation.predictor.encoder.variables[sold], valuation.house[sold])
     return _("{estimated}, as of {date}", estimated=said, date=date)
 
 
@@ -61,12 +61,12 @@ def warnings(valuation: Valuation) -> str:
         c for c in found.cautions[found.caution_of[0]] if c.concern not in ("likened", "no text")
     )
     return sentences(
-        *map(estimates.sentence, cautions), *estimates.about_later(valuation.appraiser, found)
+        *map(estimates.sentence, cautions), *estimates.about_later(valuation.predictor, found)
     )
 
 
-def tested(appraiser: Appraiser) -> str:
-    if not (found := appraiser.tested) or not appraiser.has_converged:
+def tested(predictor: Predictor) -> str:
+    if not (found := predictor.tested) or not predictor.has_converged:
         return ""
     values = {"n": found.houses, "error": rounded(found.mae, 3)}
     said = _(
@@ -98,7 +98,7 @@ def _difference(money: float) -> str:
 def what_if(before: Valuation, now: Valuation, name: str) -> str:
     """Of the last field that was changed."""
     if np.isnan(before.price + now.price) or not (
-        variable := now.appraiser.encoder.variables.get(name)
+        variable := now.predictor.encoder.variables.get(name)
     ):
         return ""
     was, new = (shown(variable, each.house[name]) for each in (before, now))
@@ -115,10 +115,10 @@ def what_if(before: Valuation, now: Valuation, name: str) -> str:
     return sentences(said, followed) if was != new else ""
 
 
-def waterfall(valuation: Valuation) -> list[Step]:
+def waterfall(valuation: Valuation) -> list[Bar]:
     """The figures are rounded so that they still add up."""
-    (base, parts), appraiser = valuation.reasons, valuation.appraiser
-    variables, place = appraiser.encoder.variables, appraiser.place
+    (base, parts), predictor = valuation.reasons, valuation.predictor
+    variables, place = predictor.encoder.variables, predictor.place
     bars = [
         (f"{short(name, 24)}: {short(shown(variables[name], valuation.house[name]), 18)}", size)
         for name, size in parts.items()
@@ -133,19 +133,19 @@ def waterfall(valuation: Valuation) -> list[Step]:
             (_("all {n:,} others", n=rest), sum(size for _n, size in bars[MOST_BARS:]))
         ]
     totals = [_rounded(valuation, sum_) for sum_ in np.cumsum([base, *(size for _n, size in bars)])]
-    steps = [Step(_("The typical house"), number(totals[0], 12), totals[0])]
+    steps = [Bar(_("The typical house"), number(totals[0], 12), totals[0])]
     for (name, _size), start, end in zip(bars, totals, totals[1:], strict=False):
-        steps.append(Step(name, _difference(end - start), end, start))
-    return [*steps, Step(_("This house"), number(totals[-1], 12), totals[-1])]
+        steps.append(Bar(name, _difference(end - start), end, start))
+    return [*steps, Bar(_("This house"), number(totals[-1], 12), totals[-1])]
 
 
 def comparables(valuation: Valuation) -> Grid | None:
     """With the weightiest columns, in which they can be set against this house."""
-    found, design, appraiser = valuation.comparables, valuation.design, valuation.appraiser
+    found, design, predictor = valuation.comparables, valuation.design, valuation.predictor
     if not (found and design and len(found.rows)):
         return None
-    sold, variables = timing.sold_in(design), appraiser.encoder.variables
-    ranked = (n for n in appraiser.by_influence if n not in (*appraiser.place[:2], sold))
+    sold, variables = timing.sold_in(design), predictor.encoder.variables
+    ranked = (n for n in predictor.by_influence if n not in (*predictor.place[:2], sold))
     names = [n for n in ranked if isinstance(variables[n], Quantity | Category)][:COMPARED]
     houses, prices = design.houses(found.rows), design.target.values[found.rows]
 

@@ -7,43 +7,42 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from linreg_lab import entries, markup
-from linreg_lab.exports import sheet
-from linreg_lab.exports import widgets as exports_widgets
-from linreg_lab.formats import number, short, span
-from linreg_lab.i18n import _
-from linreg_lab.model.appraiser import Appraiser
 from linreg_lab.model.design import Design
-from linreg_lab.model.variables import Category, Vocabulary
+from linreg_lab.model.pricing.predictor import Predictor
+from linreg_lab.model.terms.variables import Category, Vocabulary
 from linreg_lab.player.scene import Event, Pick
-from linreg_lab.shell import stage, text
-from linreg_lab.shell.binding import bound, later, wait_for
-from linreg_lab.shell.workspace import Workspace
+from linreg_lab.reading import entries
+from linreg_lab.text import markup
+from linreg_lab.text.formats import number, short, span
+from linreg_lab.text.i18n import _
+from linreg_lab.text.years import date_of, year_of
+from linreg_lab.ui import downloads, elements, stage
+from linreg_lab.ui.binding import bound, later, wait_for
+from linreg_lab.ui.session import Session
 from linreg_lab.valuing.valuation import Valuation, text_of
-from linreg_lab.valuing.views import chart, estimates, house
+from linreg_lab.valuing.views import chart, estimates, house, sheet
 from linreg_lab.valuing.widgets.many import cure
-from linreg_lab.years import date_of, year_of
 
 FIELDS_IN_VIEW = 6
 WIDTH = 140
 
 
-def valuation_of(workspace: Workspace, appraiser: Appraiser, design: Design | None) -> Valuation:
-    return workspace.desk.valuation(appraiser, design, workspace.desk.form)
+def valuation_of(session: Session, predictor: Predictor, design: Design | None) -> Valuation:
+    return session.desk.valuation(predictor, design, session.desk.form)
 
 
-def form(workspace: Workspace, valuation: Valuation) -> None:
+def form(session: Session, valuation: Valuation) -> None:
     """A blank field shows in grey what stands in for it."""
-    appraiser, desk = valuation.appraiser, workspace.desk
-    order = list(appraiser.encoder.variables)
+    predictor, desk = valuation.predictor, session.desk
+    order = list(predictor.encoder.variables)
     if len(order) > FIELDS_IN_VIEW + 1:
-        first = [*filter(None, [appraiser.sold]), *(appraiser.place[2:3] or appraiser.place)]
-        ranked = sorted(appraiser.by_influence, key=appraiser.place.__contains__)
+        first = [*filter(None, [predictor.sold]), *(predictor.place[2:3] or predictor.place)]
+        ranked = sorted(predictor.by_influence, key=predictor.place.__contains__)
         order = list(dict.fromkeys([*first, *ranked]))
     count = FIELDS_IN_VIEW if len(order) > FIELDS_IN_VIEW + 1 else len(order)
 
     def enter(name: str, typed: str) -> None:
-        desk.enter(appraiser, valuation.design, {name: typed})
+        desk.enter(predictor, valuation.design, {name: typed})
 
     def fields(names: list[str]) -> None:
         with st.container(horizontal=True, gap="xsmall"):
@@ -56,9 +55,9 @@ def form(workspace: Workspace, valuation: Valuation) -> None:
         with (rest := st.expander(label, key="lesser", on_change="rerun")):
             fields(lesser if rest.open else [])
     if not any(desk.form):
-        text.aside(_("This is the typical house. Type over any value."))
+        elements.aside(_("This is the typical house. Type over any value."))
     elif any(map(valuation.is_filled, order)):
-        text.aside(_("The price uses the grey values too. Type over any that you know."))
+        elements.aside(_("The price uses the grey values too. Type over any that you know."))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if valuation.design and len(order) > 2:
             st.text_input(
@@ -66,7 +65,7 @@ def form(workspace: Workspace, valuation: Valuation) -> None:
                 placeholder=_("Start from line…"),
                 label_visibility="collapsed",
                 width=WIDTH,
-                **bound("sale", str(desk.view.sale or ""), partial(_start_from, workspace)),
+                **bound("sale", str(desk.view.sale or ""), partial(_start_from, session)),
             )
         if desk.view.house and desk.view.rest:
             refill = later(lambda: desk.begin_house(desk.view.house, desk.view.sale))
@@ -79,14 +78,14 @@ def form(workspace: Workspace, valuation: Valuation) -> None:
             )
 
 
-def _start_from(workspace: Workspace, typed: str) -> None:
+def _start_from(session: Session, typed: str) -> None:
     if typed.strip():
-        workspace.value_line(entries.whole(typed.strip(), low=1))
+        session.value_line(entries.whole(typed.strip(), low=1))
 
 
 def _field(valuation: Valuation, name: str, enter: Callable[[str], None]) -> None:
-    variable, is_filled = valuation.appraiser.encoder.variables[name], valuation.is_filled(name)
-    label = text.literal(house.with_unit(short(name, 40), variable.source))
+    variable, is_filled = valuation.predictor.encoder.variables[name], valuation.is_filled(name)
+    label = elements.literal(house.with_unit(short(name, 40), variable.source))
     given = (
         None
         if name in valuation.assumed or valuation.given[name] != valuation.given[name]
@@ -121,57 +120,57 @@ def _field(valuation: Valuation, name: str, enter: Callable[[str], None]) -> Non
         )
 
 
-def price(workspace: Workspace, valuation: Valuation) -> None:
-    appraiser, found, is_priced = (
-        valuation.appraiser,
+def price(session: Session, valuation: Valuation) -> None:
+    predictor, found, is_priced = (
+        valuation.predictor,
         valuation.estimates,
         not np.isnan(valuation.price),
     )
     with st.container(gap="xsmall", key="estimate"):
         if is_priced:
-            text.aside(house.heading(valuation))
-            with text.row("price"):
+            elements.aside(house.heading(valuation))
+            with elements.row("price"):
                 st.html(markup.paragraph(number(valuation.price, 5), "figure"))
                 make = partial(sheet.sheets, [valuation])
-                exports_widgets.download(_("Valuation sheet"), "valuation.html", make)
+                downloads.download(_("Valuation sheet"), "valuation.html", make)
         if said := house.price_range(valuation):
-            text.notice(said)
-        if change := workspace.desk.last_change:
-            before = workspace.desk.valuation(appraiser, valuation.design, change[1])
+            elements.notice(said)
+        if change := session.desk.last_change:
+            before = session.desk.valuation(predictor, valuation.design, change[1])
             if said := house.what_if(before, valuation, change[0]):
-                text.notice(said)
+                elements.notice(said)
         said = house.warnings(valuation)
-        if workspace.is_as_set and is_priced and not workspace.saved:
-            if cautions := [*filter(None, [said, *estimates.about_prices(appraiser)])]:
+        if session.is_as_set and is_priced and not session.saved:
+            if cautions := [*filter(None, [said, *estimates.about_prices(predictor)])]:
                 with st.expander(_("Statistical cautions")):
-                    text.bullets(cautions)
+                    elements.bullets(cautions)
         elif said:
-            text.notice(said, "warning")
+            elements.notice(said, "warning")
         if found.minimum and not np.isnan(best := found.minimum.price[0]):
-            text.notice(_("At the minimum, the estimate is {price}.", price=number(best, 5)))
+            elements.notice(_("At the minimum, the estimate is {price}.", price=number(best, 5)))
         notes = [
             house.about_sale(valuation),
-            house.tested(appraiser),
-            *estimates.about_medians(appraiser),
+            house.tested(predictor),
+            *estimates.about_medians(predictor),
         ]
-        text.aside(" ".join(filter(None, notes)) if is_priced else "")
-        cure(workspace, found, "one")
-        if is_priced and any(workspace.desk.form):
+        elements.aside(" ".join(filter(None, notes)) if is_priced else "")
+        cure(session, found, "one")
+        if is_priced and any(session.desk.form):
             st.html(markup.waterfall(house.waterfall(valuation), _("Why this price")))
 
 
-def evidence(workspace: Workspace, valuation: Valuation) -> None:
+def evidence(session: Session, valuation: Valuation) -> None:
     """It needs a search through the rows, so it comes after the price."""
     grid, scene = wait_for(lambda: (house.comparables(valuation), chart.maps(valuation)))
     if grid:
-        text.table(grid, _("Comparable sales"))
-    text.aside(house.about_comparables(valuation))
+        elements.table(grid, _("Comparable sales"))
+    elements.aside(house.about_comparables(valuation))
 
     def move(event: Event) -> None:
         if isinstance(event, Pick):
-            east, north = valuation.appraiser.place[:2]
+            east, north = valuation.predictor.place[:2]
             position = {east: f"{event.x:.5f}", north: f"{event.y:.5f}"}
-            workspace.desk.enter(valuation.appraiser, valuation.design, position)
+            session.desk.enter(valuation.predictor, valuation.design, position)
 
     if scene:
         stage.play(scene, "surroundings", move)

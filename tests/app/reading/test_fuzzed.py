@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linreg_core import DataError
-from linreg_lab.dataset import Dataset
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.settings import Settings
 from linreg_lab.exploring.views import plots
 from linreg_lab.exports.summary import Summary
-from linreg_lab.model.settings import Settings
 from tests.files import ROOT
 
 SEEDS = [
@@ -47,7 +47,7 @@ def outcome(data):
     """The status of the default fit, or the message."""
     with warnings.catch_warnings(action="error"):
         try:
-            dataset = Dataset("fuzz", data, Settings())
+            dataset = Experiment("fuzz", data, Settings())
             for look in dataset.survey():
                 if scene := plots.column_scene(
                     dataset.table,

@@ -1,0 +1,1 @@
+"""The dashboard as a whole: its server, routing, links, sidebar and banner."""

@@ -1,0 +1,39 @@
+"""One line of the file, whole, over whatever page it was clicked on."""
+
+import streamlit as st
+
+from linreg_lab.exploring.views import cells
+from linreg_lab.text import i18n
+from linreg_lab.text.i18n import _
+from linreg_lab.ui import elements
+from linreg_lab.ui.binding import later
+from linreg_lab.ui.session import Session
+
+
+def show(session: Session) -> None:
+    if (asked := session.line) is None:
+        return
+    table, model, language = session.dataset.table, session.settings.model, i18n.language.get()
+    row = table.row_at(asked)
+    line = asked if row is None else int(table.lines[row])
+
+    @st.dialog(_("Line {line}", line=line), on_dismiss=later(session.look_at, None))
+    def card() -> None:
+        i18n.language.set(language)  # a click in a dialog runs the dialog alone
+        if session.actions:
+            st.rerun()
+        if row is None:
+            elements.notice(cells.why_no_row(table, line))
+            return
+        label = _("Put it back") if line in model.dropped_lines else _("Leave it out")
+        with st.container(horizontal=True):
+            st.button(
+                label,
+                key="toggle-line",
+                type="primary",
+                on_click=later(session.toggle_line, line),
+            )
+            st.button(_("Value this house"), on_click=later(session.value_line, line))
+        elements.table(cells.whole_row(table, row, model), _("The house as the file has it"))
+
+    card()

@@ -1,0 +1,1 @@
+"""A table with its settings, each edit of those, and the results computed from them."""

@@ -1,0 +1,19 @@
+"""The file that every visitor starts on: the sample, unless `linreg-lab FILE` named another."""
+
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.settings import Settings
+
+_file: tuple[str, bytes] | None = None  # set once, before the server starts
+
+
+def serve(name: str, data: bytes) -> None:
+    global _file
+    _file = name, data
+
+
+def dataset(chosen: Settings | None = None) -> Experiment:
+    return Experiment(*_file, chosen or Settings()) if _file else Experiment.sample(chosen)
+
+
+def is_sample() -> bool:
+    return _file is None

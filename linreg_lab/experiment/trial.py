@@ -1,0 +1,183 @@
+"""A trial: one fit's problem, descended one way."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linreg_core import DataError, Model, Momentum, Problem, Run, rates
+from linreg_core.arrays import Floats
+from linreg_core.caches import once
+from linreg_core.descent import descend
+from linreg_core.forecast import Forecast
+from linreg_core.minibatch import Batches
+from linreg_lab.experiment.settings import Changes, DescentSpec, Settings
+from linreg_lab.jobs import waiting
+from linreg_lab.model.design import Design
+from linreg_lab.model.fit import Basis, FittedModel
+from linreg_lab.model.pricing.predictor import Predictor
+
+CURVE_POINTS = 600
+
+SLOW = 10_000  # iterations
+BETAS = (0.9, 0.95, 0.98, 0.99, 0.995, 0.998)
+UNTIL_CONVERGED: Changes = {"iterations": None, "epsilon": None}
+
+
+class BadStart(DataError):
+    """The chosen starting θ does not suit this model."""
+
+
+class CostUnits(NamedTuple):
+    """Two values of J can be compared only when these are equal."""
+
+    targets_digest: str
+    is_log: bool
+    scale: float
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    settings: Settings
+    basis: Basis
+    problem: Problem
+    run: Run
+
+    @classmethod
+    def of(cls, basis: Basis, settings: Settings, before: "Trial | None" = None) -> "Trial":
+        """It shares the problem of the trial `before`, and so its SVD, if it can."""
+        waiting.check()
+        how, asked = settings.descent, _posing(settings)
+        if before and (before.basis, _posing(before.settings)) == (basis, asked):
+            problem = before.problem
+        else:
+            problem = basis.problem(*asked)
+        batches = batches_of(basis.design, problem, how.batch_size)
+        run = descend(problem, how.optimiser, how.alpha, how.stop, _start(problem, how), batches)
+        return cls(settings, basis, problem, run)
+
+    def varied(self, **changes: Any) -> "Trial":
+        """The rows are read again only if the model changes."""
+        settings = self.settings.changed(**changes)
+        if settings == self.settings:
+            return self
+        if settings.design == self.settings.design:
+            return Trial.of(self.basis, settings, self)
+        return Trial.of(Basis(Design.build(self.design.table, settings.design)), settings)
+
+    @once
+    def usual_run(self) -> Run:
+        """At the method's own α, until it converges."""
+        return self.varied(alpha=None, **UNTIL_CONVERGED).run
+
+    @property
+    def fit(self) -> FittedModel:
+        """What the run descends towards."""
+        return self.basis.fit(self.problem.scaling.mode, self.problem.ridge)
+
+    @once
+    def predictor(self) -> Predictor:
+        """A run that was stopped short prices with its last θ, as homework needs."""
+        if self.run.status == "converged":
+            return self.fit.predictor
+        return self.fit.predictor.stopped_at(
+            None if self.run.status == "diverged" else self.reached
+        )
+
+    @property
+    def design(self) -> Design:
+        return self.basis.design
+
+    @property
+    def start(self) -> Floats:
+        start: Floats = self.run.thetas[0]
+        return start
+
+    @property
+    def unscaled_start(self) -> tuple[float, ...]:
+        """In the file's units, so it is the same hypothesis under any scaling."""
+        return tuple(self.problem.scaling.unscale(self.start).tolist())
+
+    @once
+    def reached(self) -> Model:
+        """Descent's last θ."""
+        return self.problem.model(self.run.theta)
+
+    @once
+    def model(self) -> Model:
+        """The minimum itself once descent has converged: its last θ may lack a few digits yet."""
+        return self.problem.exact if self.run.status == "converged" else self.reached
+
+    @once
+    def forecast(self) -> Forecast | None:
+        return None if self.run.batch_size else self.run.method.forecast(self.problem, self.start)
+
+    @property
+    def fastest(self) -> rates.Rate | None:
+        if not self.forecast:
+            return None
+        return self.basis.fastest(self.problem, self.run.method, self.forecast)
+
+    @property
+    def limit(self) -> float | None:
+        return self.forecast.limit if self.forecast else None
+
+    @property
+    def grade(self) -> rates.Grade | None:
+        if not (self.forecast and self.fastest):
+            return None
+        needed, fewest = self.run.iterations_to_converge, self.fastest.iterations
+        return rates.grade(self.forecast, self.run.alpha, needed, fewest)
+
+    @property
+    def units(self) -> CostUnits:
+        design, scale = self.design, self.problem.scaling.target_scale
+        return CostUnits(design.targets_digest, design.spec.log_target, scale)
+
+
+def _posing(settings: Settings) -> tuple[str, bool, float]:
+    return settings.descent.scaling, settings.descent.scale_target, settings.model.ridge
+
+
+def batches_of(design: Design, problem: Problem, size: int | None) -> Batches | None:
+    if size is None or size >= design.m:
+        return None
+    return Batches(
+        lambda rows: design.block(design.rows[rows]),
+        design.m,
+        size,
+        problem.scaling,
+        problem.lambdas,
+        0,
+        waiting.report,
+    )
+
+
+def _start(problem: Problem, how: DescentSpec) -> Floats | None:
+    if how.start is None:
+        return None if how.seed is None else problem.random_start(how.seed)
+    if len(how.start) != problem.data.n + 1:
+        raise BadStart(
+            "The starting θ has {given} numbers, but this model has {needed}.",
+            given=len(how.start),
+            needed=problem.data.n + 1,
+        )
+    with np.errstate(all="ignore"):
+        start = problem.scaling.rescale(np.array(how.start))
+    if not problem.excess(start) < 1e30 * (problem.best_cost + problem.b @ problem.b):
+        raise BadStart("The starting θ is too large, or is not made of numbers.")
+    return start
+
+
+def brisk_descent(basis: Basis, scaling: str) -> DescentSpec:
+    """Plain descent if that converges soon, and otherwise momentum."""
+    problem = basis.problem(scaling, False, 0)
+    if (problem.iterations_needed([problem.default_alpha])[0] or SLOW) < SLOW:
+        return DescentSpec(scaling)
+    start = problem.checked_start(None)
+
+    def needed(beta: float) -> float:
+        alpha = (method := Momentum(beta)).default_alpha(problem, start)
+        return method.forecast(problem, start).needed([alpha])[0] or np.inf
+
+    return DescentSpec(scaling, method=Momentum.name, beta=min(BETAS, key=needed))

@@ -1,0 +1,1 @@
+"""Long work: its progress, how it is cancelled, and the thread that it runs on."""

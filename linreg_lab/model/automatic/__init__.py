@@ -1,0 +1,1 @@
+"""The choices that are left to the data: the target, cleaning, the features, and Improve."""

@@ -1,0 +1,1 @@
+"""Pricing new houses: their blanks, cautions and ranges, and the saved format."""

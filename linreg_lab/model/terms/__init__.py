@@ -1,0 +1,1 @@
+"""How columns of the file become columns of the design matrix."""

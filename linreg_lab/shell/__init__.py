@@ -1,1 +1,0 @@
-"""Routing, the sidebar, a visitor's state, and every workaround for Streamlit."""

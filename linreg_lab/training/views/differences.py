@@ -1,0 +1,76 @@
+"""How one set of settings differs from another, in words."""
+
+from linreg_lab.experiment.settings import DescentSpec, Settings
+from linreg_lab.model.filters import by_column, rule
+from linreg_lab.model.spec import ModelSpec
+from linreg_lab.text.formats import number, shortest
+from linreg_lab.text.i18n import _, quoted
+from linreg_lab.text.labels import SCALINGS, TERM_KINDS
+from linreg_lab.training.views.methods import method_label
+
+
+def differences(settings: Settings, base: Settings) -> list[str]:
+    model, how, differing = settings.model, settings.descent, set(settings.differences(base))
+    parts = []
+    if added := [name for name in model.inputs if name not in base.model.inputs]:
+        parts.append(_("with {names}", names=quoted(added, 5)))
+    if lacking := [name for name in base.model.inputs if name not in model.inputs]:
+        parts.append(_("without {names}", names=quoted(lacking, 5)))
+    shared = [name for name in model.inputs if name in base.model.inputs]
+    reshaped = [name for name in shared if model.shapes.get(name) != base.model.shapes.get(name)]
+    reshaped = reshaped if bool(model.evidence) == bool(base.model.evidence) else []
+    if bent := [name for name in reshaped if name in model.shapes]:
+        parts.append(_("reshaped: {names}", names=quoted(bent, 4)))
+    if straight := [name for name in reshaped if name not in model.shapes]:
+        parts.append(_("straight: {names}", names=quoted(straight, 4)))
+    if any(model.fills(name) != base.model.fills(name) for name in shared) or "gaps" in differing:
+        parts.append(_("gaps treated otherwise"))
+    if bool(model.evidence) != bool(base.model.evidence):  # which implies these
+        differing -= {"location", "fewest_per_level"}
+    rules = [f"“{name}” {rule(own)}" for name, own in by_column(model.filters).items()]
+    traits = {
+        ("target",): _("predicting “{name}”", name=model.target),
+        ("types", "units", "decimal"): _("other column types"),
+        ("log_target",): _("logarithm of the target") if model.log_target else _("plain target"),
+        ("degree",): _("degree {n}", n=model.degree),
+        ("products", "ratios"): _("products and ratios: {n}", n=len(model.products + model.ratios)),
+        ("location",): _("with the map") if model.location else _("without the map"),
+        ("evidence",): _evidence_label(model, base.model),
+        ("ridge",): f"λ = {shortest(model.ridge)}",
+        ("filters",): _("only {rules}", rules=", ".join(rules)) if rules else _("no filter"),
+        ("dropped_lines",): _("lines left out: {n}", n=len(model.dropped_lines)),
+        ("fewest_per_level",): _("levels pooled below {n} rows", n=model.fewest_per_level),
+        ("scaling",): str(SCALINGS[how.scaling]),
+        ("scale_target",): _("target scaled") if how.scale_target else _("target unscaled"),
+        ("method", "beta"): method_label(how),
+        ("batch_size",): _("batches of {n:,}", n=how.batch_size or 0),
+        ("start", "seed"): start_label(how),
+        ("iterations", "epsilon"): _stop_label(how),
+    }
+    return parts + [said for names, said in traits.items() if differing & set(names)]
+
+
+def _evidence_label(model: ModelSpec, base: ModelSpec) -> str:
+    if not (model.evidence and base.evidence):
+        return _("with Improve's terms") if model.evidence else _("without Improve's terms")
+    said = [
+        (_("with {names}") if kind in model.evidence else _("without {names}")).format(names=name)
+        for kind, (name, _meaning) in TERM_KINDS.items()
+        if (kind in model.evidence) != (kind in base.evidence)
+    ]
+    return " · ".join(said)
+
+
+def start_label(how: DescentSpec) -> str:
+    if how.start is not None:
+        shown = [number(value, 3) for value in how.start[:5]]
+        return _(
+            "from θ = ({theta})", theta="; ".join(shown if len(how.start) <= 5 else [*shown, "…"])
+        )
+    return _("from zeros") if how.seed is None else _("random start {n}", n=how.seed)
+
+
+def _stop_label(how: DescentSpec) -> str:
+    if how.epsilon is not None:
+        return f"ε = {shortest(how.epsilon)}"
+    return _("until converged") if how.iterations is None else f"N = {how.iterations:,}"
