@@ -19,9 +19,9 @@ TWELVE = "0.001,0.002,0.003,0.005,0.01,0.02,0.03,0.05,0.1,0.3,0.5,1"
 _WATCH = """on => { window.answered = new Promise(done => document.addEventListener(on, () => {
   const said = () => document.querySelector(".verdict, [data-testid=stText]")?.textContent;
   const root = document.querySelector(".linreg-player");
-  const [start, text, scene] = [performance.now(), said(), root?.dataset.scene];
+  const [start, text, scene] = [performance.now(), said(), root?.experiment.scene];
   (function watch() {
-    const moves = !root || (root.dataset.scene !== scene && root.player.timeline.moment > 0);
+    const moves = !root || (root.experiment.scene !== scene && root.player.timeline.moment > 0);
     const isNew = moves && said() !== text;
     isNew ? done((performance.now() - start) / 1000) : requestAnimationFrame(watch);
   })();

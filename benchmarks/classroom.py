@@ -12,8 +12,8 @@ import psutil
 
 from benchmarks.harness import Line, house_table, megabytes, seconds
 from benchmarks.wire import Visitor, first_release
-from tests.app.tables import lstsq
 from tests.browser import driver
+from tests.tables import lstsq
 
 VISITORS, ROWS = 30, 14_400
 LONGEST_WAIT = 200  # seconds for the memory to come back

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 
 from benchmarks.harness import Line, house_table, in_processes, megabytes, seconds
 from benchmarks.listings import listings
-from tests.app.tables import lstsq
+from tests.tables import lstsq
 
 ROWS = 715_000
 PANDAS = ["-c", "import sys, pandas; pandas.read_csv(sys.argv[1])"]

@@ -1,5 +1,6 @@
 """What ten times the rows or the iterations cost, and 100 million rows in flat memory."""
 
+import random
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -25,14 +26,13 @@ np.testing.assert_allclose(problem.model(problem.descend().theta).theta, [7, *ra
 
 
 def file_to_scene(data: bytes) -> str:
-    return training_scene(Experiment("houses.csv", data, Settings()).trial()).to_json()
+    return training_scene(Experiment.open("houses.csv", data, Settings()).trial()).to_json()
 
 
-def run_to_scene(dataset: Experiment, iterations: int) -> str:
-    dataset.change(
-        alpha=1e-3 if dataset.chosen.descent.alpha != 1e-3 else 2e-3, iterations=iterations
-    )
-    return training_scene(dataset.trial()).to_json()
+def run_to_scene(experiment: Experiment, iterations: int) -> str:
+    """Each call takes a new α, so that no run comes from the cache."""
+    changed = experiment.changed(alpha=random.uniform(1e-3, 2e-3), iterations=iterations)
+    return training_scene(changed.trial()).to_json()
 
 
 def tenfold(what: str, small: Callable[[], str], large: Callable[[], str]) -> Iterator[Line]:
@@ -61,12 +61,12 @@ def measure() -> Iterator[Line]:
         "1,000,000 rows, from bytes to chart",
         *(partial(file_to_scene, data) for data in (small, large)),
     )
-    dataset = Experiment("houses.csv", small, Settings())
-    run_to_scene(dataset, 1)
+    experiment = Experiment.open("houses.csv", small, Settings())
+    run_to_scene(experiment, 1)
     for count in (20_000, 10**9):
         yield from tenfold(
             f"{count:,} iterations",
-            *(partial(run_to_scene, dataset, k) for k in (count // 10, count)),
+            *(partial(run_to_scene, experiment, k) for k in (count // 10, count)),
         )
 
     few, many = in_processes(*(["-c", _STREAM, str(rows)] for rows in (10**6, 10**8)), rounds=1)

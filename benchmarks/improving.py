@@ -8,6 +8,7 @@ from catboost import CatBoostRegressor
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Line, seconds, timed
+from linreg_lab.experiment import presets
 from linreg_lab.experiment.experiment import Experiment
 from linreg_lab.experiment.settings import Settings
 from tests.files import REFERENCE
@@ -19,13 +20,14 @@ def measure() -> Iterator[Line]:
     if not FILE.exists():
         yield Line("Improve", "skipped: no reference data", "")
         return
-    table, dataset = pd.read_csv(FILE), Experiment(FILE.name, FILE.read_bytes(), Settings())
+    table = pd.read_csv(FILE)
+    experiment = Experiment.open(FILE.name, FILE.read_bytes(), Settings())
     X, y = table.drop(columns=["id", "date", "price"]), np.log(table["price"])
 
     def improve() -> None:
-        dataset.chosen = Settings()
+        afresh = Experiment.open(FILE.name, experiment.parsed, Settings())
         with threadpool_limits(1, "blas"):  # as in the app
-            assert dataset.improve()
+            assert presets.improved(afresh)[1]
 
     def boost(categories: list[str]) -> None:
         CatBoostRegressor(verbose=0, allow_writing_files=False).fit(X, y, cat_features=categories)

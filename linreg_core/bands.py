@@ -28,8 +28,11 @@ def student(freedom: int) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Bands:
-    """From HC3 standard errors, which hold however the noise varies between houses. A penalty adds
-    σ²SΛS for its shrinking, where S = (XᵀX + Λ)⁻¹."""
+    """Confidence bands come from HC3 standard errors, which hold however the noise varies between
+    houses.
+
+    A penalty adds σ²SΛS for its shrinking, where S = (XᵀX + Λ)⁻¹.
+    """
 
     support: Support
     deviation: float  # of one row about the fit
@@ -69,7 +72,9 @@ class Bands:
         return cls(support, deviation, noise, student(max(int(spare), 1)))
 
     def margin(self, differences: Floats) -> Floats:
-        """For a difference between two houses' model columns, or for each row of them."""
+        """Give the band's half-width for a difference between two houses' model columns, or for
+        each row of them.
+        """
         white = differences @ self.support.whitening
         variance = np.maximum(((white @ self.noise) * white).sum(axis=-1), 0)
         unseen = self.deviation * np.linalg.norm(white, axis=-1)  # where no row has a say

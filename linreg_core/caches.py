@@ -1,33 +1,48 @@
-"""Results that are computed once and kept."""
+"""Results that are computed once and kept. A result lives on the object that it was computed from.
+
+So it goes when that object goes, and one visitor never sees another's.
+"""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from functools import wraps
+from typing import Any, Generic, ParamSpec, TypeVar
 
-Key = TypeVar("Key")
+Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 
-class Memo(Generic[Key, Value]):
-    """The results for the latest few keys. Keys are compared with ==, so they need no hash."""
+def cached(size: int = 1) -> Callable[[Callable[Arguments, Value]], Callable[Arguments, Value]]:
+    """Keep a function's latest `size` results on its first argument.
 
-    def __init__(self, size: int = 1) -> None:
-        self._size = size
-        self._kept: list[tuple[Key, Value]] = []
+    The other arguments are the key, so the function must depend on nothing else, and they must be
+    frozen. They are compared with ==, and need no hash.
+    """
 
-    def get(self, key: Key, compute: Callable[[], Value]) -> Value:
-        entry = next((entry for entry in self._kept if entry[0] == key), None) or (key, compute())
-        self._kept = [entry, *(other for other in self._kept if other is not entry)][: self._size]
-        return entry[1]
+    def decorate(compute: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+        name = f"{compute.__module__}.{compute.__qualname__}"
 
-    def values(self) -> list[Value]:
-        return [value for _key, value in self._kept]
+        @wraps(compute)
+        def look_up(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
+            store, key = arguments[0].__dict__, (arguments[1:], keywords)
+            entry: tuple[object, Value] | None
+            entry = next((kept for kept in store.get(name, []) if kept[0] == key), None)
+            if entry is None:
+                entry = key, compute(*arguments, **keywords)
+            others = [kept for kept in store.get(name, []) if kept is not entry]
+            store[name] = [entry, *others][:size]
+            return entry[1]
 
-    def clear(self) -> None:
-        self._kept = []
+        return look_up
+
+    return decorate
 
 
 class once(Generic[Value]):
-    """`cached_property` less the lock with which Python 3.11 makes visitors wait for each other."""
+    """A property that is computed once.
+
+    It is `cached_property` without the lock with which Python 3.11 makes visitors wait for each
+    other.
+    """
 
     def __init__(self, compute: Callable[[Any], Value]) -> None:
         self._compute = compute

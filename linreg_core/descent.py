@@ -19,7 +19,7 @@ from linreg_core.run import BLOW_UP, Ending, Run, Status, spread
 def steps(
     method: Method, alpha: Alpha, theta: Floats, gradient_at: Callable[[Floats], Floats]
 ) -> Iterator[tuple[Floats, Floats, Floats]]:
-    """θ at iterations 0, 1, 2, …, each with its gradient and the move that follows."""
+    """Yield θ at iterations 0, 1, 2, …, each with its gradient and the move that follows."""
     memory: Memory = ()
     while True:
         gradient = gradient_at(theta)
@@ -37,13 +37,18 @@ BOUNCING_ITERATIONS = 200  # shown of a run that neither settles nor blows up
 
 @dataclass(frozen=True)
 class Stop:
-    """After `iterations`, or when J falls by less than `epsilon`; with neither, once converged."""
+    """A run stops after `iterations`, or when J falls by less than `epsilon`; with neither, once
+    converged.
+    """
 
     iterations: int | None = None
     epsilon: float | None = None
 
     def tests(self, bowl: Bowl, scale: float) -> dict[Ending, Test]:
-        """`scale` is J at the start. A run whose J blows up ends under any rule."""
+        """Give the tests that end a run.
+
+        `scale` is J at the start. A run whose J blows up ends under any rule.
+        """
         ceiling = BLOW_UP * scale - bowl.best_cost
         tests: dict[Ending, Test] = {"blow-up": lambda k, excess, fall: ~(excess <= ceiling)}
         if self.epsilon is not None:
@@ -62,7 +67,10 @@ def descend(
     start: ArrayLike | None = None,
     batches: Batches | None = None,
 ) -> Run:
-    """From zeros and at the method's own α, unless told. Batches have no forecast."""
+    """Run descent.
+
+    It starts from zeros and takes the method's own α, unless it is told otherwise.
+    """
     theta = bowl.checked_start(start)
     if alpha is None:
         alpha = method.default_alpha(bowl, theta, is_noisy=batches is not None)
@@ -119,7 +127,10 @@ def _foreseen(
 
 
 def _iterations_to_keep(forecast: Forecast, alpha: float, last: int, is_asked: bool) -> Ints:
-    """Each costs n numbers and n² products. A length that was asked for is worth the products."""
+    """Choose the iterations to record.
+
+    Each costs n numbers and n² products, and a length that was asked for is worth the products.
+    """
     n = len(forecast.start)
     quick = min(MOST_KEPT, 200_000_000 // n**2)
     most = min(MOST_KEPT, 2_000_000 // n) if is_asked else quick
@@ -139,7 +150,10 @@ def stepped(
     batches: Batches | None,
     most: int,
 ) -> list[Run]:
-    """Runs with no forecast, side by side. The work is capped, and J itself gives the verdict."""
+    """Take the steps of several runs side by side.
+
+    With no forecast, the work is capped and J itself gives the verdict.
+    """
     wanted = None if stop.iterations is None else iteration_count(stop.iterations)
     cap = min(most, MOST_CELLS // (bowl.A.size * len(alphas)))
     if batches:
@@ -171,11 +185,12 @@ def stepped(
 
 
 def _met(tests: dict[Ending, Test], excess: Floats, proof: int) -> dict[Ending, int]:
-    """Where each test first passes. Convergence must then last for `proof` more steps."""
+    """Find where each test first passes. Convergence must then last for `proof` more steps."""
     k, fall, met = np.arange(len(excess)), -np.diff(excess, prepend=np.inf), {}
     for ending, test in tests.items():
         passing, span = np.flatnonzero(test(k, excess, fall)), proof if ending == "converged" else 0
         firsts = passing[: max(len(passing) - span, 0)]
-        if len(lasting := firsts[passing[span:] - firsts == span]):
+        lasting = firsts[passing[span:] - firsts == span]
+        if len(lasting):
             met[ending] = int(lasting[0])
     return met

@@ -10,7 +10,7 @@ import numpy as np
 
 from linreg_core.arrays import Floats, Ints
 from linreg_core.model import Model
-from linreg_core.reduction import Reduction
+from linreg_core.reduction import Reduction, inverse_of
 
 START, ROUNDS = 3.0, 6
 PRIOR = 0.01  # ln λ has the density (λe^−λ)^(PRIOR/2), which keeps λ off zero and infinity
@@ -32,9 +32,10 @@ class Evidence:
         rounds: int = ROUNDS,
         least_spans: Floats | float = 0.0,
     ) -> "Evidence":
-        """By MacKay's fixed point. `groups` numbers each column's group; −1 leaves a column out.
+        """Maximise the evidence by MacKay's fixed point.
 
-        A column counts as spanning at least its `least_spans`.
+        `groups` numbers each column's group; −1 leaves a column out. A column counts as spanning at
+        least its `least_spans`.
         """
         used, spans = np.flatnonzero(groups >= 0), (data.maximum - data.minimum)[:-1]
         spans, groups = np.where(spans > 0, np.maximum(spans, least_spans), 1.0), groups[used]
@@ -42,7 +43,8 @@ class Evidence:
         gram, moments = X.T @ X, y @ X
         lambdas = np.full(groups.max() + 1, START) if start is None else start
         for left in range(rounds, -1, -1):
-            root = _inverse(np.linalg.cholesky(gram + np.diag(lambdas[groups])))  # S = rootᵀroot
+            lower = np.linalg.cholesky(gram + np.diag(lambdas[groups])).astype(float)
+            root = inverse_of(lower.T).T  # S = rootᵀroot
             theta = root @ moments @ root
             freedoms = 1 - lambdas[groups] * np.einsum("ij,ij->j", root, root)
             if left:
@@ -55,14 +57,3 @@ class Evidence:
         slopes[used], penalties[used] = theta / spans[used], lambdas[groups] * spans[used] ** 2
         model = Model(np.append(data.mean[-1] - slopes @ data.mean[:-1], slopes))
         return cls(lambdas, penalties, model, float(freedoms.sum()))
-
-
-def _inverse(lower: np.ndarray) -> Floats:
-    """Of a triangle, by halves. numpy has only the general inverse, which is much slower."""
-    if (half := len(lower) // 2) < 32:
-        return np.asarray(np.linalg.inv(lower), dtype=float)
-    inverse = np.zeros_like(lower)
-    first = inverse[:half, :half] = _inverse(lower[:half, :half])
-    last = inverse[half:, half:] = _inverse(lower[half:, half:])
-    inverse[half:, :half] = -last @ lower[half:, :half] @ first
-    return inverse

@@ -19,7 +19,10 @@ Test = Callable[[Ints, Floats, Floats], Mask]
 
 @dataclass(frozen=True, eq=False)
 class Forecast(ABC):
-    """From one start. `alpha` and `k` may be arrays that broadcast; too large a state is inf."""
+    """A forecast holds every run from one start.
+
+    `alpha` and `k` may be arrays that broadcast; too large a state is inf.
+    """
 
     bowl: Bowl
     start: Floats
@@ -64,7 +67,7 @@ class Forecast(ABC):
         return alpha < self.limit * (1 - SLACK)
 
     def blows_up(self, alpha: float) -> bool:
-        """At the limit itself θ neither settles nor blows up."""
+        """Say whether J grows without end. At the limit itself θ neither settles nor blows up."""
         return alpha > self.limit * (1 + SLACK)
 
     def zigzags(self, alpha: float) -> bool:
@@ -133,9 +136,9 @@ class PlainForecast(Forecast):
 
 
 def first_iteration(reached: Callable[[Ints], Mask], searches: int = 1) -> list[int | None]:
-    """By bisection, the first k at which `reached` holds, given that it then keeps holding.
+    """Find by bisection the first k at which `reached` holds, given that it then keeps holding.
 
-    Runs several searches side by side. None means not within the horizon.
+    Several searches run side by side. None means not within the horizon.
     """
     ends = (
         k for k in (2**6, 2**12, 2**24) if reached(np.full(searches, k)).all()

@@ -16,7 +16,10 @@ def _noise(problem: Problem) -> float | None:
 
 
 def standard_errors(problem: Problem) -> Floats | None:
-    """Of the exact fit's θ in the data's units. Penalised or dependent columns have none."""
+    """Give the standard errors of the exact fit's θ in the data's units.
+
+    Penalised or dependent columns have none.
+    """
     data, deviation = problem.data, _noise(problem)
     if problem.is_penalised or problem.fit.dependences or deviation is None:
         return None

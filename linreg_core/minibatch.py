@@ -37,7 +37,7 @@ class Batches:
         return min(most, OPEN_ENDED_STEPS) if is_open_ended else most
 
     def gradients(self, steps: int) -> Callable[[Floats], Floats]:
-        """Each call gives the gradient on the next batch."""
+        """Make a function that gives the gradient on the next batch at each call."""
         dealt = self._dealt(steps + 1)
         penalty = np.append(0, np.full(len(self.scaling.shift), self.ridge / self.m))
 

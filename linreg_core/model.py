@@ -9,7 +9,20 @@ from linreg_core.arrays import Floats, as_matrix, as_vector
 
 
 def hypothesis(theta: ArrayLike, X: ArrayLike) -> Floats:
-    """h(x) = θ₀ + θ₁x₁ + … + θₙxₙ, for each row."""
+    """Compute h(x) = θ₀ + θ₁x₁ + … + θₙxₙ for each row.
+
+    Parameters
+    ----------
+    theta : array of shape (n + 1,)
+        The parameters, θ₀ first.
+    X : array of shape (m, n)
+        The features, with no column of ones.
+
+    Returns
+    -------
+    array of shape (m,)
+        The predictions.
+    """
     X = as_matrix(X)
     theta = as_vector(theta, X.shape[1] + 1, "θ")
     predictions: Floats = theta[0] + X @ theta[1:]
@@ -17,13 +30,43 @@ def hypothesis(theta: ArrayLike, X: ArrayLike) -> Floats:
 
 
 def cost(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> float:
-    """J(θ) = Σ(h − y)² / 2m: half the mean squared error."""
+    """Compute the course's cost, J(θ) = Σ(h(x) − y)² / 2m.
+
+    Parameters
+    ----------
+    theta : array of shape (n + 1,)
+        The parameters, θ₀ first.
+    X : array of shape (m, n)
+        The features, with no column of ones.
+    y : array of shape (m,)
+        The target.
+
+    Returns
+    -------
+    float
+        Half the mean squared error.
+    """
     errors = _errors(theta, X, y)
     return float(errors @ errors) / (2 * len(errors))
 
 
 def gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
-    """∂J/∂θⱼ = Σ(h − y)xⱼ / m, for every j at once."""
+    """Compute ∂J/∂θⱼ = Σ(h(x) − y)xⱼ / m, where x₀ = 1.
+
+    Parameters
+    ----------
+    theta : array of shape (n + 1,)
+        The parameters, θ₀ first.
+    X : array of shape (m, n)
+        The features, with no column of ones.
+    y : array of shape (m,)
+        The target.
+
+    Returns
+    -------
+    array of shape (n + 1,)
+        The gradient of `cost`.
+    """
     errors = _errors(theta, X, y)
     return np.append(errors.sum(), errors @ as_matrix(X)) / len(errors)
 

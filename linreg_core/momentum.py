@@ -69,7 +69,7 @@ class Modes(NamedTuple):
         return self.rate * np.exp(k * self.log_r) * sign * self.sum(k + 1)
 
     def bound(self, k: Ints) -> Floats:
-        """On the size of the error from iteration k on, for a stable α."""
+        """Give a bound on the size of the error from iteration k on, for a stable α."""
         lead = np.abs(self.lead)
         height = np.where(
             self.rings, np.hypot(1, lead / np.sin(self.angle)), 1 - lead / np.expm1(-self.gap)
@@ -107,7 +107,10 @@ class MomentumForecast(Forecast):
             return self.start + self._along_axes(axes.covered(k)), moves
 
     def first(self, alpha: float, test: Test) -> int | None:
-        """Each iteration is tried until the ringing has died away; J is convex in k after that."""
+        """Find the first iteration that passes the test.
+
+        Each iteration is tried until the ringing has died away; J is convex in k after that.
+        """
 
         def passes(k: Ints) -> Mask:
             before = np.maximum(k - 1, 0)[:, None]
@@ -119,7 +122,8 @@ class MomentumForecast(Forecast):
             axes = self._axes(alpha)
             while done < quiet:
                 k = done + np.arange(self._stretch(done))
-                if (passed := passes(k)).any():
+                passed = passes(k)
+                if passed.any():
                     return int(k[passed.argmax()])
                 done += len(k)
             return first_iteration(lambda k: (k >= done) & passes(k))[0]
@@ -141,7 +145,8 @@ class MomentumForecast(Forecast):
         end = late
         while end > 0 and late - end <= most:
             k = np.arange(max(end - self._stretch(late - end), 0), end)
-            if (outside := self.excess(alpha, k) > self.bowl.tolerance).any():
+            outside = self.excess(alpha, k) > self.bowl.tolerance
+            if outside.any():
                 return int(k[outside][-1]) + 1
             end = int(k[0])
         return end

@@ -43,7 +43,24 @@ class Problem(Bowl):
     def from_data(
         cls, X: ArrayLike, y: ArrayLike, scaling: str = "zscore", scale_target: bool = False
     ) -> "Problem":
-        """Read the rows, once. X is m rows by n features, with no column of ones."""
+        """Read the rows once, and pose the problem.
+
+        Parameters
+        ----------
+        X : array of shape (m, n)
+            The features, with no column of ones.
+        y : array of shape (m,)
+            The target.
+        scaling : str
+            One of `MODES`.
+        scale_target : bool
+            Whether y is scaled as the features are.
+
+        Returns
+        -------
+        Problem
+            Everything that descent needs, without the rows.
+        """
         return cls.from_reduction(Reduction.from_data(X, y), scaling, scale_target)
 
     @classmethod
@@ -59,7 +76,7 @@ class Problem(Bowl):
         return cls.of(data, fit, Scaling.learn(data, scaling, scale_target), 0.0, penalties)
 
     def with_scaling(self, scaling: str, scale_target: bool = False) -> "Problem":
-        """The same rows under another scaling, without reading them again."""
+        """Pose the same rows under another scaling, without reading them again."""
         learned = Scaling.learn(self.data, scaling, scale_target)
         return self.of(self.data, self.fit, learned, self.ridge, self.penalties)
 
@@ -77,12 +94,13 @@ class Problem(Bowl):
         factor[:, 1:] /= [*scaling.scale, scaling.target_scale]
         A, b = np.ascontiguousarray(factor[:, :-1]), factor[:, -1].copy()
         tolerance = (CONVERGED_WITHIN * float(data.deviation[-1]) / scaling.target_scale) ** 2 / 2
-        errors = Bowl(A, b, cost := fit.cost / scaling.target_scale**2, tolerance)
+        cost = fit.cost / scaling.target_scale**2
+        errors = Bowl(A, b, cost, tolerance)
         plain = cls(A, b, cost, tolerance, data, fit, scaling, 0.0, errors, penalties)
         return plain.with_ridge(ridge)
 
     def with_ridge(self, ridge: float) -> "Problem":
-        """The same rows and scaling with the penalty λ. Penalties are n more rows of A."""
+        """Pose the same rows and scaling with the penalty λ. Penalties are n more rows of A."""
         plain, n = self.errors, self.data.n
         A, b, cost = plain.A, plain.b, plain.best_cost
         ridged = replace(self, ridge=positive(ridge, "λ") if ridge else 0.0)
@@ -132,7 +150,7 @@ class Problem(Bowl):
     # Any θ
 
     def model(self, theta: Floats) -> Model:
-        """θ converted back to the data's own units."""
+        """Convert a scaled θ back to the data's own units."""
         return Model(self.scaling.unscale(theta))
 
     def rmse(self, cost: float) -> float:
@@ -173,7 +191,20 @@ class Problem(Bowl):
     def iterations_needed(
         self, alphas: Sequence[float], start: ArrayLike | None = None
     ) -> list[int | None]:
-        """The exact count for each α; None if it diverges or needs more than 1e15."""
+        """Count the iterations that plain descent needs, without taking them.
+
+        Parameters
+        ----------
+        alphas : sequence of float
+            The learning rates.
+        start : array of shape (n + 1,), optional
+            The scaled θ to start from; by default zeros.
+
+        Returns
+        -------
+        list of int or None
+            The exact count for each α. It is None if the run diverges or needs more than 1e15.
+        """
         return self.forecast(start).needed(alphas)
 
     def descend(
@@ -185,9 +216,26 @@ class Problem(Bowl):
         epsilon: float | None = None,
         method: Method | None = None,
     ) -> Run:
-        """Run batch descent from `start` (zeros by default).
+        """Run batch descent.
 
-        It runs until converged, unless told to stop after `iterations` steps or at the first step
-        in which J falls by less than `epsilon`. A run whose J blows up ends there.
+        A run whose J blows up ends there.
+
+        Parameters
+        ----------
+        alpha : float, optional
+            The learning rate; by default one that suits the problem.
+        iterations : int, optional
+            Take exactly this many steps; by default, run until converged.
+        start : array of shape (n + 1,), optional
+            The scaled θ to start from; by default zeros.
+        epsilon : float, optional
+            Stop at the first step in which J falls by less than this.
+        method : Method, optional
+            `Momentum` or `Adam`; by default plain descent.
+
+        Returns
+        -------
+        Run
+            The history of θ and J, and the verdict.
         """
         return descend(self, method or Plain(), alpha, Stop(iterations, epsilon), start)

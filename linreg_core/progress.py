@@ -6,4 +6,4 @@ Progress = Callable[[float], None]
 
 
 def unwatched(done: float) -> None:
-    """For when nobody is waiting."""
+    """Ignore a report of progress, since nobody is waiting."""

@@ -9,7 +9,10 @@ ROUNDS = 6
 
 
 def centres(points: Floats, count: int) -> Floats:
-    """By k-means, so that they crowd where the points do. Each is the mean of two or more."""
+    """Place the centres by k-means, so that they crowd where the points do.
+
+    Each is the mean of two or more.
+    """
     rng = np.random.default_rng(0)
     points = points[rng.permutation(len(points))[:MOST_POINTS]]
     first = np.sort(np.unique(points, axis=0, return_index=True)[1])
@@ -24,7 +27,7 @@ def centres(points: Floats, count: int) -> Floats:
 
 
 def widths(at: Floats) -> Floats:
-    """Each function reaches about as far as its neighbours."""
+    """Give each function a width that reaches about as far as its neighbours."""
     distances = np.sqrt(np.sort(_squared_distances(at, at), axis=0)[1:4])
     return np.maximum(0.6 * distances.mean(axis=0), 1e-9) if len(at) > 1 else np.ones(1)
 

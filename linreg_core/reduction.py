@@ -122,7 +122,8 @@ class Reduction:
         is_shared: Mask,
         names: Sequence[str],
     ) -> "Reduction":
-        """For an X whose columns `is_shared` are the same within each group of rows.
+        """Reduce the rows quickly, for an X whose columns `is_shared` are the same within each
+        group of rows.
 
         `shared` has a row for each group, and `own` the other columns of every row. The rows are
         each group's mean, counted as often as it has rows, plus their deviations from it.
@@ -282,7 +283,10 @@ def triangle(matrix: Floats) -> Floats:
 
 
 def inverse_of(factor: Floats) -> Floats:
-    """Of an upper triangle, by halves. numpy's own does not know of the zeros."""
+    """Invert an upper triangular matrix by halves.
+
+    numpy's own inverse does not know of the zeros.
+    """
     if (half := len(factor) // 2) < 32:
         return np.asarray(np.linalg.inv(factor), dtype=float)
     inverse = np.zeros(factor.shape)

@@ -12,7 +12,7 @@ DEVIATIONS_PER_MEDIAN = 1.4826  # of a normal error's size
 
 
 def least_absolute(X: Floats, y: Floats) -> Model:
-    """By reweighting, from a start that gives extreme targets no say."""
+    """Minimise the absolute errors by reweighting, from a start that ignores extreme targets."""
     mean, deviation, unit = X.mean(axis=0), X.std(axis=0) + 1e-300, np.abs(y).max() or 1.0
     rows, targets = (
         np.nan_to_num(np.column_stack([np.ones(len(y)), (X - mean) / deviation])),

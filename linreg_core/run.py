@@ -61,7 +61,7 @@ class Run:
         return self.ending == "overflow" or bool(self.excess[-1] > self.excess.min() * (1 + 1e-9))
 
     def thinned(self, points: int) -> "Run":
-        """At most `points` states: the first steps, the last, the lowest and a spread between."""
+        """Keep at most `points` states: the first few, the last, the lowest, and some between."""
         points = max(points, 7)
         if len(self.steps) <= points:
             return self
@@ -71,7 +71,7 @@ class Run:
         return self.at(np.union1d(rows, spare))
 
     def curve(self) -> "Run":
-        """J alone. The θ of a wide model is nearly all of a run's memory."""
+        """Keep J alone. The θ of a wide model is nearly all of a run's memory."""
         none = np.empty((len(self.steps), 0))
         return replace(self, thetas=none, moves=none, batch_gradients=None)
 
@@ -100,7 +100,9 @@ class Run:
 
 
 def spread(last: int, points: int) -> Ints:
-    """At most `points` iterations from 0 to `last`, dense on a linear and a logarithmic axis."""
+    """Choose at most `points` iterations from 0 to `last`, dense on a linear and a logarithmic
+    axis.
+    """
     if last < points:
         return np.arange(last + 1)
     third = max(points // 3, 2)

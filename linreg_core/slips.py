@@ -34,7 +34,7 @@ _RATES = ("double-gradient", "never-updates", "sum-not-mean")  # which are anoth
 
 
 def suspects(problem: Problem, alpha: float) -> tuple[list[Slips], list[Slips]]:
-    """Each slip alone, and the pairs."""
+    """List each slip alone, and each pair of slips."""
     m, mode = problem.data.m, problem.scaling.mode
     slips = [Slip(cause) for cause in (*BUGS[1:], "scaled-target", "start-at-ones")]
     slips += [Slip("first-row-lost")] * (m > 2) + [

@@ -55,7 +55,7 @@ class Support:
         return spreads * float(np.sqrt(self.base))
 
     def blame(self, X: Floats, groups: Sequence[Ints]) -> Mask:
-        """For each row, the groups of columns without which its leverage would fall the most."""
+        """Find, for each row, the groups of columns that add the most to its leverage."""
         white = (X - self.mean) @ self.whitening
         bases = (np.linalg.qr(self.whitening[group].T)[0] for group in groups)
         falls = np.column_stack([np.square(white @ basis).sum(axis=1) for basis in bases])

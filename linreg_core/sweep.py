@@ -41,7 +41,7 @@ def sweep(
 
 
 def best_alpha(bowl: Bowl, method: Method, start: Floats) -> float:
-    """With no forecast, the rung of the ladder that does best when it is tried."""
+    """Find the fastest α. With no forecast, that is the rung that does best when it is tried."""
     if forecast := method.forecast(bowl, start):
         return rates.fastest(forecast).alpha
     usual = ladder.index_below(method.default_alpha(bowl, start))

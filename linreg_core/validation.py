@@ -33,7 +33,8 @@ def first_copies(columns: Iterable[Floats]) -> Ints:
     """For each row, find the first that equals it in every column."""
     key = row_hashes(columns)
     ordered, originals = np.sort(key), np.arange(len(key))
-    if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    if len(repeated):
         rows = np.flatnonzero(np.isin(key, repeated))
         _, first, which = np.unique(key[rows], return_index=True, return_inverse=True)
         originals[rows] = rows[first][which]
@@ -71,7 +72,7 @@ class ErrorRange:
 
     @classmethod
     def learn(cls, estimates: Floats, actual: Floats) -> "ErrorRange | None":
-        """None if there are too few rows.
+        """Learn the range from held-out errors, or give none if there are too few rows.
 
         Errors grow as some power of the estimate: 0 if the noise adds, and 1 if it multiplies.
         Divided by that, they give two quantiles in each band of estimates.

@@ -10,7 +10,9 @@ __all__ = ["DataError", "Fit", "SavedModel", "fit", "load"]
 
 
 def __getattr__(name: str) -> object:
-    """On first use, so that the command can answer `--help` without loading pandas."""
+    """Import a public name on first use, so that the command can answer `--help` without loading
+    pandas.
+    """
     if name not in __all__:
         raise AttributeError(f"module 'linreg_lab' has no attribute '{name}'")
     return getattr(import_module("linreg_lab.notebook.fit"), name)

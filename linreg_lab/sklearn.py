@@ -52,7 +52,8 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         of the training prices, with a warning."""
         check_is_fitted(self)
         found, design = self.fit_._priced(self._frame(X, reset=False)).estimates, self.fit_.design
-        if (is_refused := np.isnan(found.price)).any():
+        is_refused = np.isnan(found.price)
+        if is_refused.any():
             warnings.warn(
                 f"Rows with no price: {is_refused.sum():,}. They get the nearest training price "
                 f"instead. The first is row {is_refused.argmax():,}. "

@@ -8,7 +8,7 @@ from linreg_lab.app import banner, routing
 from linreg_lab.comparing import race, widgets
 from linreg_lab.comparing.views import scenes
 from linreg_lab.comparing.views.valley import valley_scene
-from linreg_lab.text.i18n import _, language
+from linreg_lab.text.i18n import _
 from linreg_lab.training.views import verdicts
 from linreg_lab.training.views.methods import method_label
 from linreg_lab.training.widgets import controls
@@ -17,7 +17,7 @@ from linreg_lab.ui.binding import NothingMore, wait_for
 
 session = routing.enter()
 trial = banner.trial_or_stop(session)
-desk, whole, act = session.desk, race.on_all_rows(trial), partial(widgets.act, session)
+whole, act = race.on_all_rows(trial), partial(widgets.act, session)
 
 with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -33,14 +33,13 @@ with st.container(gap="xsmall"):
         raise NothingMore
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         series = widgets.choose_rates(session, whole)
-        controls.door(session, trial, partial(widgets.choose_view, session))
-    in_panels, asked = desk.view.panels, (trial, series, [*session.pins], language.get())
-    raced, apart = wait_for(
-        partial(desk.races.get, asked, partial(race.of_rates, whole, series, session.pins))
-    )
+        controls.more_settings(session, trial, partial(widgets.choose_view, session))
+    raced, apart = wait_for(partial(race.of_rates, trial, tuple(series), widgets.pinned(session)))
     widgets.hints(session, trial, raced)
     if series or raced.pins:
-        stage.play(scenes.race_scene(raced, series, in_panels, session.hides_answer), "race", act)
+        stage.play(
+            scenes.race_scene(raced, series, session.view.panels, session.hides_answer), "race", act
+        )
     else:
         elements.notice(_("Choose a learning rate to race."))
 
@@ -53,7 +52,7 @@ if session.hides_answer:
     raise NothingMore
 
 with st.container():
-    if valley := desk.valleys.get(asked, partial(valley_scene, whole, series)):
+    if valley := valley_scene(whole, series):
         stage.play(valley, "valley")
     elif whole.forecast:
         controls.verdict_row(session, whole)

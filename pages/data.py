@@ -1,8 +1,12 @@
 """Explore the file, choose its columns and clean it."""
 
+from functools import partial
+
 import streamlit as st
 
 from linreg_lab.app import banner, routing
+from linreg_lab.experiment import edits
+from linreg_lab.exploring.survey import survey
 from linreg_lab.exploring.views import notes
 from linreg_lab.exploring.widgets import column_list, data_tables, explorer, file_controls
 from linreg_lab.text.i18n import _
@@ -11,20 +15,23 @@ from linreg_lab.ui.binding import wait_for
 
 session = routing.enter()
 trial = banner.show(session)
-dataset, design = session.dataset, trial.design if trial else None
-looks = wait_for(dataset.survey)
+experiment, design = session.experiment, trial.design if trial else None
+model = experiment.settings.model
+summaries = wait_for(partial(survey, experiment.table, model.target, model.filters))
 
-explorer.show(session, looks, trial)
-column_list.show(session, looks)
+explorer.show(session, summaries, trial)
+column_list.show(session, summaries)
 
 st.subheader(_("Cleaning"), anchor=False)
 data_tables.cleaning(session, design)
 
 st.subheader(_("The table as it was read"), anchor=False)
 data_tables.preview(session)
-elements.bullets(notes.about_sheets(dataset.table))
-file_controls.layout("file", dataset.table.how, dataset.chosen.reading, session.reread)
+elements.bullets(notes.about_sheets(experiment.table))
+file_controls.layout(
+    "file", experiment.table.how, experiment.chosen.reading, session.editor(edits.reread)
+)
 
 if design:
     st.subheader(_("Notation"), anchor=False)
-    data_tables.notation(session.desk, design)
+    data_tables.notation(session, design)

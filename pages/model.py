@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from linreg_lab.app import banner, routing
+from linreg_lab.explaining.history import measured
 from linreg_lab.explaining.widgets import controls, sections
 from linreg_lab.text.i18n import _
 from linreg_lab.training.widgets.controls import ask_for_answer
@@ -14,12 +15,12 @@ session = routing.enter()
 trial = banner.trial_or_stop(session)
 if session.hides_answer:
     ask_for_answer(session)
-    if session.desk.view.section == "overfitting":
+    if session.view.section == "overfitting":
         sections.error_against_ridge(session, trial)
     raise NothingMore
 
 with st.container(gap="xsmall"):
-    measure = partial(session.desk.history.validation, trial)
+    measure = partial(measured, session.experiment, trial.fit)
     validation = wait_for(measure, _("Measuring errors on held-out rows…"))
     saving = controls.verdict_row(session, trial, validation)
     kinds = st.container(key="kinds")  # filled last, as it takes the longest

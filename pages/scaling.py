@@ -8,6 +8,7 @@ from linreg_lab.app import banner, routing
 from linreg_lab.comparing import widgets
 from linreg_lab.player.scene import Event, Pick
 from linreg_lab.scaling import trials
+from linreg_lab.scaling import widgets as scaling_widgets
 from linreg_lab.scaling.views import ranges, scenes
 from linreg_lab.text.i18n import _
 from linreg_lab.training import plane
@@ -18,8 +19,8 @@ from linreg_lab.ui.binding import NothingMore, bound, wait_for
 
 session = routing.enter()
 trial = banner.trial_or_stop(session)
-desk, design, names = session.desk, trial.design, tables.parameter_names(trial)
-pair = plane.plotted_pair(trial, desk.view)
+design, names = trial.design, tables.parameter_names(trial)
+pair = plane.plotted_pair(trial, session.view)
 
 
 def choose_axes() -> None:
@@ -45,7 +46,7 @@ def start_at(click: Event) -> None:
 
 
 with st.container(gap="xsmall"):
-    shown = wait_for(partial(desk.contours.get, trial, partial(trials.unscaled_and_scaled, trial)))
+    shown = wait_for(partial(trials.unscaled_and_scaled, trial))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with host.popover(_("Choose the axes"), "axes") as is_open:
             if is_open:
@@ -70,13 +71,7 @@ elements.table(ranges.before_and_after(trial, scaled), _("The central 95% of eac
 elements.aside(ranges.rule_of_thumb(design))
 
 with st.container():
-    modes = wait_for(partial(desk.scalings.get, trial, partial(trials.of_scalings, trial)))
+    modes = wait_for(partial(trials.of_scalings, trial))
     stage.play(scenes.modes_scene(modes), "modes", partial(widgets.act, session))
 
-column = desk.formula_column if desk.formula_column in design.names else design.names[0]
-choice = bound("formula", column, partial(setattr, desk, "formula_column"))
-st.selectbox(_("Feature"), design.names, width=260, **choice)
-elements.table(
-    ranges.formulas(trial, design.names.index(column)),
-    _("Each mode's formula for “{name}”", name=column),
-)
+scaling_widgets.formulas(session, trial)

@@ -4,8 +4,8 @@ import streamlit as st
 
 from linreg_lab.app import banner, routing
 from linreg_lab.checking import widgets
+from linreg_lab.comparing import widgets as comparing_widgets
 from linreg_lab.explaining.views import remarks
-from linreg_lab.explaining.widgets import controls
 from linreg_lab.exports import widgets as exports_widgets
 from linreg_lab.lessons.views.by_hand import hand_scene
 from linreg_lab.text.i18n import _
@@ -17,15 +17,22 @@ from linreg_lab.ui import elements, stage
 from linreg_lab.ui.binding import NothingMore
 
 session = routing.enter()
+
+
+def more() -> None:
+    training_controls.for_train(session)
+    comparing_widgets.pin_button(session, trial)
+
+
 with st.container(gap="xsmall"):
     banner.welcome(session)
     trial = banner.trial_or_stop(session)
     if session.lesson and session.lesson[0].by_hand:
         stage.play(hand_scene(session.lesson[0]), "hand")
         raise NothingMore
-    training_controls.verdict_row(session, trial, has_door=True)
+    training_controls.verdict_row(session, trial, more)
     player.play(session, trial)
-    controls.logarithms(session, trial)
+    elements.aside(remarks.about_logarithms(trial.fit))
 if session.hides_answer:
     raise NothingMore
 
@@ -49,5 +56,5 @@ with st.container(horizontal=True, gap="large", vertical_alignment="center"):
         st.latex(equation, width="content")
 elements.aside(_("The newer course writes b for θ₀, and w for the rest of θ."))
 
-exports_widgets.downloads(session, trial)
+exports_widgets.of_the_run(session, trial)
 exports_widgets.show_code(trial)

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import atheris
 
 with atheris.instrument_imports(include=["linreg_lab.reading", "linreg_lab.model"]):
-    from tests.app.reading.test_fuzzed import SEEDS, outcome
+    from tests.reading.test_fuzzed import SEEDS, outcome
 
 
 def main() -> None:

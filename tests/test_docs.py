@@ -12,8 +12,8 @@ from babel.messages.pofile import read_po
 
 from linreg_lab.command import main
 from linreg_lab.experiment.sample import sample_csv
-from tests.app.tables import read, text
 from tests.files import ROOT
+from tests.tables import read, text
 
 PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")])
 
@@ -29,7 +29,8 @@ def blocks(language):
 def test_python_sessions(page, fewest, monkeypatch):
     monkeypatch.chdir(ROOT)
     failed, attempted = doctest.testfile(page, module_relative=False, encoding="utf-8")
-    assert (failed, attempted >= fewest) == (0, True)
+    assert failed == 0
+    assert attempted >= fewest
 
 
 @pytest.mark.parametrize("script", blocks("python"), ids=lambda script: script.split()[1])

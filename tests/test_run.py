@@ -17,7 +17,8 @@ APP = "import os, sys, time; print(os.getpid(), sys.prefix, flush=True); time.sl
 def test_an_old_python_is_named():
     code = "import runpy, sys; sys.version_info = (3, 9); runpy.run_path('run.py')"
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
-    assert (done.returncode, "needs Python 3.11 or later" in done.stderr) == (1, True)
+    assert done.returncode == 1
+    assert "needs Python 3.11 or later" in done.stderr
 
 
 def test_another_pythons_environment_is_rebuilt_and_the_server_ends_with_run_py(tmp_path):

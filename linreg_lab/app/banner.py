@@ -5,10 +5,11 @@ from functools import partial
 import streamlit as st
 
 from linreg_core import DataError
-from linreg_lab.experiment import sample, served
+from linreg_lab.experiment import edits, exercises, presets, sample, served
 from linreg_lab.experiment.lesson import Lesson
 from linreg_lab.experiment.settings import Settings
 from linreg_lab.experiment.trial import Trial
+from linreg_lab.explaining.history import History
 from linreg_lab.exploring.views import notes
 from linreg_lab.exploring.widgets import file_controls
 from linreg_lab.lessons.catalogue import LESSONS
@@ -16,7 +17,7 @@ from linreg_lab.model.design import NoLogarithm, Undecided
 from linreg_lab.reading.options import HowRead
 from linreg_lab.reading.source import UnknownEncoding, legacy_readings
 from linreg_lab.text.i18n import Message, _, explain, quoted, sentences
-from linreg_lab.ui import elements
+from linreg_lab.ui import elements, host, opening
 from linreg_lab.ui.binding import NothingMore, later, wait_for
 from linreg_lab.ui.session import Refusal, Session
 
@@ -41,7 +42,9 @@ def trial_or_stop(session: Session) -> Trial:
 
 
 def show(session: Session) -> Trial | None:
-    """One container, whatever it holds, so that the charts below keep their place."""
+    """Draw the notices in one container, whatever it holds, so that the charts below keep their
+    place.
+    """
     with st.container(key="banner", gap="xsmall"):
         if session.refusal:
             _refusal(session, session.refusal)
@@ -61,19 +64,23 @@ def _contents(session: Session) -> Trial | None:
     _messages(session)
     if session.lesson:
         _lesson(session, session.lesson[0])
-    dataset = session.dataset
-    file_controls.encoding_guess("own", dataset.table, dataset.chosen.reading, session.reread)
+    experiment = session.experiment
+    file_controls.encoding_guess(
+        "own", experiment.table, experiment.chosen.reading, session.editor(edits.reread)
+    )
     if isinstance(failure, Undecided):
-        file_controls.ask(failure, dataset.chosen.reading, session.reread)
+        file_controls.ask(failure, experiment.chosen.reading, session.editor(edits.reread))
     elif isinstance(failure, NoLogarithm):
         with elements.notice_with_buttons(explain(failure), "error", "no-logarithm"):
-            st.button(_("Turn logarithms off"), on_click=later(dataset.take_logarithms, False))
+            st.button(_("Use the columns as they are"), on_click=later(session.edit, presets.plain))
     elif failure:
         elements.notice(explain(failure), "error")
     if trial is None:
         return None
+    is_choosing = session.page == "data" or any(map(host.is_popover_open, ("choose", "by-hand")))
+    session.file_states[History].note(trial.settings, is_choosing)
     if not session.lesson:
-        name = dataset.name
+        name = experiment.name
         if not session.own and served.is_sample():
             name = _("Sample: {n} simulated houses", n=sample.HOUSES)
         elements.aside(f"{name} · {notes.size_line(trial.design)}")
@@ -84,12 +91,16 @@ def _contents(session: Session) -> Trial | None:
                 name=session.saved[0],
             )
         )
-    exercise, guess = session.exercise, notes.guess(dataset.start)
+    exercise, guess = session.exercise, notes.guess(experiment.start)
     if exercise and not session.is_as_set and guess:
         said = sentences(guess, _("Is this homework from the course?"))
         with elements.notice_with_buttons(said, "info", "homework"):
             label = _("Set up {exercise}", exercise=exercise.name)
-            st.button(label, key="exercise", on_click=later(session.set_up_exercise))
+            st.button(
+                label,
+                key="exercise",
+                on_click=later(session.edit_if_it_fits, exercises.set_up, exercise),
+            )
     elif guess:
         with elements.notice_with_buttons(guess, "warning", "guess"):
             confirm = later(session.change, target=trial.design.target.name)
@@ -106,11 +117,11 @@ def saved_model(session: Session, name: str) -> None:
     with elements.notice_with_buttons(
         _("Pricing with the saved model “{name}”.", name=name), "info", "saved"
     ):
-        st.button(_("Close it"), on_click=later(session.close_saved))
+        st.button(_("Close it"), on_click=later(setattr, session, "saved", None))
 
 
 def _messages(session: Session) -> None:
-    for message in session.messages:
+    for message in session.actions.messages:
         if isinstance(message, DataError):
             elements.notice(explain(message), "error")
         else:
@@ -125,11 +136,14 @@ def _waiting(session: Session, settings: Settings) -> None:
     )
     needs = _("It needs the columns {names}.", names=quoted(columns, 12)) if columns else ""
     elements.notice(sentences(said, needs))
-    st.button(_("Use the sample instead"), on_click=later(session.adopt, None))
+    st.button(_("Use the sample instead"), on_click=later(opening.make_own, session, None))
 
 
 def _refusal(session: Session, refusal: Refusal) -> None:
-    reason, retry = explain(refusal.error), partial(session.open, refusal.name, refusal.data)
+    reason, retry = (
+        explain(refusal.error),
+        partial(opening.open_file, session, refusal.name, refusal.data),
+    )
     elements.notice(
         _("“{name}” was not loaded. {reason}", name=refusal.name, reason=reason), "error"
     )
@@ -142,8 +156,10 @@ def _refusal(session: Session, refusal: Refusal) -> None:
         with st.popover(_("Read it another way")):
             file_controls.layout("refused", how, refusal.options, retry)
         if refusal.readable:
-            st.button(_("Load it anyway"), on_click=later(session.adopt, refusal.readable))
-        st.button(_("Close"), key="dismiss", on_click=later(session.dismiss_refusal))
+            st.button(
+                _("Load it anyway"), on_click=later(opening.make_own, session, refusal.readable)
+            )
+        st.button(_("Close"), key="dismiss", on_click=later(setattr, session, "refusal", None))
 
 
 def _lesson(session: Session, lesson: Lesson) -> None:

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from linreg_core import DataError
-from linreg_lab.experiment import parameters, served
+from linreg_lab.experiment import carrying, edits, parameters, served
 from linreg_lab.experiment.experiment import Experiment
 from linreg_lab.experiment.lesson import Lesson
 from linreg_lab.experiment.parameters import Texts
@@ -15,8 +15,7 @@ from linreg_lab.experiment.settings import Settings
 from linreg_lab.lessons.catalogue import BY_KEY
 from linreg_lab.text.i18n import LANGUAGES, quoted
 from linreg_lab.ui.host import in_address_bar
-from linreg_lab.ui.open_file import OpenFile
-from linreg_lab.ui.session import Session, outdated
+from linreg_lab.ui.session import OpenFile, Session
 
 LONGEST_UNPACKED = 2_000  # characters, beyond which servers may refuse the URL
 
@@ -31,15 +30,15 @@ def describe(session: Session) -> Texts:
     if session.awaited:
         texts = {"data": ["own"], **parameters.to_texts(*session.awaited)}
     elif own := session.own:
-        texts = {"data": ["own"], **_texts(own, own.dataset.settings)}
+        texts = {"data": ["own"], **_texts(own, own.experiment.settings)}
     else:
-        texts = _texts(session.sample, session.sample.dataset.chosen)
+        texts = _texts(session.sample, session.sample.experiment.chosen)
     if session.lesson:
-        (lesson, desk), aside = session.lesson, texts
+        (lesson, opened), aside = session.lesson, texts
         texts = {"lesson": [lesson.key]}
-        changed = parameters.to_texts(desk.dataset.chosen, desk.view)
+        changed = parameters.to_texts(opened.experiment.chosen, opened.view)
         texts |= changed or {
-            "scaling": [desk.dataset.chosen.descent.scaling]
+            "scaling": [opened.experiment.chosen.descent.scaling]
         }  # bare, it starts over
         if aside:
             texts["aside"] = [parameters.pack(aside)]
@@ -52,9 +51,9 @@ def describe(session: Session) -> Texts:
     return texts
 
 
-def _texts(desk: OpenFile, settings: Settings) -> Texts:
-    dropped = desk.dataset.digest_of(settings.model.dropped_lines)
-    return parameters.to_texts(settings, replace(desk.view, dropped=dropped))
+def _texts(opened: OpenFile, settings: Settings) -> Texts:
+    dropped = opened.experiment.checksum_of(settings.model.dropped_lines)
+    return parameters.to_texts(settings, replace(opened.view, dropped=dropped))
 
 
 def restore(texts: Texts) -> Session:
@@ -72,11 +71,11 @@ def restore(texts: Texts) -> Session:
     if lesson := _lesson(texts):
         is_bare = not texts.keys() - {"lesson", "aside", "lang", "hide"}
         given = parameters.to_texts(lesson.settings, lesson.view) if is_bare else texts
-        in_lesson, texts = (lesson, _desk(Experiment.sample, given, errors)), unpacked("aside")
+        in_lesson, texts = (lesson, _opened(Experiment.sample, given, errors)), unpacked("aside")
         next_page = lesson.page if is_bare else None
     is_own = texts.get("data") == ["own"]
     session = Session(
-        _desk(served.dataset, {} if is_own else texts, errors),
+        _opened(served.experiment, {} if is_own else texts, errors),
         lesson=in_lesson,
         next_page=next_page,
         language=language if language in LANGUAGES else None,
@@ -85,18 +84,29 @@ def restore(texts: Texts) -> Session:
     if is_own:
         settings, view, ignored = parameters.from_texts(texts)
         session.awaited, errors = (settings, view), errors + ignored
-    session.messages += [
+    session.actions.messages += [
         DataError("Part of the link was ignored. {reason}", reason=e) for e in errors
     ]
     return session
 
 
 def return_to_lesson(session: Session) -> None:
-    """Only Back and Forward reach a page with another lesson in its address."""
+    """Open the lesson that the address names.
+
+    Only Back and Forward reach a page with another lesson in its address.
+    """
     texts = in_address_bar()
     if (lesson := _lesson(texts)) and not (session.lesson and session.lesson[0] is lesson):
-        session.lesson = lesson, _desk(Experiment.sample, texts, [])
+        session.lesson = lesson, _opened(Experiment.sample, texts, [])
         session.lessons_begun += 1
+
+
+def travel_to(session: Session, key: str) -> None:
+    """Follow Back or Forward to an entry of the history that has this lesson, or none."""
+    if not (lesson := BY_KEY.get(key)):
+        session.end_lesson()
+    elif not session.lesson:
+        session.begin_lesson(lesson)
 
 
 def _last(texts: Texts, name: str) -> str:
@@ -107,19 +117,22 @@ def _lesson(texts: Texts) -> Lesson | None:
     return BY_KEY.get(_last(texts, "lesson"))
 
 
-def _desk(
-    opened: Callable[[Settings], Experiment], texts: Texts, errors: list[DataError]
+def _opened(
+    open_with: Callable[[Settings], Experiment], texts: Texts, errors: list[DataError]
 ) -> OpenFile:
     settings, view, ignored = parameters.from_texts(texts)
     errors += ignored
     try:
-        dataset = opened(settings)
+        experiment = open_with(settings)
     except DataError as error:
         errors.append(error)
-        dataset = opened(settings.changed(reading=type(settings.reading)()))
-    if missing := dataset.forget_missing_columns():
+        experiment = open_with(settings.changed(reading=type(settings.reading)()))
+    if missing := experiment.missing_columns:
         errors.append(DataError("The sample has no {names}.", names=quoted(missing)))
-    if (model := dataset.chosen.model).target in (model.features or ()):
-        dataset.change(target=model.target)
-    errors += outdated(dataset, view.dropped)
-    return OpenFile(dataset, replace(view, dropped=None))
+        experiment = carrying.without_missing_columns(experiment)
+    model = experiment.chosen.model
+    if model.target in (model.features or ()):
+        experiment = edits.change(experiment, target=model.target)
+    experiment, problems = carrying.for_these_rows(experiment, view.dropped)
+    errors += problems
+    return OpenFile(experiment, replace(view, dropped=None))

@@ -33,7 +33,10 @@ def navigation() -> tuple[str, Page]:
 
 
 def links_for_phones() -> None:
-    """On a narrow screen Streamlit moves its own into the drawer. Elsewhere these are hidden."""
+    """Draw links to the pages.
+
+    On a narrow screen Streamlit moves its own into the drawer. Elsewhere these are hidden.
+    """
     with st.container(horizontal=True, gap=None, key="pages"):
         for name in titles():
             st.page_link(page(name))

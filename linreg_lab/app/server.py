@@ -27,8 +27,11 @@ REFUSAL = """<!doctype html>
 
 
 class ExplainHosts:
-    """Under a host name that is not allowed, Streamlit serves its page and then refuses that page's
-    WebSocket, so the visitor would wait for ever."""
+    """This middleware says why a host name is refused.
+
+    Under a host name that is not allowed, Streamlit serves its page and then refuses that page's
+    WebSocket, so the visitor would wait for ever.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

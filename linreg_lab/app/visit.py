@@ -5,19 +5,23 @@ from contextlib import suppress
 import streamlit as st
 
 from linreg_lab.app import house_card, links, routing, sidebar
-from linreg_lab.lessons import widgets as lessons_widgets
+from linreg_lab.exports import widgets as exports_widgets
 from linreg_lab.player import assets
 from linreg_lab.text import i18n
 from linreg_lab.ui import binding, elements, host
+from linreg_lab.ui.actions import OUT_OF_MEMORY
 from linreg_lab.ui.binding import NothingMore
-from linreg_lab.ui.session import OUT_OF_MEMORY, Session
+from linreg_lab.ui.session import Session
 
 
 def run() -> None:
-    """Nothing here may be a global: this module outlives the visit, and would keep its upload."""
+    """Run the app once.
+
+    Nothing here may be a global: this module outlives the visit, and would keep its upload.
+    """
     host.begin_run()
     st.set_page_config(page_title="linreg-lab", page_icon="📉", layout="wide")
-    session = _workspace()
+    session = _session()
     largest = i18n._(
         "Up to {n} MB, kept for your visit only", n=st.get_option("server.maxUploadSize")
     )
@@ -29,7 +33,7 @@ def run() -> None:
         links.return_to_lesson(session)
 
     def catch_up() -> None:
-        session.catch_up(is_new_page)
+        session.actions.catch_up(is_new_page)
         session.settings  # noqa: B018  # choosing the starting model may take a while
 
     with st.container(key="working"):
@@ -46,24 +50,24 @@ def run() -> None:
             elements.notice(str(OUT_OF_MEMORY), "error")
     if teachers:
         with teachers:
-            lessons_widgets.for_teachers(session)
+            exports_widgets.for_teachers(session)
     house_card.show(session)
     host.end_run(
         i18n.language.get(),
         session.lessons_begun,
         repr(
             (
-                session.dataset.name,
+                session.experiment.name,
                 session.settings.model.target,
                 session.settings.descent.scaling,
             )
         ),
         lambda line: binding.later(session.look_at, line)(),
-        lambda lesson: binding.later(session.travel_to, lesson)(),
+        lambda lesson: binding.later(links.travel_to, session, lesson)(),
     )
 
 
-def _workspace() -> Session:
+def _session() -> Session:
     if "session" not in st.session_state:
         _speak(st.query_params.get("lang"))
         st.session_state["session"] = links.restore(host.in_address_bar())

@@ -23,7 +23,7 @@ CHANCE = 1e-3  # that numbers from another loop would be found there
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """One way to set a series beside a run."""
+    """A placement is one way to set a series beside a run."""
 
     series: Series
     layout: Layout
@@ -188,7 +188,8 @@ class Matcher:
             self.pasted.values[at], self.pasted.tolerances[at], strict=True
         ):
             misses = (np.abs(run - values) / tolerances).max(axis=1)
-            found.append(k := int(np.nan_to_num(misses, nan=np.inf).argmin()))
+            k = int(np.nan_to_num(misses, nan=np.inf).argmin())
+            found.append(k)
             step = np.abs(run[min(k + 1, len(run) - 1)] - run[k])
             if k:  # every loop has the same start
                 chance *= min(float(np.nan_to_num(2 * tolerances / step, nan=1).min()), 1)

@@ -139,7 +139,7 @@ def _layouts(role: Role, n: int) -> list[Layout]:
 
 
 def _readings(part: _Part, n: int) -> Passage:
-    """As one list, as the columns of a table, or as a few lists one after another."""
+    """Read the numbers as one list, as the columns of a table, or as a few lists in turn."""
     layouts = _layouts(part.label.role, n)
     if part.label.role == "θ" and len(part.positions) % (n + 1) == 0:
         layouts = layouts[:2]  # it lacks no θ₀

@@ -250,7 +250,8 @@ def lines(check: Check, trial: Trial) -> str:
 def theta_table(check: Check, trial: Trial) -> Grid | None:
     """Set the last θ that was pasted beside this run's."""
     lineup, names, digits = check.lineup, parameter_names(trial), min(check.digits, 12)
-    if not (is_theta := lineup.quantities != COST).any():
+    is_theta = lineup.quantities != COST
+    if not is_theta.any():
         return None
     last = np.flatnonzero(is_theta & (lineup.iterations == lineup.iterations[is_theta].max()))
     cells = {
@@ -263,7 +264,10 @@ def theta_table(check: Check, trial: Trial) -> Grid | None:
 
 
 def check_scene(check: Check, trial: Trial) -> Scene | None:
-    """Their values of J beside this run's. No line crosses a stretch that was not pasted."""
+    """Draw the student's values of J beside this run's.
+
+    No line crosses a stretch that was not pasted.
+    """
     costs, floor = np.flatnonzero(check.lineup.quantities == COST), trial.problem.best_cost
     steps, firsts = np.unique(check.lineup.iterations[costs], return_index=True)
     if len(steps) < 3:

@@ -1,12 +1,14 @@
 """“Check my run”: a box to paste into, and the answer."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
 from linreg_core import DataError
+from linreg_core.caches import cached
 from linreg_lab.checking import pasted, views
-from linreg_lab.checking.check import check
+from linreg_lab.checking.check import Check, check
 from linreg_lab.experiment.trial import Trial
 from linreg_lab.text.i18n import _, explain
 from linreg_lab.ui import elements, stage
@@ -14,7 +16,18 @@ from linreg_lab.ui.binding import bound, later, wait_for
 from linreg_lab.ui.session import Session
 
 
+@dataclass
+class Pasted:
+    text: str = ""
+
+
+@cached()
+def _checked(trial: Trial, typed: str) -> Check:
+    return check(trial, pasted.read(typed))
+
+
 def show(session: Session, trial: Trial) -> None:
+    state = session.visit_states[Pasted]
     with st.expander(_("Check my run: why does my code give other numbers?"), key="check"):
         elements.aside(_("First set α, the features and the scaling as they are in your code."))
         st.text_area(
@@ -24,20 +37,16 @@ def show(session: Session, trial: Trial) -> None:
                 "Paste what Python, numpy or Octave printed, or a spreadsheet's column. w and b "
                 "are understood too."
             ),
-            **bound("pasted", session.pasted, partial(setattr, session, "pasted")),
+            **bound("pasted", state.text, partial(setattr, state, "text")),
         )
         st.button(_("Check"))  # leaving the box sends it
-        if session.pasted.strip():
-            _answer(session, trial, session.pasted)
+        if state.text.strip():
+            _answer(session, trial, state.text)
 
 
 def _answer(session: Session, trial: Trial, typed: str) -> None:
     try:
-        found = wait_for(
-            lambda: session.desk.checks.get(
-                (trial, typed), lambda: check(trial, pasted.read(typed))
-            )
-        )
+        found = wait_for(partial(_checked, trial, typed))
     except DataError as error:
         elements.notice(explain(error), "error")
         return

@@ -99,7 +99,7 @@ def open_for_everyone(path: Path) -> None:
     if not path.exists():
         raise DataError(f"Unknown command or file “{path}”. Try linreg-lab --help.")
     served.serve(path.name, contents(str(path)))
-    served.dataset()  # a file that cannot be read is refused now, not to each visitor
+    served.experiment()  # a file that cannot be read is refused now, not to each visitor
 
 
 def host_flags(flags: list[str]) -> list[str]:

@@ -8,15 +8,17 @@ from linreg_lab.checking import pasted
 from linreg_lab.checking.check import check
 from linreg_lab.command import printable
 from linreg_lab.command.options import Parser, answerable, valuations
-from linreg_lab.experiment import parameters
+from linreg_lab.experiment import parameters, presets
 from linreg_lab.experiment.experiment import Experiment
 from linreg_lab.experiment.settings import DescentSpec
 from linreg_lab.explaining.views.remarks import about_saving
 from linreg_lab.exports.files import contents, write_model
 from linreg_lab.exports.summary import Summary
 from linreg_lab.model.automatic.improving import gains
+from linreg_lab.model.pricing.exposure import shareable
 from linreg_lab.model.pricing.to_price import FileToPrice
 from linreg_lab.reading.options import ReadOptions
+from linreg_lab.reading.reader import read_table
 from linreg_lab.reading.source import as_text
 from linreg_lab.reading.table import no_such_column
 
@@ -42,19 +44,20 @@ def fit(arguments: list[str]) -> str:
     settings = options.settings(given)
     if (given.explain or given.sheet_out) and not given.predict:
         options.error("--explain and --sheet-out need houses to value: add --predict FILE.")
-    dataset = Experiment(Path(given.file).name, contents(given.file), settings)
-    del dataset.data  # only a page reads the file again, and the fit can use the room
-    for name in dataset.missing_columns:
-        raise no_such_column(name, dataset.table.names)
+    name = Path(given.file).name
+    table = read_table(contents(given.file), name, settings.reading.layout)  # and the bytes can go
+    experiment = Experiment.open(name, table, settings)
+    for name in experiment.missing_columns:
+        raise no_such_column(name, experiment.table.names)
     with answerable():
-        start = dataset.start
+        start = experiment.start
         bought = None
         if given.improve:
-            gain = dataset.improve(settings.model.features is None)
-            bought = {"all": gain, **gains(dataset.fit())} if gain else {}
+            experiment, gain = presets.improved(experiment, settings.model.features is None)
+            bought = {"all": gain, **gains(experiment.fit())} if gain else {}
             if settings.descent != DescentSpec(settings.descent.scaling):  # it was asked for
-                dataset.change(descent=settings.descent)
-        trial, priced = dataset.trial(), None
+                experiment = experiment.changed(descent=settings.descent)
+        trial, priced = experiment.trial(), None
         if given.predict:
             how = ReadOptions(given.predict_encoding, sheet=given.predict_sheet)
             houses = FileToPrice(Path(given.predict).name, contents(given.predict), how)
@@ -68,7 +71,7 @@ def fit(arguments: list[str]) -> str:
         else summary.as_text()
     )
     if given.save:  # last, so that a command that fails leaves the old model
-        write_model(given.save, trial.fit.shareable)
+        write_model(given.save, shareable(trial.fit))
         if exposure := about_saving(trial.fit):
             print("linreg-lab:", printable(exposure), file=sys.stderr, flush=True)
     return result

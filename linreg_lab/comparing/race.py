@@ -1,10 +1,12 @@
 """Trials side by side. Rates, scalings and pins are all races."""
 
 import uuid
-from collections.abc import Iterable
+import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from linreg_core import Run, ladder, rates
+from linreg_core.caches import cached
 from linreg_core.methods import METHODS
 from linreg_core.sweep import best_alpha
 from linreg_lab.experiment.settings import Changes, DescentSpec, Settings
@@ -22,6 +24,7 @@ class Entry:
     settings: Settings
     file_name: str
     rows: int
+    checksum: int  # of the numbers that it was fitted to
     units: CostUnits
     run: Run
     grade: rates.Grade | None  # None where there is no forecast
@@ -37,6 +40,7 @@ class Entry:
             trial.settings,
             trial.design.table.name,
             trial.design.m,
+            checksum_of(trial),
             trial.units,
             trial.run.thinned(CURVE_POINTS).curve(),
             trial.grade if is_graded else None,
@@ -46,7 +50,14 @@ class Entry:
         )
 
     def is_of(self, trial: Trial) -> bool:
-        return (self.settings, self.units) == (trial.settings, trial.units)
+        """Whether this is that very run: the same settings, on the same numbers."""
+        settings = self.settings.under_names(trial.settings.reading.names)
+        return (settings, self.checksum) == (trial.settings, checksum_of(trial))
+
+
+def checksum_of(trial: Trial) -> int:
+    data = trial.problem.data
+    return zlib.crc32(data.factor.tobytes() + data.mean.tobytes())
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,10 +89,11 @@ def ladder_for(trial: Trial) -> tuple[float, ...]:
     return tuple(ladder.rung(ladder.index_below(usual) + i) for i in range(-3, 4))
 
 
+@cached()
 def of_methods(trial: Trial) -> list[Trial]:
-    """Each at its best settings, until converged."""
+    """Run each method at its best settings, until it converges."""
     base = trial.varied(iterations=None, epsilon=None, batch_size=None)
-    momentum, rate = base.basis.best_momentum(base.problem, base.start)
+    momentum, rate = base.best_momentum
     tuned = {momentum.name: {"alpha": rate.alpha, "beta": momentum.beta}}
 
     def best(name: str) -> Changes:
@@ -91,7 +103,10 @@ def of_methods(trial: Trial) -> list[Trial]:
     return [base.varied(method=name, **(tuned.get(name) or best(name))) for name in METHODS]
 
 
-def of_rates(trial: Trial, alphas: Iterable[float], pins: list[Entry]) -> tuple[Race, list[Race]]:
+@cached()
+def of_rates(
+    trial: Trial, alphas: Sequence[float], pins: Sequence[Entry]
+) -> tuple[Race, list[Race]]:
     """The race, with the pins that can join it; and the other pins, in comparable groups."""
     base = on_all_rows(trial)
     entries = []
@@ -117,15 +132,23 @@ class Search:
     best: Trial
     diagnosis: Diagnosis
 
-    @classmethod
-    def of(cls, trial: Trial) -> "Search | None":
-        base = on_all_rows(trial)
-        if not base.forecast:
-            return None
-        tries = rates.search(base.forecast)
-        runs = {
-            rate.alpha: base.varied(alpha=rate.alpha, **UNTIL_CONVERGED).run.thinned(200).curve()
-            for rate, _outcome in tries[-24:]
-        }
-        best = base.varied(alpha=min(rate for rate, _outcome in tries).alpha)
-        return cls(tries, runs, best, diagnose(best))
+
+@cached()
+def search(trial: Trial) -> Search | None:
+    """Search for α as the course does. That takes a forecast, which Adam lacks."""
+    base = on_all_rows(trial)
+    if not base.forecast:
+        return None
+    tries = rates.search(base.forecast)
+    runs = {
+        rate.alpha: base.varied(alpha=rate.alpha, **UNTIL_CONVERGED).run.thinned(200).curve()
+        for rate, _outcome in tries[-24:]
+    }
+    best = base.varied(alpha=min(rate for rate, _outcome in tries).alpha)
+    return Search(tries, runs, best, diagnose(best))
+
+
+@cached()
+def valley(trial: Trial, lowest: float) -> list[rates.Rate]:
+    """Try many rates, from `lowest` up to the limit."""
+    return rates.valley(trial.forecast, lowest) if trial.forecast else []

@@ -1,10 +1,13 @@
 """The Compare page's controls: which rates race, and what the buttons in a race do."""
 
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import streamlit as st
 
-from linreg_lab.comparing.race import Race, Search, ladder_for, of_methods
+from linreg_core import DataError
+from linreg_lab.comparing.race import MOST_PINS, Entry, Race, ladder_for, of_methods
+from linreg_lab.comparing.race import search as course_search
 from linreg_lab.comparing.views import scenes
 from linreg_lab.experiment import parameters
 from linreg_lab.experiment.trial import UNTIL_CONVERGED, Trial
@@ -22,10 +25,47 @@ from linreg_lab.ui.binding import bound, later, wait_for
 from linreg_lab.ui.session import Session
 
 
+@dataclass
+class Pins:
+    """Runs that were set aside to compare with later ones, even on another file."""
+
+    entries: tuple[Entry, ...] = ()
+
+
+@dataclass
+class RaceState:
+    colours: dict[float, int] = field(default_factory=dict)  # of the raced rates
+    searches: int = 0  # so that each click plays the search again
+
+
+def pinned(session: Session) -> tuple[Entry, ...]:
+    return session.visit_states[Pins].entries
+
+
+def pin(session: Session) -> None:
+    trial, pins = session.trial(), pinned(session)
+    if any(each.is_of(trial) for each in pins):
+        return
+    if len(pins) >= MOST_PINS:
+        raise DataError("{n} runs are pinned already. Unpin one on the Compare page.", n=MOST_PINS)
+    free = min({*range(1, MOST_PINS + 1)} - {each.number for each in pins})
+    session.visit_states[Pins].entries = (*pins, replace(Entry.of(trial), number=free))
+
+
+def pin_button(session: Session, trial: Trial) -> None:
+    """Draw the button that pins a run.
+
+    It is never disabled, as the click may follow an α that has only just been typed.
+    """
+    is_pinned = any(each.is_of(trial) for each in pinned(session))
+    label = _("Pinned on Compare") if is_pinned else _("Pin this run on Compare")
+    st.button(label, key="pin", on_click=later(pin, session))
+
+
 def choose_race(session: Session) -> str:
     races, chosen = (
         {"rates": _("Learning rates"), "methods": _("Methods")},
-        session.desk.view.race,
+        session.view.race,
     )
     st.segmented_control(
         _("Race"),
@@ -39,8 +79,8 @@ def choose_race(session: Session) -> str:
 
 
 def race_methods(session: Session, trial: Trial) -> None:
-    trials = wait_for(partial(session.desk.methods.get, trial, partial(of_methods, trial)))
-    pair = plane.valley_pair(trial, session.desk.view)
+    trials = wait_for(partial(of_methods, trial))
+    pair = plane.valley_pair(trial, session.view)
     with st.container():
         _start(session, trial)
     stage.play(
@@ -51,15 +91,22 @@ def race_methods(session: Session, trial: Trial) -> None:
 
 def choose_rates(session: Session, trial: Trial) -> dict[float, int]:
     """The rates to race, each with the series whose colour it keeps."""
-    desk, rungs = session.desk, ladder_for(trial)
-    rates = rungs if desk.view.rates is None else desk.view.rates
+    state, rungs = session.file_states[RaceState], ladder_for(trial)
+    rates = rungs if session.view.rates is None else session.view.rates
 
     def choose(texts: list[str]) -> None:
         session.show(rates=parameters.rates(",".join(texts)))
 
     def add(typed: str) -> None:
         added = entries.several_rates(typed)
-        choose([*map(shortest, [*(rungs if desk.view.rates is None else desk.view.rates), *added])])
+        choose(
+            [
+                *map(
+                    shortest,
+                    [*(rungs if session.view.rates is None else session.view.rates), *added],
+                )
+            ]
+        )
 
     st.pills(
         _("Learning rates in the race"),
@@ -69,15 +116,15 @@ def choose_rates(session: Session, trial: Trial) -> dict[float, int]:
         **bound("rates", [shortest(rate) for rate in rates], choose),
     )
     st.text_input(_("Add an α"), width=90, **bound("add-rate", "", add))
-    if desk.view.rates is not None:
+    if session.view.rates is not None:
         st.button(_("Reset the rates"), on_click=later(session.show, rates=None))
-    desk.colours = scenes.keep_colours(rates, desk.colours)
-    return {rate: desk.colours[rate] for rate in rates}
+    state.colours = scenes.keep_colours(rates, state.colours)
+    return {rate: state.colours[rate] for rate in rates}
 
 
 def choose_view(session: Session) -> None:
     """Whether each run has a panel of its own."""
-    views, panels = {False: _("Overlay"), True: _("Panels")}, session.desk.view.panels
+    views, panels = {False: _("Overlay"), True: _("Panels")}, session.view.panels
     st.segmented_control(
         _("View"),
         views,
@@ -89,7 +136,8 @@ def choose_view(session: Session) -> None:
 
 
 def _start(session: Session, trial: Trial) -> None:
-    if not (how := trial.settings.descent).starts_at_zero:
+    how = trial.settings.descent
+    if not how.starts_at_zero:
         said = _("Every run starts away from zeros: {start}.", start=start_label(how))
         with elements.notice_with_buttons(said, "info", "start"):
             controls.zeros_button(session)
@@ -101,7 +149,7 @@ def hints(session: Session, trial: Trial, race: Race) -> None:
         if trial.run.batch_size:
             elements.aside(_("Here every step uses all the rows, whatever the batch size."))
         _start(session, trial)
-        if race.is_hopeless and session.desk.view.rates is not None:
+        if race.is_hopeless and session.view.rates is not None:
             with elements.notice_with_buttons(
                 _("None of these rates suits this data and scaling."), "warning", "ladder"
             ):
@@ -113,10 +161,10 @@ def hints(session: Session, trial: Trial, race: Race) -> None:
 
 
 def search(session: Session, trial: Trial) -> None:
-    desk = session.desk
+    state = session.file_states[RaceState]
 
     def again() -> None:
-        desk.searches += 1
+        state.searches += 1
 
     if not trial.forecast:
         elements.aside(
@@ -127,8 +175,8 @@ def search(session: Session, trial: Trial) -> None:
         )
         return
     st.button(_("Find α for me"), type="primary", on_click=later(again))
-    if desk.searches and (found := wait_for(partial(Search.of, trial))):
-        stage.play(scenes.search_scene(found), f"search-{desk.searches}", partial(act, session))
+    if state.searches and (found := wait_for(partial(course_search, trial))):
+        stage.play(scenes.search_scene(found), f"search-{state.searches}", partial(act, session))
         with elements.notice_with_buttons(
             scenes.search_result(found), found.diagnosis.tone, "search"
         ):
@@ -140,8 +188,9 @@ def act(session: Session, event: Event) -> None:
     """A button in a table of runs."""
     as_raced = UNTIL_CONVERGED | {"batch_size": None}
     match event:
-        case Press("unpin", pin):
-            session.pins = [other for other in session.pins if other.id != pin]
+        case Press("unpin", unpinned):
+            others = tuple(each for each in pinned(session) if each.id != unpinned)
+            session.visit_states[Pins].entries = others
         case Press("train", alpha):
             session.change(alpha=float(alpha), batch_size=None)
             session.next_page = "train"

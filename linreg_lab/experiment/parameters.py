@@ -63,7 +63,7 @@ def _assignment(choices: Iterable[str] | None, text: str) -> tuple[str, str]:
 
 
 def _escaped(text: str, marks: str) -> str:
-    """With a backslash before each of `marks`, and before each backslash."""
+    """Put a backslash before each of `marks`, and before each backslash."""
     return re.sub(rf"[{marks}\\]", r"\\\g<0>", text)
 
 
@@ -129,7 +129,8 @@ def shape(text: str) -> Shape:
 
 def _listed(text: str, count: int) -> list[str]:
     """Separated by commas that no backslash precedes."""
-    if len(parts := re.findall(r"(?:\\.|[^\\,])+", text)) != count:
+    parts = re.findall(r"(?:\\.|[^\\,])+", text)
+    if len(parts) != count:
         raise DataError(
             "“{text}” should be {n} parts, with commas between.", text=text[:40], n=count
         )
@@ -215,10 +216,13 @@ FITTING = (
     Parameter("words", "words", str, "NAME", "price the words in this column; repeat it", _unique),
     Parameter("evidence", "evidence", _evidence, "KINDS",
               "give each term its own penalty; any of " + ",".join(EVIDENCE)),
+    Parameter("automatic", "is_automatic", _flag, None,
+              "these features were chosen automatically, so the test on later sales chooses again"),
     Parameter("ridge", "ridge", penalty, "L", "the penalty λ, on the scaled θ"),
     Parameter("scaling", "scaling", partial(_one_of, MODES), "MODE", ", ".join(MODES)),
     Parameter("scale-target", "scale_target", _flag, None, "scale the target too"),
     Parameter("alpha", "alpha", rate, "A", "the learning rate"),
+    Parameter("slow", "is_slowed", _flag, None, "lower an automatic α that arrives at once"),
     Parameter("method", "method", partial(_one_of, METHODS), "NAME", ", ".join(METHODS)),
     Parameter("beta", "beta", beta, "B", "for momentum and Adam (default: 0.9)"),
     Parameter("iterations", "iterations", whole, "N", "take N steps (default: until converged)"),
@@ -272,7 +276,9 @@ def to_texts(settings: Settings, view: View | None = None) -> Texts:
 
 
 def from_texts(texts: Texts) -> tuple[Settings, View, list[DataError]]:
-    """With an error for each parameter that had to be ignored."""
+    """Read the settings and the view from a link, with an error for each parameter that had to be
+    ignored.
+    """
     errors = []
 
     def values(parameters: Iterable[Parameter]) -> Changes:

@@ -11,8 +11,8 @@ def serve(name: str, data: bytes) -> None:
     _file = name, data
 
 
-def dataset(chosen: Settings | None = None) -> Experiment:
-    return Experiment(*_file, chosen or Settings()) if _file else Experiment.sample(chosen)
+def experiment(chosen: Settings | None = None) -> Experiment:
+    return Experiment.open(*_file, chosen or Settings()) if _file else Experiment.sample(chosen)
 
 
 def is_sample() -> bool:

@@ -13,6 +13,7 @@ T = TypeVar("T")
 MOST_RATES = 12
 SECTIONS = ("drivers", "errors", "overfitting", "models")
 
+Posing = tuple[str, bool, float]  # the scaling, whether the target is scaled, and λ
 Changes = dict[str, Any]  # new values, by the name of their field in any of the records
 
 
@@ -24,6 +25,7 @@ class DescentSpec:
     scale_target: bool = False
     method: str = "plain"
     alpha: float | None = None
+    is_slowed: bool = False  # an α that follows the data must then leave some steps to watch
     beta: float = 0.9
     iterations: int | None = None
     epsilon: float | None = None
@@ -69,6 +71,15 @@ class Settings:
             model=model, types=keyed(told.types), units=keyed(told.units), gaps=keyed(told.gaps)
         )
 
+    def under_names(self, names: Mapping[str, str]) -> "Settings":
+        """Give the same settings, with `names` in place of their own renamings of the file."""
+
+        def new_name(name: str) -> str:
+            (in_file,) = self.as_in_file([name])
+            return names.get(in_file, in_file)
+
+        return self.renamed(new_name).changed(names=names)
+
     def as_in_file(self, names: list[str]) -> list[str]:
         """What these columns were called before any renaming."""
         before = {new: old for old, new in self.reading.names.items()}
@@ -78,6 +89,11 @@ class Settings:
     def design(self) -> ModelSpec:
         """The model less λ, which needs no new pass over the rows."""
         return replace(self.model, ridge=0.0)
+
+    @property
+    def posing(self) -> Posing:
+        """What turns a model's rows into the problem that descent solves."""
+        return self.descent.scaling, self.descent.scale_target, self.model.ridge
 
     def values(self) -> Changes:
         return {**vars(self.reading), **vars(self.model), **vars(self.descent)}

@@ -1,24 +1,28 @@
 """A trial: one fit's problem, descended one way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from linreg_core import DataError, Model, Momentum, Problem, Run, rates
+from linreg_core import DataError, Model, Momentum, Problem, Run, ladder, rates
 from linreg_core.arrays import Floats
-from linreg_core.caches import once
+from linreg_core.caches import cached, once
 from linreg_core.descent import descend
 from linreg_core.forecast import Forecast
+from linreg_core.methods import Method
 from linreg_core.minibatch import Batches
+from linreg_core.sweep import best_momentum
 from linreg_lab.experiment.settings import Changes, DescentSpec, Settings
 from linreg_lab.jobs import waiting
 from linreg_lab.model.design import Design
 from linreg_lab.model.fit import Basis, FittedModel
+from linreg_lab.model.pricing.from_fit import predictor_of
 from linreg_lab.model.pricing.predictor import Predictor
 
 CURVE_POINTS = 600
 
+FEWEST_STEPS = 8  # of a run that is worth watching
 SLOW = 10_000  # iterations
 BETAS = (0.9, 0.95, 0.98, 0.99, 0.995, 0.998)
 UNTIL_CONVERGED: Changes = {"iterations": None, "epsilon": None}
@@ -44,30 +48,37 @@ class Trial:
     run: Run
 
     @classmethod
-    def of(cls, basis: Basis, settings: Settings, before: "Trial | None" = None) -> "Trial":
-        """It shares the problem of the trial `before`, and so its SVD, if it can."""
+    def of(cls, basis: Basis, settings: Settings, problem: Problem | None = None) -> "Trial":
+        """Descend. Pass the `problem` if it is at hand, since it keeps its SVD."""
         waiting.check()
-        how, asked = settings.descent, _posing(settings)
-        if before and (before.basis, _posing(before.settings)) == (basis, asked):
-            problem = before.problem
-        else:
-            problem = basis.problem(*asked)
-        batches = batches_of(basis.design, problem, how.batch_size)
-        run = descend(problem, how.optimiser, how.alpha, how.stop, _start(problem, how), batches)
-        return cls(settings, basis, problem, run)
+        how, problem = settings.descent, problem or basis.problem(*settings.posing)
+        batches, start = batches_of(basis.design, problem, how.batch_size), _start(problem, how)
+        run = descend(problem, how.optimiser, how.alpha, how.stop, start, batches)
+        trial = cls(settings, basis, problem, run)
+        if how.is_slowed and trial.is_over_at_once:
+            alpha = ladder.at_or_below(run.alpha / 2)
+            return replace(trial, run=descend(problem, how.optimiser, alpha, how.stop, start))
+        return trial
+
+    @property
+    def is_over_at_once(self) -> bool:
+        """Whether an α that follows the data leaves nothing to watch, as with one feature."""
+        needed = self.run.iterations_to_converge
+        return self.settings.descent.alpha is None and needed is not None and needed < FEWEST_STEPS
 
     def varied(self, **changes: Any) -> "Trial":
         """The rows are read again only if the model changes."""
         settings = self.settings.changed(**changes)
         if settings == self.settings:
             return self
-        if settings.design == self.settings.design:
-            return Trial.of(self.basis, settings, self)
-        return Trial.of(Basis(Design.build(self.design.table, settings.design)), settings)
+        if settings.design != self.settings.design:
+            return Trial.of(Basis(Design.build(self.design.table, settings.design)), settings)
+        is_same_problem = settings.posing == self.settings.posing
+        return Trial.of(self.basis, settings, self.problem if is_same_problem else None)
 
     @once
     def usual_run(self) -> Run:
-        """At the method's own α, until it converges."""
+        """The run at the method's own α, until it converges."""
         return self.varied(alpha=None, **UNTIL_CONVERGED).run
 
     @property
@@ -79,8 +90,8 @@ class Trial:
     def predictor(self) -> Predictor:
         """A run that was stopped short prices with its last θ, as homework needs."""
         if self.run.status == "converged":
-            return self.fit.predictor
-        return self.fit.predictor.stopped_at(
+            return predictor_of(self.fit)
+        return predictor_of(self.fit).stopped_at(
             None if self.run.status == "diverged" else self.reached
         )
 
@@ -95,7 +106,7 @@ class Trial:
 
     @property
     def unscaled_start(self) -> tuple[float, ...]:
-        """In the file's units, so it is the same hypothesis under any scaling."""
+        """The starting θ in the file's units, so it is the same hypothesis under any scaling."""
         return tuple(self.problem.scaling.unscale(self.start).tolist())
 
     @once
@@ -116,7 +127,11 @@ class Trial:
     def fastest(self) -> rates.Rate | None:
         if not self.forecast:
             return None
-        return self.basis.fastest(self.problem, self.run.method, self.forecast)
+        return _fastest(self.problem, self.run.method, tuple(self.start))
+
+    @property
+    def best_momentum(self) -> tuple[Momentum, rates.Rate]:
+        return _best_momentum(self.problem, tuple(self.start))
 
     @property
     def limit(self) -> float | None:
@@ -135,8 +150,15 @@ class Trial:
         return CostUnits(design.targets_digest, design.spec.log_target, scale)
 
 
-def _posing(settings: Settings) -> tuple[str, bool, float]:
-    return settings.descent.scaling, settings.descent.scale_target, settings.model.ridge
+@cached(3)
+def _fastest(problem: Problem, method: Method, start: tuple[float, ...]) -> rates.Rate | None:
+    forecast = method.forecast(problem, np.array(start))
+    return rates.fastest(forecast) if forecast else None
+
+
+@cached(2)
+def _best_momentum(problem: Problem, start: tuple[float, ...]) -> tuple[Momentum, rates.Rate]:
+    return best_momentum(problem, np.array(start))
 
 
 def batches_of(design: Design, problem: Problem, size: int | None) -> Batches | None:
@@ -177,7 +199,8 @@ def brisk_descent(basis: Basis, scaling: str) -> DescentSpec:
     start = problem.checked_start(None)
 
     def needed(beta: float) -> float:
-        alpha = (method := Momentum(beta)).default_alpha(problem, start)
+        method = Momentum(beta)
+        alpha = method.default_alpha(problem, start)
         return method.forecast(problem, start).needed([alpha])[0] or np.inf
 
     return DescentSpec(scaling, method=Momentum.name, beta=min(BETAS, key=needed))

@@ -7,21 +7,21 @@ from typing import Literal
 import numpy as np
 
 from linreg_core.arrays import Floats
+from linreg_core.validation import gain
 from linreg_lab.experiment.settings import Settings
+from linreg_lab.model.automatic.improving import Gain
 from linreg_lab.model.timing import Later
 from linreg_lab.model.validation import FEWEST_ROWS, Validation
-
-TIE_WITHIN = 2.0  # standard errors over the folds
-
 
 Origin = Literal["start", "improved", "yours"]
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Tried:
     origin: Origin
     number: int  # among those of its origin
     settings: Settings  # with the descent that it last had
+    is_draft: bool = False  # the user is still choosing, so the next model replaces it
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Comparison:
 
 
 def as_model(settings: Settings) -> Settings:
-    """Only what decides the minimum. The scaling does so under ridge."""
+    """Keep only what decides the minimum. The scaling does so under ridge."""
     model = Settings(settings.reading, settings.model)
     return model.changed(scaling=settings.descent.scaling) if settings.model.ridge else model
 
@@ -51,23 +51,16 @@ def as_model(settings: Settings) -> Settings:
 def compare(
     validated: list[tuple[Tried, Validation]], later: list[Later | None], current: Settings
 ) -> Comparison | None:
-    """None if the models have too few rows in common."""
+    """Rank the models, or give none if the models have too few rows in common."""
     rows = reduce(np.intersect1d, (found.rows for _settings, found in validated))
     if len(rows) < FEWEST_ROWS:
         return None
     places = [found.rows.searchsorted(rows) for _settings, found in validated]
     errors = [found.errors[at] for (_, found), at in zip(validated, places, strict=True)]
-    fold_of = np.unique(validated[0][1].fold_of[places[0]], return_inverse=True)[1]
     best = min(errors, key=np.mean)
 
-    def standard_error(values: Floats) -> float:
-        by_fold = np.bincount(fold_of, values) / np.bincount(fold_of)
-        return float(by_fold.std() / np.sqrt(max(len(by_fold) - 1, 1)))
-
     def is_tie(own: Floats) -> bool:
-        """A model that is wild in one fold must not pass for a tie by the noise that it adds."""
-        noise = min(standard_error(own - best), standard_error(best))
-        return own is not best and bool((own - best).mean() <= TIE_WITHIN * noise)
+        return own is not best and not Gain(*gain(own, best), len(rows)).is_clear
 
     standings = [
         Standing(

@@ -9,9 +9,13 @@ import numpy as np
 
 from linreg_core import effects
 from linreg_core.arrays import Floats
+from linreg_core.caches import cached
 from linreg_core.support import Support
 from linreg_lab.explaining.places import Places, places
-from linreg_lab.model.fit import Change, FittedModel
+from linreg_lab.model.fit import FittedModel
+from linreg_lab.model.pricing.changes import Change, price_change, typical_with
+from linreg_lab.model.pricing.from_fit import typical_of
+from linreg_lab.model.pricing.geography import place_columns
 from linreg_lab.model.terms.encoder import Encoder
 from linreg_lab.model.terms.single import Transform, Words
 from linreg_lab.model.terms.variables import Category, Houses, Quantity, Vocabulary, is_nameless
@@ -69,6 +73,7 @@ Driver = Input | WordEffects | Places
 Explained = Effect | WordEffects | Places
 
 
+@cached()
 def drivers(fit: FittedModel) -> list[Driver]:
     """The most important first."""
     houses, where = fit.design.houses(fit.design.picture_rows), places(fit)
@@ -83,6 +88,7 @@ def drivers(fit: FittedModel) -> list[Driver]:
     return sorted(found, key=lambda effect: -effect.importance)
 
 
+@cached()
 def explained(fit: FittedModel, driver: Driver) -> Explained:
     return _effect(fit, driver) if isinstance(driver, Input) else driver
 
@@ -102,7 +108,9 @@ def _wording(fit: FittedModel, of: Vocabulary, houses: Houses) -> WordEffects:
 def _crossed(
     fit: FittedModel, variable: Quantity | Category, houses: Houses
 ) -> tuple[Floats, Floats, Floats]:
-    """Its grid, the houses at each point, and its own model columns there, over the same houses."""
+    """Give a column's grid, the houses at each point, and its own model columns there, over the
+    same houses.
+    """
     own = fit.design.encoder.of_each[name := variable.source.name]
     at, counts = _grid(variable, houses[name], fit.design.m)
     company = min(COMPANY if len(own.variables) > 1 else 1, len(houses[name]))
@@ -128,10 +136,10 @@ def _effect(fit: FittedModel, of: Input) -> Effect:
             choices = weights * ~is_nameless(variable), weights, counts
             pair = _extreme_levels(next(c for c in choices if np.count_nonzero(c) > 1), middle)
         else:
-            pair = _usual_step(variable, houses[name], fit.typical_house[name])
-        before, after = fit.typical_with({name: np.array(pair)})
+            pair = _usual_step(variable, houses[name], typical_of(fit)[name])
+        before, after = typical_with(fit, {name: np.array(pair)})
         is_confounded = bool(fit.support.is_endless(after - before))
-        headline = Contrast(*pair, fit.change(name, *pair), is_confounded)
+        headline = Contrast(*pair, price_change(fit, {name: np.array(pair)}), is_confounded)
     if isinstance(variable, Category):
         is_named = np.isin(at, [headline.start, headline.end] if headline else [])
         shown = np.lexsort([-counts, weights == 0, ~is_named])[:MOST_LEVELS]
@@ -155,11 +163,12 @@ def _importance(effect: Floats, counts: Floats) -> float:
 
 
 def _grid(variable: Quantity | Category, values: Floats, m: int) -> tuple[Floats, Floats]:
-    """Where to draw the effect, and the houses there. An outlier is not drawn."""
+    """Choose where to draw the effect, and the houses there. An outlier is not drawn."""
     if isinstance(variable, Category):
         return np.arange(float(len(variable.labels))), np.array(variable.counts, dtype=float)
     values = np.where(np.isnan(values), variable.median, values)
-    if len(at := np.unique(values)) > GRID:
+    at = np.unique(values)
+    if len(at) > GRID:
         low, high = np.quantile(values, [0.005, 0.995], method="nearest")
         at = np.unique(np.linspace(low, high, GRID))
     nearest = np.searchsorted((at[1:] + at[:-1]) / 2, values)
@@ -173,8 +182,10 @@ def _extreme_levels(counts: Floats, effect: Floats) -> tuple[float, float]:
 
 
 def _usual_step(variable: Quantity, values: Floats, typical: float) -> tuple[float, float]:
-    """From the typical value to the median of those above it, so that both are real ones. If none
-    is above, from the median of those below."""
+    """Step from the typical value to the median of those above it, so that both are real ones.
+
+    If none is above, from the median of those below.
+    """
     known = values[~np.isnan(values)]
     is_above = known > typical + 1e-5 * abs(typical)  # which is rounded
     others = known[is_above] if is_above.any() else known[known < known.max()]
@@ -182,6 +193,7 @@ def _usual_step(variable: Quantity, values: Floats, typical: float) -> tuple[flo
     return min(typical, other), max(typical, other)
 
 
+@cached()
 def overlapping(fit: FittedModel) -> list[str]:
     """Columns whose effect others could mostly stand in for, or whose sign those have turned."""
     data, groups, found = fit.problem.data, fit.design.encoder.groups, set[int]()
@@ -197,7 +209,9 @@ def overlapping(fit: FittedModel) -> list[str]:
         if reversal.column in single:
             found |= {reversal.column, reversal.partner}
     return [
-        name for name, at in groups.items() if found & set(at.tolist()) and name not in fit.place
+        name
+        for name, at in groups.items()
+        if found & set(at.tolist()) and name not in place_columns(fit.design)
     ]
 
 

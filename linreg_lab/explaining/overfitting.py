@@ -6,6 +6,7 @@ import numpy as np
 
 from linreg_core import ladder
 from linreg_core.arrays import Floats
+from linreg_core.caches import cached
 from linreg_lab.jobs import waiting
 from linreg_lab.model.fit import Basis, FittedModel
 from linreg_lab.model.spec import MOST_DEGREE, Shape
@@ -26,16 +27,18 @@ class ErrorCurve:
 
     @property
     def best(self) -> float:
-        """Of those that are all but equal, the first."""
+        """The best setting is the first of those that are all but equal."""
         return float(self.at[np.argmax(self.held_out <= self.held_out.min() * (1 + TIE))])
 
 
+@cached()
 def against_ridge(basis: Basis, scaling: str) -> ErrorCurve | None:
     if basis.design.tuning or not basis.validator:
         return None
     return ErrorCurve(RIDGES, *basis.validator.errors(scaling, RIDGES))
 
 
+@cached()
 def against_degree(fit: FittedModel, scaling: str, name: str) -> ErrorCurve | None:
     spec = fit.design.spec.shaped({name: Shape("powers", MOST_DEGREE)})
     sample = fit.design.sample(MOST_ROWS)

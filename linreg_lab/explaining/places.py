@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_core.arrays import Floats
-from linreg_lab.model.fit import Change, FittedModel
+from linreg_lab.model.fit import FittedModel
 from linreg_lab.model.pricing import geography
+from linreg_lab.model.pricing.changes import Change, price_change, typical_with
+from linreg_lab.model.pricing.geography import place_columns
 from linreg_lab.model.terms.variables import Houses
 
 ACROSS, UP = 72, 48  # cells of the map
@@ -34,7 +36,7 @@ class Places:
 def places(fit: FittedModel) -> Places | None:
     """Every house is counted in its cell, and every cell has at least one of its houses priced."""
     design = fit.design
-    if not (columns := fit.place):
+    if not (columns := place_columns(fit.design)):
         return None
     east, north = (design.table[name].values[design.rows] for name in columns[:2])
     across, up = (np.linspace(*geography.frame(v), n + 1) for v, n in ((east, ACROSS), (north, UP)))
@@ -46,10 +48,10 @@ def places(fit: FittedModel) -> Places | None:
     priced = np.union1d(sample, np.unique(cells, return_index=True)[1])
     theirs = design.houses(design.rows[is_in][priced])
     moved: Houses = {name: theirs[name] for name in columns}
-    effect = fit.model.predict(fit.typical_with(moved))
+    effect = fit.model.predict(typical_with(fit, moved))
     usual = effect[at := priced.searchsorted(sample)]
     cheap, dear = at[np.argsort(usual)[[int(q * len(at)) for q in (CHEAP, DEAR)]]]
-    headline = fit.change_of({name: values[[cheap, dear]] for name, values in moved.items()})
+    headline = price_change(fit, {name: values[[cheap, dear]] for name, values in moved.items()})
 
     size = ACROSS * UP
     with np.errstate(invalid="ignore"):

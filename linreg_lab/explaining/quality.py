@@ -13,7 +13,10 @@ USELESS = 0.97  # the held-out error over that of guessing
 
 
 def judge(validation: Validation, is_tuned: bool = False) -> Quality:
-    """If the evidence has tuned the penalties, a closer fit to its own rows is no fault."""
+    """Judge a model by its held-out error.
+
+    If the evidence has tuned the penalties, a closer fit to its own rows is no fault.
+    """
     training, held_out, guessing = validation.scores
     has_one_line = validation.worst_share > ONE_LINE and len(validation.rows) >= FEWEST_FOR_ONE_LINE
     if has_one_line and training.mae > guessing.mae:  # a runaway estimate, as from a logarithm

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from linreg_core.arrays import Floats, Ints, Mask
+from linreg_core.caches import cached
 from linreg_lab.model import timing
 from linreg_lab.model.columns import names
 from linreg_lab.model.fit import FittedModel
+from linreg_lab.model.pricing.from_fit import predictor_of
 from linreg_lab.model.pricing.predictor import Predictor
 from linreg_lab.model.pricing.to_price import PricedRows
 from linreg_lab.model.terms.variables import Category
@@ -50,28 +52,18 @@ class Segments(NamedTuple):
     bands: list[Segment]
 
     @classmethod
-    def held_out(cls, fit: FittedModel) -> "Segments":
-        if not (found := fit.validation):
-            return cls(None, [], [])
-        none = np.full(len(found.rows), np.nan)
-        ends = found.range.around(found.out_of_fold) if found.range else (none, none)
-        name = district_column(fit.predictor, table := fit.design.table)
-        district = table[name] if name else None
-        return cls._of(district, found.rows, found.out_of_fold, found.actual, ends)
-
-    @classmethod
     def given(cls, predictor: Predictor, priced: PricedRows) -> "Segments":
-        """For a file to price that has prices of its own."""
+        """Measure the errors for a file to price that has prices of its own."""
         if priced.prices is None or not priced.scored:
             return cls(None, [], [])
         found = priced.estimates
         at = np.flatnonzero(~np.isnan(priced.prices + found.price))
         name = district_column(predictor, priced.table)
         district = priced.table[name] if name else None
-        return cls._of(district, priced.rows[at], *priced.scored, (found.low[at], found.high[at]))
+        return cls.of(district, priced.rows[at], *priced.scored, (found.low[at], found.high[at]))
 
     @classmethod
-    def _of(
+    def of(
         cls,
         district: Column | None,
         rows: Ints,
@@ -101,23 +93,37 @@ class Segments(NamedTuple):
         )
 
 
+@cached()
+def held_out_segments(fit: FittedModel) -> Segments:
+    """Split a fit's held-out errors by district and by band."""
+    if not (found := fit.validation):
+        return Segments(None, [], [])
+    none = np.full(len(found.rows), np.nan)
+    ends = found.range.around(found.out_of_fold) if found.range else (none, none)
+    name = district_column(predictor_of(fit), fit.design.table)
+    district = fit.design.table[name] if name else None
+    return Segments.of(district, found.rows, found.out_of_fold, found.actual, ends)
+
+
 def _worst_first(found: list[Segment]) -> list[Segment]:
     return sorted(found, key=lambda each: (each.covered or 0, -each.mae))
 
 
+@cached()
 def market(fit: FittedModel) -> tuple[Floats, Floats] | None:
     """The middle date of each period, and how like houses sold then against the last period.
 
     Each price is divided by the estimate for that house at one fixed date.
     """
-    validator, predictor = fit.basis.validator, fit.predictor
+    validator, predictor = fit.basis.validator, predictor_of(fit)
     if not validator or not (sold := timing.sold_in(design := validator.design)):
         return None
     dates, houses = design.table[sold].values[design.rows], design.houses(design.rows)
     if sold in houses:
         houses[sold] = np.full(design.m, predictor.typical[sold])
     estimates = predictor.prices(houses)
-    if not (known := ~np.isnan(dates) & (estimates > 0) & (validator.actual > 0)).any():
+    known = ~np.isnan(dates) & (estimates > 0) & (validator.actual > 0)
+    if not known.any():
         return None
     sales = pd.DataFrame(
         {"date": dates[known], "ratio": validator.actual[known] / estimates[known]}
@@ -127,12 +133,3 @@ def market(fit: FittedModel) -> tuple[Floats, Floats] | None:
     periods = sales.groupby(np.floor(dates[known] * per_year + 0.05))
     medians = periods.median()[periods.size() >= FEWEST_IN_PERIOD].to_numpy()
     return (medians[:, 0], medians[:, 1] / medians[-1, 1] - 1) if len(medians) > 1 else None
-
-
-class Trust(NamedTuple):
-    segments: Segments
-    market: tuple[Floats, Floats] | None
-
-    @classmethod
-    def of(cls, fit: FittedModel) -> "Trust":
-        return cls(Segments.held_out(fit), market(fit))

@@ -10,7 +10,7 @@ from linreg_lab.model.automatic.suspects import Suspects
 from linreg_lab.model.filters import Filter, by_column, passing
 from linreg_lab.reading.table import Table
 
-Kind = Literal["placeholders", "nominal", "filter", "wild lines", "shared", "relisted", "lines"]
+Kind = Literal["placeholders", "nominal", "filter", "wild lines", "shared", "lines"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Step:
 
 
 def steps(table: Table, settings: Settings, suspects: Suspects) -> list[Step]:
-    """Those that are applied, and those that the suspects call for."""
+    """List the cleaning steps that are applied, and those that the suspects call for."""
     model, gaps, found = settings.model, settings.reading.gaps, []
     for name, values in gaps.items():
         rest = {other: kept for other, kept in gaps.items() if other != name}
@@ -65,12 +65,11 @@ def steps(table: Table, settings: Settings, suspects: Suspects) -> list[Step]:
         found.append(filtering("nominal", False, [nominal], [*model.filters, nominal]))
 
     dropped, wild = set(model.dropped_lines), set(suspects.wild_lines)
-    again, shared = set(suspects.relisted_lines), set(suspects.shared_lines)
+    shared = set(suspects.shared_lines)
     groups: list[tuple[Kind, bool, set[int]]] = [
         ("wild lines", True, dropped & wild),
-        ("relisted", True, dropped & again),
         ("shared", True, dropped & shared),
-        ("lines", True, dropped - wild - again - shared),
+        ("lines", True, dropped - wild - shared),
         ("shared", False, shared - dropped),
         ("wild lines", False, wild - dropped),
     ]

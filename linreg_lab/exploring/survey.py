@@ -1,13 +1,19 @@
 """A first look at every column: its gaps, and how much it says about the target."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
+from linreg_core import DataError
 from linreg_core.arrays import Floats, Ints
+from linreg_core.caches import cached
 from linreg_lab.jobs import waiting
 from linreg_lab.model.columns import roles
 from linreg_lab.model.columns.helpfulness import help_alone
+from linreg_lab.model.design import kept_rows
+from linreg_lab.model.filters import Filter
+from linreg_lab.model.spec import ModelSpec
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.options import Kind
 from linreg_lab.reading.table import Table
@@ -27,8 +33,19 @@ class ColumnSummary:
     is_free_text: bool
 
 
-def survey(table: Table, target: str | None, kept: Ints) -> list[ColumnSummary]:
-    """Of the `kept` rows. The most helpful first, and the target before them all."""
+def filtered_rows(table: Table, filters: tuple[Filter, ...]) -> Ints:
+    """Find the rows that pass the filters; all of them, if the filters cannot be applied."""
+    with suppress(DataError):
+        kept = kept_rows(table, ModelSpec(filters=filters))
+        if kept.any():
+            return np.flatnonzero(kept)
+    return np.arange(len(table))
+
+
+@cached()
+def survey(table: Table, target: str | None, filters: tuple[Filter, ...]) -> list[ColumnSummary]:
+    """Sum up each column in the filtered rows: the target first, and then the most helpful."""
+    kept = filtered_rows(table, filters)
     rows, y = table.shuffled(kept, 5_000), np.empty(0)
     if target and table.kind(target) != "category":
         rows = rows[~table[target].is_gap[rows]]
@@ -41,7 +58,7 @@ def survey(table: Table, target: str | None, kept: Ints) -> list[ColumnSummary]:
         helps = help_alone(column, y, rows) if len(y) and not is_text else 0.0
         gaps = float(column.is_gap[slice(None) if is_text else kept].mean())
         found.append(ColumnSummary(name, column.kind, column.convention, gaps, helps, is_text))
-    return sorted(found, key=lambda look: (look.name != target, -round(look.help, 3)))
+    return sorted(found, key=lambda summary: (summary.name != target, -round(summary.help, 3)))
 
 
 def plotted_rows(kept: Ints, *columns: Column) -> Ints:
@@ -74,7 +91,7 @@ class Level:
 
 
 def commonest_levels(column: Column, target: Column, kept: Ints) -> list[Level]:
-    """In order of their median price."""
+    """List a category's commonest levels in order of their median price."""
     rows = kept[~target.is_gap[kept]]
     codes, y = column.values[rows].astype(int), target.values[rows]
     counts = np.bincount(codes)

@@ -26,7 +26,7 @@ _METHODS = {
 
 
 def script(trial: Trial) -> str:
-    """It reads the prepared table. Names enter only as string literals."""
+    """Write a numpy script that reads the prepared table. Names enter only as string literals."""
     settings, run, problem = trial.settings.descent, trial.run, trial.problem
     is_weighted = bool(trial.design.tuning)
     w, errors, in_batch = "", "(X @ theta - y)", "(X[rows] @ theta - y[rows])"

@@ -33,7 +33,8 @@ def read_model(name: Name) -> Predictor:
 
 def write_model(name: Name, predictor: Predictor) -> None:
     """Save a model. A file that holds anything else is never replaced."""
-    saved.load(model := saved.save(predictor))
+    model = saved.save(predictor)
+    saved.load(model)
     path = Path(name)
     if os.path.isfile(path) and path.stat().st_size:  # noqa: PTH113  # which never raises
         try:

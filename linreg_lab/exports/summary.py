@@ -14,7 +14,7 @@ from linreg_core.validation import Scores
 from linreg_lab.checking import views as checking_views
 from linreg_lab.checking.check import Check
 from linreg_lab.experiment.trial import Trial
-from linreg_lab.explaining.trust import Segments
+from linreg_lab.explaining.trust import Segments, held_out_segments
 from linreg_lab.explaining.views import errors as explaining_errors
 from linreg_lab.explaining.views import remarks
 from linreg_lab.explaining.views import trust as trust_views
@@ -22,6 +22,7 @@ from linreg_lab.exploring.views import notes
 from linreg_lab.model.automatic.improving import Gain
 from linreg_lab.model.automatic.starting import Start
 from linreg_lab.model.fit import FittedModel
+from linreg_lab.model.pricing.from_fit import predictor_of
 from linreg_lab.model.pricing.predictor import Predictor
 from linreg_lab.model.pricing.to_price import PricedRows
 from linreg_lab.text.formats import number, unmarked
@@ -91,7 +92,7 @@ class Summary:
         if scores := scores_as_data(trial.fit, self.priced):
             data["scores"] = scores
         if trial.fit.validation:
-            data["segments"] = segments_as_data(Segments.held_out(trial.fit))
+            data["segments"] = segments_as_data(held_out_segments(trial.fit))
         if self.priced and self.priced.scored:
             data["given_segments"] = segments_as_data(Segments.given(trial.predictor, self.priced))
         return data
@@ -124,7 +125,7 @@ class Summary:
             heading = "" if trial.run.status == "converged" else _("Errors at the minimum") + "\n"
             parts.append(heading + _aligned(tables.scores(scored)))
         if trial.fit.later:
-            parts.append(house.tested(trial.fit.predictor))
+            parts.append(house.tested(predictor_of(trial.fit)))
         if self.priced:
             parts.append(_prices(trial.predictor, self.priced, self.valuations))
         return _joined(parts, self._notes())

@@ -1,26 +1,29 @@
 """Downloads, and the code that reproduces the run."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
+from linreg_core import DataError
 from linreg_lab.experiment.trial import Trial
-from linreg_lab.exports import code, report, tables
+from linreg_lab.exports import code, handout, report, tables
 from linreg_lab.text import spreadsheets
 from linreg_lab.text.i18n import _
-from linreg_lab.ui import elements
+from linreg_lab.ui import downloads, elements
+from linreg_lab.ui.binding import bound, wait_for
 from linreg_lab.ui.downloads import download, table
 from linreg_lab.ui.session import Session
 
 SLOW_LOOP = 10**7  # iterations
 
 
-def downloads(session: Session, trial: Trial) -> None:
+def of_the_run(session: Session, trial: Trial) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         download(
             _("Hand-out of this run, with rows of your data"),
             "report.html",
-            partial(report.report, trial, session.dataset.start),
+            partial(report.report, trial, session.experiment.start),
         )
         history = partial(tables.history, trial)
         download(_("J history"), "history.csv", lambda: spreadsheets.to_csv(history()))
@@ -54,3 +57,25 @@ def show_code(trial: Trial) -> None:
         elements.code(script, "python")
         elements.aside(_("The same from the command line:"))
         elements.code(code.command(trial), "bash")
+
+
+def for_teachers(session: Session) -> None:
+    hides, experiment = session.hides_answers, session.experiment
+    with st.container(gap="xsmall"):
+        st.caption(_("For teachers"))
+        st.checkbox(
+            _("Hide the answers"),
+            help=_("The verdict and the forecast wait until asked for, so that a class can guess."),
+            **bound("hide", hides, session.hide_answers),
+        )
+        elements.aside(_("A hand-out is one file that works offline, without Python."))
+        downloads.download(
+            _("Hand-out of the lessons"), "lessons.html", partial(handout.lessons_handout, hides)
+        )
+        with suppress(DataError):  # the page says why there is no run
+            trial = wait_for(experiment.trial)
+            downloads.download(
+                _("Hand-out with this data's rows"),
+                "handout.html",
+                partial(handout.handout, trial, hides),
+            )

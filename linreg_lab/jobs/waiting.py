@@ -27,7 +27,7 @@ def report(done: float) -> None:
 
 
 def check() -> None:
-    """A place to stop, with no news of progress."""
+    """Stop here if nobody wants the result, and report no progress."""
     listener.get()(math.nan)
 
 
@@ -61,7 +61,10 @@ def until(unwanted: Event) -> Iterator[None]:
 
 
 def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """For work that is mostly numpy's, which frees Python's lock. Progress is the items done."""
+    """Do the items on two threads.
+
+    That is for work that is mostly numpy's, which frees Python's lock. Progress is the items done.
+    """
     whole, results = listener.get(), list[R]()
 
     def one(item: T) -> R:
@@ -86,7 +89,8 @@ class Turns:
 
     @contextmanager
     def taken(self) -> Iterator[None]:
-        self._queue.append(is_called := Event())
+        is_called = Event()
+        self._queue.append(is_called)
 
         def give_up() -> None:
             with suppress(ValueError, IndexError):
@@ -107,8 +111,10 @@ class Turns:
 
 @cache
 def one_thread_each() -> None:
-    """For the server and the command. BLAS's threads spin on small matrices, and on shared
-    cores they make a job several times slower."""
+    """Give BLAS one thread, in the server and the command.
+
+    Its threads spin on small matrices, and on shared cores they make a job several times slower.
+    """
     import numpy  # noqa: F401  # whose BLAS must be loaded to be told
     from threadpoolctl import threadpool_limits
 

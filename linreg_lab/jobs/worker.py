@@ -29,7 +29,8 @@ class Worker:
 
     @contextmanager
     def waited_for(self) -> Iterator[None]:
-        self._waiting.append(mark := object())
+        mark = object()
+        self._waiting.append(mark)
         try:
             yield
         finally:

@@ -46,7 +46,10 @@ class Undecided(DataError):
 
 @contextmanager
 def settled_by(setting: Callable[[str, str], str]) -> Iterator[None]:
-    """Where no one can be asked, the refusal names the `setting` for a column and each answer."""
+    """Turn a question into a refusal, where no one can be asked.
+
+    It names the `setting` for a column and each answer.
+    """
     try:
         yield
     except Undecided as error:
@@ -68,7 +71,7 @@ def check_decided(columns: Sequence[Column]) -> None:
 
 
 def kept_rows(table: Table, spec: ModelSpec) -> Mask:
-    """Those that pass the filters, and whose lines were not dropped."""
+    """Find the rows that pass the filters, and whose lines were not dropped."""
     kept = ~np.isin(table.lines, spec.dropped_lines)
     kept[table.extremes] = False
     for name, filters in by_column(spec.filters).items():
@@ -78,7 +81,7 @@ def kept_rows(table: Table, spec: ModelSpec) -> Mask:
 
 
 def complete_rows(table: Table, spec: ModelSpec) -> Mask:
-    """Those with no gap that costs a row."""
+    """Find the rows with no gap that costs a row."""
     complete = ~table[spec.target or ""].is_gap
     for column in (table[name] for name in spec.inputs if not spec.fills(name)):
         if column.kind != "category" and column.gaps:
@@ -109,7 +112,8 @@ class Design:
         for column in (column for column in columns if column.kind != "category" and column.gaps):
             if column.is_gap[~target.is_gap].all():
                 raise DataError("“{name}” has no values in the rows to fit.", name=column.name)
-        rows = np.flatnonzero(usable := kept & complete_rows(table, spec))
+        usable = kept & complete_rows(table, spec)
+        rows = np.flatnonzero(usable)
         if not len(rows):
             raise DataError(
                 "Every row has a gap in {names}. Choose fewer features, or fill the gaps.",
@@ -125,21 +129,16 @@ class Design:
     def _tuned(self) -> "Design":
         sample = self.sample(tuned.MOST_ROWS).rows
         encoder, tuning = tune(self.table, self.spec, self.rows, self.originals, sample)
-        design = replace(self, encoder=encoder, tuning=tuning)
-        vars(design)["originals"] = self.originals
-        if len(sample) == self.m:
-            names = *encoder.names, self.target_name
-            vars(design)["reduction"] = replace(tuning.data, m=self.m, names=names)
-        return design
+        return replace(self, encoder=encoder, tuning=tuning)
 
     def sample(self, most: int) -> "Design":
-        """At most so many of its rows. Any two models of one table prefer the same ones."""
+        """Choose at most so many of the rows. Any two models of one table prefer the same ones."""
         if self.m <= most:
             return self
         return replace(self, rows=np.sort(self.table.shuffled(self.rows, most)))
 
     def relearned(self, rows: Ints) -> "Design":
-        """The same model as if the table had only these rows."""
+        """Learn the same model as if the table had only these rows."""
         if self.tuning:
             return replace(self, rows=rows)._tuned()
         return replace(self, encoder=Encoder.learn(self.table, self.spec, rows), rows=rows)
@@ -150,7 +149,7 @@ class Design:
 
     @property
     def names(self) -> list[str]:
-        """Of the model columns."""
+        """The names of the model columns."""
         return self.encoder.names
 
     @property
@@ -192,6 +191,8 @@ class Design:
 
     @once
     def reduction(self) -> Reduction:
+        if self.tuning and self.tuning.rows is self.rows and self.m <= tuned.MOST_ROWS:
+            return replace(self.tuning.data, m=self.m, names=(*self.names, self.target_name))
         return self.reduced(is_rough=bool(self.tuning))
 
     def reduced(self, is_rough: bool) -> Reduction:
@@ -231,7 +232,11 @@ class Design:
 
     @once
     def originals(self) -> Ints:
-        """For each row used, the position of the one that stands for all its near-copies."""
+        """This gives, for each row used, the position of the one that stands for all its near-
+        copies.
+        """
+        if self.tuning and self.tuning.rows is self.rows:
+            return self.tuning.originals
         prose = [self.table[name] for name in self.spec.words]
         return near_copies(self.table, [self.target, *filter(is_prose, prose)], self.rows)
 
@@ -242,12 +247,12 @@ class Design:
 
     @once
     def targets_digest(self) -> str:
-        """The same for any file that gives these very targets to fit."""
+        """A digest that is the same for any file that gives these very targets to fit."""
         return hashlib.sha256(self.target.values[self.rows].tobytes()).hexdigest()
 
     @once
     def checksum(self) -> int:
-        """Of X, y and any weights, row by row."""
+        """A checksum of X, y and any weights, row by row."""
         total = 0
         for block in self.blocks():
             total = zlib.crc32(np.column_stack(block).tobytes(), total)
@@ -276,7 +281,8 @@ def _groups(levels: Houses, m: int) -> Ints:
 
 
 def _check_logarithm(table: Table, target: Column, rows: Ints) -> None:
-    if (bad := rows[target.values[rows] <= 0]).size:
+    bad = rows[target.values[rows] <= 0]
+    if bad.size:
         raise NoLogarithm(
             "“{name}” is {cell} on line {line:,}, but a logarithm needs a positive number.",
             name=target.name,

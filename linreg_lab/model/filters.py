@@ -35,7 +35,9 @@ class Filter:
 
     @classmethod
     def between(cls, column: str, sign: str, low: float, high: float) -> "Filter":
-        """With the roundest value strictly between two cells, so that it gives neither away."""
+        """Make a filter with the roundest value strictly between two cells, so that it gives
+        neither away.
+        """
         middle = math.sqrt(low * high) if low > 0 else low + min((high - low) / 2, 1 - low)
         rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 17))
         return cls.bound(
@@ -52,7 +54,7 @@ class Filter:
         return np.asarray((first <= column.values) & (column.values <= last))
 
     def levels(self, column: Column) -> Mask:
-        """Which of a category's it names."""
+        """Find the levels of a category that the filter names."""
         if self.sign in COMPARISONS:
             raise DataError(
                 "“{name}” is a category, so it is filtered with = or !=.", name=column.name

@@ -48,6 +48,20 @@ class ModelSpec:
     words: tuple[str, ...] = ()  # columns of free text
     evidence: tuple[str, ...] = ()  # of EVIDENCE; with any, each term gets a penalty of its own
     ridge: float = 0.0
+    is_automatic: bool = False  # the terms were chosen by looking at these very rows
+
+    @property
+    def terms(self) -> "ModelSpec":
+        """Keep only what says which model columns there are, and of which target."""
+        return replace(
+            self,
+            filters=(),
+            dropped_lines=(),
+            fill_gaps=False,
+            filled=(),
+            ridge=0.0,
+            is_automatic=False,
+        )
 
     @property
     def inputs(self) -> list[str]:
@@ -78,7 +92,7 @@ class ModelSpec:
         return self.fill_gaps or name in self.filled
 
     def without(self, names: Collection[str]) -> "ModelSpec":
-        """Less these features and their terms. Filters on them stay."""
+        """Remove these features and their terms. Filters on them stay."""
         rest = self.renamed(lambda name: None if name in names else name)
         features = self.features and tuple(name for name in self.features if name not in names)
         return replace(rest, target=self.target, features=features, filters=self.filters)

@@ -1,13 +1,13 @@
 """The date of sale, and the test on the latest sales."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from linreg_core import DataError, Problem
-from linreg_core.arrays import Floats
+from linreg_core.arrays import Floats, Ints
 from linreg_core.validation import Scores
 from linreg_lab.model.columns import names
 from linreg_lab.model.design import Design, in_money
@@ -15,6 +15,8 @@ from linreg_lab.model.terms.variables import Quantity, Variable
 from linreg_lab.model.validation import FEWEST_ROWS
 
 LATEST = 0.2
+
+Relearn = Callable[[Design, Ints], Design]  # makes a model again, from only some of its rows
 _SALE = re.compile(
     r"sold|sale|sell|transact|clos|settle|deed|transfer|verkauf|vente|venta|成交|交易"
 )
@@ -25,7 +27,7 @@ LONGEST = 40  # years, over which the sales of one file may lie
 
 
 def _sale_date(spans: Mapping[str, float]) -> str | None:
-    """Of the columns of dates, each with its span in years."""
+    """Choose the date of sale among the columns of dates, each given with its span in years."""
     said = {name: " ".join(names.words(name)) for name in spans}
     named = [name for name in spans if _SALE.search(said[name])]
     others = [name for name in spans if not _OTHER.search(said[name]) and spans[name] < LONGEST]
@@ -57,12 +59,16 @@ class Later:
     actual: Floats
 
     @classmethod
-    def of(cls, sample: Design, like: Problem) -> "Later | None":
-        """None without a date of sale, or with too few sales on either side."""
+    def of(cls, sample: Design, like: Problem, relearn: Relearn) -> "Later | None":
+        """Test a model on the latest sales.
+
+        Give none without a date of sale, or with too few sales on either side.
+        """
         if not (sold := sold_in(sample)):
             return None
         dates = sample.table[sold].values[sample.rows]
-        if not len(known := np.sort(dates[~np.isnan(dates)])):
+        known = np.sort(dates[~np.isnan(dates)])
+        if not len(known):
             return None
         since = float(known[int((1 - LATEST) * len(known))])
         earlier, later = sample.rows[dates < since], sample.rows[dates >= since]
@@ -70,7 +76,7 @@ class Later:
         if len(earlier) < max(len(later), 2 * FEWEST_ROWS) or len(later) < FEWEST_ROWS:
             return None
         try:
-            design = sample.relearned(earlier)
+            design = relearn(sample, earlier)
             ridge, mode = like.ridge * design.m / like.data.m, like.scaling.mode
             problem = Problem.from_reduction(design.reduction, mode, False, design.penalties)
         except DataError:

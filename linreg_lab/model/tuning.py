@@ -25,6 +25,8 @@ WARM_ROUNDS = 2  # from penalties that are nearly right
 class Tuning:
     """Penalties and weights, with the reduction of the rows that set them."""
 
+    rows: Ints  # of the table, that its terms were made for
+    originals: Ints  # of those rows, as `Design.originals` has them
     kinds: np.ndarray  # of each model column
     groups: Ints  # the columns that share a λ have the same number
     least_spans: Floats  # of each model column
@@ -45,7 +47,8 @@ class Tuning:
         """Refitted with Huber's weights. X and y hold its rows, and others with a share of 0."""
         weighing = Weighing.learn(self.evidence.model, X, y, shares > 0)
         lost, data = shares * (1 - weighing.weights(X, y)), self.data
-        if len(some := np.flatnonzero(lost)):  # a third of the rows, so quicker than a whole pass
+        some = np.flatnonzero(lost)
+        if len(some):  # a third of the rows, so quicker than a whole pass
             less = Reduction.from_data(X.T[:, some].T, y[some], weights=lost[some], is_rough=True)
             data = replace(data.without(less), m=data.m)
         evidence = self._warmed(data, self.groups)
@@ -99,7 +102,7 @@ def tune(
         kinds = np.repeat(list(terms.values()), widths)
         spans = candidates.least_spans(terms)
         evidence = Evidence.maximise(data, groups, least_spans=spans)
-        return encoder, Tuning(kinds, groups, spans, shares, data, evidence), X
+        return encoder, Tuning(rows, originals, kinds, groups, spans, shares, data, evidence), X
 
     lambdas = np.full(len(every), START)
     terms, kept = candidates.within(MOST_COLUMNS, every, lambdas, houses)

@@ -7,7 +7,7 @@ import numpy as np
 
 from linreg_core import DataError, Problem, Reduction, Scaling
 from linreg_core.arrays import Floats, Ints
-from linreg_core.caches import Memo, once
+from linreg_core.caches import cached, once
 from linreg_core.exact import ExactFit
 from linreg_core.inference import ridge_path
 from linreg_core.validation import FOLDS, ErrorRange, Scores
@@ -37,7 +37,7 @@ class Validation:
 
     @once
     def scores(self) -> tuple[Scores, Scores, Scores]:
-        """On the training rows, held out, and guessing the mean of the other folds."""
+        """The scores on the training rows, held out, and guessing the mean of the other folds."""
         sums, counts = np.bincount(self.fold_of, self.actual), np.bincount(self.fold_of)
         means = ((sums.sum() - sums) / (counts.sum() - counts))[self.fold_of]
         training, held_out, baseline = (
@@ -67,7 +67,7 @@ class Validation:
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """It learns its own medians, levels and knots; or under the evidence, its own penalties."""
+    """A fold learns its own medians, levels and knots; or under the evidence, its own penalties."""
 
     positions: Ints  # of the held-out rows, among those of the folds
     rows: Ints  # those rows, in the table
@@ -114,12 +114,13 @@ class Validator:
         self.folds = folds
         self.actual = design.target.values[design.rows]
         self._whole = whole
-        self._problems: Memo[tuple[str, bool, float], list[Problem]] = Memo()
 
     @classmethod
     def of(cls, design: Design, whole: Reduction) -> "Validator | None":
-        """For a fit to the `whole` rows. None if they are too few, or too alike, to hold any
-        out."""
+        """Cross-validate a fit to the `whole` rows.
+
+        Give None if they are too few, or too alike, to hold any out.
+        """
         most = min(MOST_ROWS, MOST_CELLS // len(design.names))
         design = design.sample(tuning.MOST_ROWS if design.tuning else most)
         if design.m - design.copies < FEWEST_ROWS:
@@ -132,18 +133,19 @@ class Validator:
         return cls(design, folds, whole.m) if folds else None
 
     def _share(self, data: Reduction) -> float:
-        """Of λ. It weighs against a sum over the rows, so fewer rows take less of it."""
+        """Give a fold's share of λ.
+
+        It weighs against a sum over the rows, so fewer rows take less of it.
+        """
         return data.m / self._whole
 
+    @cached()
     def problems(self, like: Problem) -> list[Problem]:
-        """Each fold's."""
-        return self._problems.get(
-            (like.scaling.mode, like.scaling.scales_target, like.ridge),
-            lambda: [f.problem(like.scaling, like.ridge * self._share(f.data)) for f in self.folds],
-        )
+        """Pose each fold's problem with the scaling and the λ of the whole one."""
+        return [f.problem(like.scaling, like.ridge * self._share(f.data)) for f in self.folds]
 
     def validate(self, problem: Problem) -> Validation:
-        """Its minimum."""
+        """Measure the errors of a problem's minimum, on its own rows and held out."""
         fold_of = np.empty(self.design.m, dtype=np.int64)
         for index, fold in enumerate(self.folds):
             fold_of[fold.positions] = index
@@ -180,7 +182,7 @@ class Validator:
             return np.asarray(np.fmin(np.abs(estimates - self.actual).mean(axis=-1), 1e300))
 
     def _estimates(self, whole: Floats, by_fold: list[Floats]) -> Floats:
-        """In money, for each row of θ: from the whole fit, and held out."""
+        """Give the estimates in money, for each row of θ: from the whole fit, and held out."""
         found = np.empty((2, len(whole), self.design.m))
         with np.errstate(over="ignore", invalid="ignore"):
             for fold, own in zip(self.folds, by_fold, strict=True):

@@ -1,6 +1,5 @@
 """`fit` and `load`, and what they return."""
 
-import copy
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,16 +10,19 @@ import pandas as pd
 
 from linreg_core import DataError, Run
 from linreg_lab.comparing import race
-from linreg_lab.experiment import parameters
+from linreg_lab.experiment import edits, parameters, presets
 from linreg_lab.experiment.experiment import Experiment
 from linreg_lab.experiment.settings import DescentSpec, Settings
 from linreg_lab.experiment.trial import Trial
-from linreg_lab.explaining.trust import Segments
+from linreg_lab.explaining.trust import Segments, held_out_segments
 from linreg_lab.explaining.views.remarks import about_saving
 from linreg_lab.exploring.views.notes import all_notes
 from linreg_lab.exports import files
 from linreg_lab.exports.summary import scores_as_data, segments_as_data
 from linreg_lab.model import fit as fitted
+from linreg_lab.model.pricing.changes import Change, price_change
+from linreg_lab.model.pricing.exposure import shareable
+from linreg_lab.model.pricing.from_fit import predictor_of
 from linreg_lab.model.pricing.predictor import Predictor
 from linreg_lab.model.pricing.to_price import FileToPrice, PricedRows, price_table
 from linreg_lab.model.terms.variables import Category, Vocabulary
@@ -52,9 +54,30 @@ Houses = pd.DataFrame | files.Name
 def fit(
     data: Any, target: str | None = None, features: Iterable[str] | None = None, **settings: Any
 ) -> "Fit":
-    """Fit a pandas or Dask DataFrame, or the file at a path.
+    """Fit a model of the price.
 
-    What is not named is chosen as on the page. `settings` are a link's, with underscores.
+    What is not named is chosen as on the page.
+
+    Parameters
+    ----------
+    data : pandas or Dask DataFrame, or path
+        The houses, one in each row.
+    target : str, optional
+        The name of the column to predict.
+    features : iterable of str, optional
+        The columns to predict it from. They are then used as they are, with no cleaning.
+    **settings
+        A link's settings, with underscores, as in `log_target=True`.
+
+    Returns
+    -------
+    Fit
+        The model at its minimum.
+
+    Raises
+    ------
+    DataError
+        If the data gives no fit. The message says why.
     """
     if isinstance(target, pd.Series | np.ndarray):
         raise TypeError("`target` is the name of a column of `data`.")
@@ -65,24 +88,36 @@ def fit(
     chosen, parts = Settings().changed(**changes(given, MODEL)), None
     if partitions.is_dask(data):
         parts = partitions.Partitions(data)
-        dataset = Experiment("DataFrame", parts.sample(), chosen)
+        experiment = Experiment.open("DataFrame", parts.sample().with_all_parts(), chosen)
     elif isinstance(data, pd.DataFrame):
-        dataset = Experiment("DataFrame", frame_table(data, "DataFrame"), chosen)
+        table = frame_table(data, "DataFrame").with_all_parts()
+        experiment = Experiment.open("DataFrame", table, chosen)
     else:
-        dataset = Experiment(_path(data).name, files.contents(data), chosen)
-    for name in dataset.missing_columns:
-        raise no_such_column(name, dataset.parsed.names)
+        experiment = Experiment.open(_path(data).name, files.contents(data), chosen)
+    for name in experiment.missing_columns:
+        raise no_such_column(name, experiment.parsed.names)
     with answerable():
         if (
             settings.get("log_target") is not None
-            and dataset.settings.model.log_target != chosen.model.log_target
+            and experiment.settings.model.log_target != chosen.model.log_target
         ):
-            dataset.change(log_target=False, shapes=chosen.model.shapes)
-        return Fit(dataset, parts, may_add_columns=chosen.model.features is None)
+            experiment = edits.change(experiment, log_target=False, shapes=chosen.model.shapes)
+        return Fit(experiment, parts, may_add_columns=chosen.model.features is None)
 
 
 def load(path: files.Name) -> "SavedModel":
-    """A model that `Fit.save`, the page or the command wrote."""
+    """Open a model that `Fit.save`, the page or the command wrote.
+
+    Parameters
+    ----------
+    path : str or path
+        The saved model.
+
+    Returns
+    -------
+    SavedModel
+        A model that prices houses without its training file.
+    """
     return SavedModel(files.read_model(path))
 
 
@@ -102,10 +137,27 @@ def _index(houses: Houses, priced: PricedRows) -> "pd.Index[Any]":
 class Pricing:
     """What a fit and a saved model both do."""
 
-    predictor: Predictor
+    @property
+    def predictor(self) -> Predictor:
+        raise NotImplementedError
 
     def predict(self, houses: Houses, **reading: Any) -> pd.DataFrame:
-        """`estimate`, `low`, `high` and `note`, with the houses' index. Columns match by name."""
+        """Price houses.
+
+        Columns are matched by name.
+
+        Parameters
+        ----------
+        houses : DataFrame or path
+            The houses to price, one in each row.
+        **reading
+            How to read them, as in `decimal="comma"`.
+
+        Returns
+        -------
+        DataFrame
+            `estimate`, `low`, `high` and `note`, with the houses' index.
+        """
         if isinstance(houses, pd.DataFrame) and not len(houses):
             return pd.DataFrame(index=houses.index, columns=["estimate", "low", "high", "note"])
         priced = self._priced(houses, **reading)
@@ -119,7 +171,20 @@ class Pricing:
         )
 
     def explain(self, houses: Houses, **reading: Any) -> pd.DataFrame:
-        """The `typical` house's price, and each column's share. A row adds up to its estimate."""
+        """Say how each column moves each house's price from the typical house's.
+
+        Parameters
+        ----------
+        houses : DataFrame or path
+            The houses to price, one in each row.
+        **reading
+            How to read them, as for `predict`.
+
+        Returns
+        -------
+        DataFrame
+            The `typical` price and each column's share. A row adds up to its estimate.
+        """
         priced = self._priced(houses, **reading)
         base, parts = reasons(self.predictor, priced.houses)
         sums = np.column_stack([np.full(len(priced.rows), base), *parts.values()])
@@ -129,7 +194,20 @@ class Pricing:
         )
 
     def comparables(self, house: Houses, **reading: Any) -> pd.DataFrame:
-        """The five sales most like one house, by line, with their prices `adjusted` to it."""
+        """Find the five sales that are most like one house.
+
+        Parameters
+        ----------
+        house : DataFrame or path
+            A table of one row.
+        **reading
+            How to read it, as for `predict`.
+
+        Returns
+        -------
+        DataFrame
+            The sales, by line, with their prices `adjusted` to the house.
+        """
         valuation, *others = self._valuations(house, reading)
         if others:
             raise DataError("Give one house, as a DataFrame of one row.")
@@ -141,12 +219,34 @@ class Pricing:
         return frame.assign(**{unique_names([*frame.columns, "adjusted"])[-1]: found.adjusted})
 
     def sheet(self, houses: Houses, path: files.Name, **reading: Any) -> None:
-        """Writes a valuation sheet for each house, as one HTML file to print."""
+        """Write a valuation sheet for each house, as one HTML file to print.
+
+        Parameters
+        ----------
+        houses : DataFrame or path
+            The houses to price, one in each row.
+        path : str or path
+            The file to write.
+        **reading
+            How to read the houses, as for `predict`.
+        """
         files.write_page(path, sheets(self._valuations(houses, reading)))
 
     def scores(self, houses: Houses | None = None, **reading: Any) -> pd.DataFrame:
-        """Errors and the ratio study: held out, on the latest sales, and on `houses` with
-        prices."""
+        """Measure the errors, with the ratio study.
+
+        Parameters
+        ----------
+        houses : DataFrame or path, optional
+            Further houses with prices, to score the model on.
+        **reading
+            How to read them, as for `predict`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each test: held out, on the latest sales, and on `houses`.
+        """
         priced = None if houses is None else self._priced(houses, **reading)
         if priced and not priced.scored:
             raise DataError(f"No house has both an estimate and a “{self.predictor.target.name}”.")
@@ -154,14 +254,24 @@ class Pricing:
         return pd.DataFrame.from_dict(scores_as_data(own, priced), orient="index")
 
     def segments(self, houses: Houses | None = None, **reading: Any) -> pd.DataFrame:
-        """Give errors and coverage by district and by price band, each with the worst first.
+        """Measure the errors by district and by price band, each with the worst first.
 
-        They are of `houses` with prices if those are given, and otherwise held out.
+        Parameters
+        ----------
+        houses : DataFrame or path, optional
+            Houses with prices; by default the training rows, held out.
+        **reading
+            How to read them, as for `predict`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each segment, with its errors and the share in the 90% range.
         """
         if houses is not None:
             found = Segments.given(self.predictor, self._priced(houses, **reading))
         elif isinstance(self, fitted.FittedModel):
-            found = Segments.held_out(self)
+            found = held_out_segments(self)
         else:
             raise DataError("A saved model holds no sales, so give it houses with prices.")
         return pd.DataFrame(segments_as_data(found))
@@ -181,8 +291,12 @@ class Pricing:
 
 class SavedModel(Pricing):
     def __init__(self, predictor: Predictor) -> None:
-        self.predictor = predictor
+        self._predictor = predictor
         self.target, self.features = predictor.target.name, list(predictor.encoder.variables)
+
+    @property
+    def predictor(self) -> Predictor:
+        return self._predictor
 
     def __repr__(self) -> str:
         return f"A saved model of {self.target} from {', '.join(self.features)}"
@@ -192,16 +306,20 @@ class Fit(fitted.FittedModel, Pricing):
     """The fit that the pages and the command use, with DataFrames, figures and a summary."""
 
     def __init__(
-        self, dataset: Experiment, parts: partitions.Partitions | None, may_add_columns: bool
+        self, experiment: Experiment, parts: partitions.Partitions | None, may_add_columns: bool
     ) -> None:
-        own, how = dataset.fit(), dataset.settings
+        own, how = experiment.fit(), experiment.settings
         if parts:
-            basis = fitted.Basis(own.design, parts.reduce(own.design))
+            basis = fitted.Basis(own.design, parts.reduce(own.design), own.basis.relearn)
             own = basis.fit(how.descent.scaling, how.model.ridge)
         super().__init__(own.basis, own.problem)
-        self._dataset, self._parts, self._may_add_columns = dataset, parts, may_add_columns
+        self._experiment, self._parts, self._may_add_columns = experiment, parts, may_add_columns
         self.target, self.features = self.design.target.name, list(self.design.encoder.variables)
         self.rows_used = self.problem.data.m
+
+    @property
+    def predictor(self) -> Predictor:
+        return predictor_of(self)
 
     @property
     def coefficients(self) -> "pd.Series[float]":
@@ -212,19 +330,36 @@ class Fit(fitted.FittedModel, Pricing):
     @property
     def notes(self) -> list[str]:
         """What was left out or assumed."""
-        found = all_notes(self, self._dataset.settings, self._dataset.start)
+        found = all_notes(self, self._experiment.settings, self._experiment.start)
         if self.rows_used != self.design.m:
             found.insert(0, f"These notes are of a sample of {self.design.m:,} rows.")
         return [*map(unmarked, found), *estimates.about_medians(self.predictor)]
 
     def improve(self) -> "Fit":
-        """A better model, if every plausible term makes one. This one stays as it is."""
-        (dataset := copy.copy(self._dataset)).improve(self._may_add_columns)
-        return Fit(dataset, self._parts, self._may_add_columns)
+        """Add every candidate term, and return that model if it is better.
 
-    def effect(self, column: str, start: Any, end: Any) -> fitted.Change:
-        """`(change, low, high)` in money, as the typical house goes from one value to another."""
-        if not (variable := self.design.encoder.variables.get(column := column_name(column))):
+        This one stays as it is.
+        """
+        experiment = presets.improved(self._experiment, self._may_add_columns)[0]
+        return Fit(experiment, self._parts, self._may_add_columns)
+
+    def effect(self, column: str, start: Any, end: Any) -> Change:
+        """Measure what a change in one column does to the typical house's price.
+
+        Parameters
+        ----------
+        column : str
+            One of the features.
+        start, end : number or str
+            Its value before and after.
+
+        Returns
+        -------
+        Change
+            `(change, low, high)` in money, with a 95% interval.
+        """
+        column = column_name(column)
+        if not (variable := self.design.encoder.variables.get(column)):
             raise DataError(f"“{column}” is not one of the features: {', '.join(self.features)}.")
 
         def position(value: Any) -> float | str:
@@ -240,27 +375,56 @@ class Fit(fitted.FittedModel, Pricing):
                 raise DataError(f"The model has no price for “{value}” in “{column}”.")
             return found
 
-        return self.change(column, position(start), position(end))
+        return price_change(self, {column: np.array([position(start), position(end)])})
 
     def save(self, path: files.Name) -> None:
-        files.write_model(path, self.shareable)
+        """Write the model to `path` as JSON, for `load`, the page or the command."""
+        files.write_model(path, shareable(self))
         if exposure := about_saving(self):
             warnings.warn(exposure, stacklevel=2)
 
     def descend(
         self, alpha: float | None = None, iterations: int | None = None, **settings: Any
     ) -> Run:
-        """Gradient descent towards this minimum; by default from zeros, until converged."""
+        """Run gradient descent towards this minimum.
+
+        Parameters
+        ----------
+        alpha : float, optional
+            The learning rate; by default one that suits the data.
+        iterations : int, optional
+            Take exactly this many steps; by default, run until converged.
+        **settings
+            A link's settings for descent, as in `scaling="minmax"`.
+
+        Returns
+        -------
+        Run
+            The history of θ and J, and the verdict.
+        """
         return self._trial(alpha=alpha, iterations=iterations, **settings).run
 
     def plot_cost(
         self, alpha: float | None = None, iterations: int | None = None, **settings: Any
     ) -> "Figure":
-        """J against the iteration, for the run that `descend` gives."""
+        """Plot J against the iteration, for the run that `descend` gives with these arguments."""
         return self._figure([self.descend(alpha, iterations, **settings)])
 
     def plot_race(self, rates: Sequence[float] | None = None, **settings: Any) -> "Figure":
-        """Several learning rates side by side; by default seven around the best."""
+        """Plot several learning rates side by side.
+
+        Parameters
+        ----------
+        rates : sequence of float, optional
+            The rates; by default seven around the best.
+        **settings
+            As for `descend`.
+
+        Returns
+        -------
+        plotly Figure
+            A curve for each rate.
+        """
         alphas = (
             race.ladder_for(self._trial(**settings))
             if rates is None
@@ -276,7 +440,7 @@ class Fit(fitted.FittedModel, Pricing):
         return cost_figure(runs, self.design.target_name)
 
     def _trial(self, **given: Any) -> Trial:
-        settings, asked = self._dataset.settings, changes(given, DESCENT)
+        settings, asked = self._experiment.settings, changes(given, DESCENT)
         if "method" in asked:  # Improve's β was for momentum
             settings = settings.changed(beta=DescentSpec().beta)
         settings = settings.changed(**asked)

@@ -132,7 +132,8 @@ class _Job:
         table = table.with_parts(filter(None, parts)).retyped(self.reading)
         is_usable = kept_rows(table, self.spec) & complete_rows(table, self.spec)
         y = table[self.spec.target or ""].values
-        if not len(rows := np.flatnonzero(is_usable & ((y > 0) | (not self.spec.log_target)))):
+        rows = np.flatnonzero(is_usable & ((y > 0) | (not self.spec.log_target)))
+        if not len(rows):
             return None
         for part in (part for part in parts_of(table, self.spec) if part.kind == "ratio"):
             part.learn(table, rows)  # which refuses a zero denominator

@@ -100,6 +100,7 @@ def _spans(lines: list[str], width: int) -> list[tuple[int, int]]:
         for word in re.finditer(r"\S+", line):
             inked[word.start() : word.end()] = b"x" * len(word[0])
     for pattern in (rb"x+", rb"x+( x+)*"):
-        if len(spans := [run.span() for run in re.finditer(pattern, inked)]) == width:
+        spans = [run.span() for run in re.finditer(pattern, inked)]
+        if len(spans) == width:
             return spans
     return []

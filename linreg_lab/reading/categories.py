@@ -16,7 +16,7 @@ _NO = {"no", "n", "false", "f", "nein", "non", "não", "nie", "нет", "否", "
 
 
 def level_key(label: str) -> str:
-    """The same for every spelling of a level, and "" for a gap."""
+    """Give a key that is the same for every spelling of a level, and "" for a gap."""
     key = " ".join(normalise(label).casefold().split())
     return "" if is_gap(key) else re.sub(r"(?<=\d)\.0$|(?<=\w)\.$", "", key)
 
@@ -43,7 +43,7 @@ def levels(cells: np.ndarray, counts: Ints) -> tuple[tuple[str, ...], Floats]:
 
 
 def level_finder(labels: Sequence[str]) -> Callable[[str], int | None]:
-    """It gives the position of a level among `labels`, however that is spelled."""
+    """Make a function that finds a level among `labels`, however it is spelled."""
     known = {level_key(label) or BLANK: j for j, label in enumerate(labels)}
     known = {_loosely(key): j for key, j in known.items()} | known
 

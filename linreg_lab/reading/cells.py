@@ -85,7 +85,7 @@ def is_currency_name(text: str) -> bool:
 
 
 def unit_key(unit: str) -> str:
-    """The same for every spelling of a unit."""
+    """Give a key that is the same for every spelling of a unit."""
     key = re.sub(r"[\s.^]", "", unit.casefold())
     return _SAME_UNIT.get(key, key)
 
@@ -125,7 +125,10 @@ class Written:
 
 
 def written(cell: str) -> Written | None:
-    """None unless the normalised cell is one number, with perhaps a sign and a unit."""
+    """Parse a cell.
+
+    Give none unless the normalised cell is one number, with perhaps a sign and a unit.
+    """
     match = _NUMBER.fullmatch(cell)
     if not match:
         return None

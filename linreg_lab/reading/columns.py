@@ -54,7 +54,7 @@ class Column:
         return replace(self, values=values, placeholders=placeholders)
 
     def with_answers(self) -> "Column":
-        """For a column of 0 and 1, in which a yes is 1 and a no is 0."""
+        """Read a column of 0 and 1, in which a yes is 1 and a no is 0."""
         cells, _counts, codes = Text(self.cells).distinct
         answers = (categories.yes_or_no(categories.level_key(cell)) for cell in cells)
         numbers = np.array([{"yes": 1, "no": 0}.get(each or "", np.nan) for each in answers])
@@ -106,12 +106,13 @@ class Text:
 
     @once
     def distinct(self) -> tuple[np.ndarray, Ints, Ints]:
-        """Each cell once, normalised; how many rows hold it; and which one each row holds."""
+        """Give each cell once, normalised; how many rows hold it; and which one each row holds."""
         encoded = self.cells.dictionary_encode().combine_chunks()
         joined = normalise("\n".join(pc.replace_substring(encoded.dictionary, "\n", " ").tolist()))
         joined = _OKU_AND_MAN.sub(lambda m: f"{m[1]}{m[2]:0>4}{m[3]}", joined)
         cells = np.array([cell.strip() for cell in joined.split("\n")], dtype=object)
-        return cells, np.bincount(codes := encoded.indices.to_numpy()), codes
+        codes = encoded.indices.to_numpy()
+        return cells, np.bincount(codes), codes
 
     @once
     def numbers(self) -> Numbers:
@@ -119,7 +120,10 @@ class Text:
 
     @once
     def plain(self) -> Column | None:
-        """As most columns are: numbers as a program writes them, with no doubt about the point."""
+        """Read numbers as a program writes them, with no doubt about the point.
+
+        Most columns are so.
+        """
         cells = self.cells.filter(pc.invert(pc.is_in(self.cells, _GAPS)))
         if not pc.all(pc.match_substring_regex(cells, _PLAIN)).as_py():
             return None
@@ -223,8 +227,9 @@ class Habits:
 
 
 def bare_numbers(cells: pa.ChunkedArray, decimal: str | None) -> Floats:
-    """Raises unless every cell is a gap or a bare number, which Arrow reads by itself."""
-    if pc.any(gaps := pc.is_in(cells, _GAPS)).as_py():
+    """Read the column with Arrow, which raises unless every cell is a gap or a bare number."""
+    gaps = pc.is_in(cells, _GAPS)
+    if pc.any(gaps).as_py():
         cells = pc.if_else(gaps, None, cells)
     if decimal == ",":
         cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")

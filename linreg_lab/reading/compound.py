@@ -34,7 +34,7 @@ def part_name(whole: str, part: Part) -> str:
 
 
 def whole_and_part(name: str, names: list[str]) -> tuple[str, Part] | None:
-    """If this is the name of a part of one of these columns."""
+    """Split a name into a column and a part, if it names a part of one of these columns."""
     for part in get_args(Part):
         if (whole := name.removesuffix(part_name("", part))) != name and whole in names:
             return whole, part

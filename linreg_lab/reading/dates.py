@@ -82,7 +82,8 @@ def _periods_as_months(text: "pd.Series[str]") -> "pd.Series[str]":
     """Write 2019Q3, Q3-19 and 201907 as Jul-2019 or Jul-19."""
     for months, patterns in _PERIODS.items():
         for pattern in patterns:
-            if (is_period := text.str.fullmatch(pattern, case=False)).any():
+            is_period = text.str.fullmatch(pattern, case=False)
+            if is_period.any():
                 found = text[is_period].str.lower().str.extract(f"^{pattern}$")
                 first = (found["n"].astype(int) - 1) * months + 1
                 name = first.map(lambda month: calendar.month_abbr[month])
@@ -94,7 +95,8 @@ def _years(text: "pd.Series[str]", formats: tuple[str, ...]) -> Floats:
     years, latest = np.full(len(text), np.nan), datetime.date.today().year + 1
     has_words = text.str.contains("[A-Za-z]{3}").any()
     for layout in (each for each in formats if has_words or "%b" not in each.lower()):
-        if not (unread := np.isnan(years)).any():
+        unread = np.isnan(years)
+        if not unread.any():
             break
         days = pd.DatetimeIndex(pd.to_datetime(text[unread], format=layout, errors="coerce"))
         year = days.year.to_numpy()

@@ -62,6 +62,7 @@ def figure(text: str) -> float:
     """A number as the app writes them: 4000, 4,000 or −1.5."""
     digits = normalise(text).strip()
     is_grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits)
-    if not math.isfinite(value := float_or_nan(digits.replace(",", "" if is_grouped else "."))):
+    value = float_or_nan(digits.replace(",", "" if is_grouped else "."))
+    if not math.isfinite(value):
         raise DataError("“{text}” is not a number.", text=text[:40])
     return value

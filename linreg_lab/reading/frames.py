@@ -20,7 +20,10 @@ def is_parquet(data: bytes) -> bool:
 
 
 def frame_table(frame: pd.DataFrame, name: str) -> Table:
-    """Its rows are numbered as the lines of a CSV with a header would be."""
+    """Make a table from a DataFrame.
+
+    Its rows are numbered as the lines of a CSV with a header would be.
+    """
     frame = with_named_index(frame)
     if frame.empty:
         raise DataError("The file has no rows of data.")
@@ -62,7 +65,8 @@ def parquet_frame(data: bytes) -> pd.DataFrame:
     from pyarrow import parquet
 
     try:
-        about = (file := parquet.ParquetFile(io.BytesIO(data))).metadata
+        file = parquet.ParquetFile(io.BytesIO(data))
+        about = file.metadata
         size = sum(about.row_group(j).total_byte_size for j in range(about.num_row_groups))
         if about.num_rows * about.num_columns <= MOST_CELLS and size <= MOST_UNPACKED_BYTES:
             return _as_frame(file.read())

@@ -56,7 +56,7 @@ def header_and_body(
 
 
 def _numeric_columns(rows: list[Record]) -> dict[int, set[str]]:
-    """For each column that holds mostly numbers, the units that they come in."""
+    """Find, for each column that holds mostly numbers, the units that they come in."""
     numeric = {}
     for j in range(min(max(len(row.cells) for row in rows), 300)):
         cells = [normalise(row.cells[j]).strip() for row in rows if j < len(row.cells)]

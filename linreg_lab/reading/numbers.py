@@ -60,7 +60,10 @@ class Numbers:
         return cls(cells, counts, _without_doubtful(groups, cells), unit, per)
 
     def in_workbook(self) -> "Numbers":
-        """Its own numbers have a decimal point, however the text beside them is spelt."""
+        """Read a workbook's column.
+
+        Its own numbers have a decimal point, however the text beside them is spelt.
+        """
         groups = [
             replace(g, is_stored=g.form.decimals == "." and bool(_STORED(self.cells[g.members[0]])))
             for g in self.groups
@@ -139,7 +142,7 @@ class Numbers:
         return any(not g.form.marked for g in self.groups) and any(padded)
 
     def values(self, decimal: str) -> Floats:
-        """One per distinct cell; NaN where it is unreadable."""
+        """Give one value for each distinct cell, and NaN where it is unreadable."""
         values = np.full(len(self.cells), np.nan)
         with np.errstate(over="ignore"):
             for group in self.groups:
@@ -151,7 +154,10 @@ class Numbers:
 
 
 def _distance(values: Floats, usual: float) -> float:
-    """From the usual size. Two readings differ a thousandfold, so the nearer is the one meant."""
+    """Measure a reading's distance from the usual size.
+
+    Two readings differ a thousandfold, so the nearer is the one meant.
+    """
     return float(np.nansum(np.abs(np.arcsinh(values) - np.arcsinh(usual))))
 
 

@@ -18,7 +18,10 @@ TYPES |= {"category": "category", "date": "date", "day-first": "date", "month-fi
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None, or a column left unmentioned, means that the file decides."""
+    """These say how to read a file.
+
+    None, or a column left unmentioned, means that the file decides.
+    """
 
     encoding: str | None = None
     separator: str | None = None  # a key of SEPARATORS
@@ -34,9 +37,9 @@ class ReadOptions:
         return self.decimal, self.types.get(name), self.units.get(name), self.gaps.get(name)
 
     @property
-    def layout(self) -> tuple[object, ...]:
-        """The options whose change needs the file to be parsed again."""
-        return self.encoding, self.separator, self.header, self.sheet
+    def layout(self) -> "ReadOptions":
+        """Keep only the options whose change needs the file to be parsed again."""
+        return ReadOptions(self.encoding, self.separator, self.header, self.sheet)
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,8 @@ def bare_formulas(data: bytes, name: str) -> list[tuple[int, int]]:
     """
     with suppress(zipfile.BadZipFile, KeyError, StopIteration, ElementTree.ParseError):
         read = zipfile.ZipFile(io.BytesIO(data)).read
-        sheets = ElementTree.fromstring(book := read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        book = read("xl/workbook.xml")
+        sheets = ElementTree.fromstring(book).iterfind(".//{*}sheet")
         ids = next(sheet.attrib.values() for sheet in sheets if sheet.get("name") == name)
         links = ElementTree.fromstring(read("xl/_rels/workbook.xml.rels"))
         part = next(link.attrib["Target"] for link in links if link.get("Id") in ids)
@@ -121,7 +122,8 @@ def main() -> None:
 
         if not 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] <= most_memory:
             resource.setrlimit(resource.RLIMIT_AS, (most_memory, most_memory))
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data := sys.stdin.buffer.read()))
+    data = sys.stdin.buffer.read()
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]

@@ -17,7 +17,9 @@ REFERENCE_ROWS = 20_000
 
 
 def shifted_rows(rows: Rows, faulty: list[int], layout: Layout) -> list[int]:
-    """Those with an unusual count whose cells suit the other rows better when moved."""
+    """Find the rows with an unusual count of cells, whose cells suit the other rows better when
+    moved.
+    """
     shifts, sound = rows.counts - layout.usual, np.delete(np.arange(len(rows.counts)), faulty)
     suspects, usual = sound[shifts[sound] != 0], sound[shifts[sound] == 0]
     if not len(suspects) or not len(usual):
@@ -33,7 +35,8 @@ def shifted_rows(rows: Rows, faulty: list[int], layout: Layout) -> list[int]:
         for j in reversed(range(max(shift, 0), len(cells) + min(shift, 0))):
             numbers, words = cells[j][0][these], cells[j][1][these]
             here, there = (_misfits(numbers, words, *habits[k]) for k in (j, j - shift))
-            best = np.maximum(best, gain := gain + here - there)
+            gain = gain + here - there
+            best = np.maximum(best, gain)
         found += suspects[these][best > 0].tolist()
 
     named = len(layout.labels)  # if many rows of that length differ, the usual ones may be shifted

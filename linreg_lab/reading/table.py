@@ -26,6 +26,15 @@ class LeftOut(NamedTuple):
     is_row: bool = False  # it may have been meant as a row of data
 
 
+@dataclass
+class _Conversions:
+    """Work that a table shares with its retyped versions, whichever of them does it first."""
+
+    columns: dict[tuple[object, ...], Column] = field(default_factory=dict)
+    glances: dict[tuple[object, ...], Column] = field(default_factory=dict)
+    places: Ints | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """A column is converted when it is first used, so one that nobody uses costs nothing."""
@@ -41,9 +50,7 @@ class Table:
     options: ReadOptions = field(default_factory=ReadOptions)
     # Of a sample: rows that were added for their extreme values, to be screened and never fitted.
     extremes: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
-    _columns: dict[str, Column] = field(default_factory=dict, init=False)
-    _places: list[Ints] = field(default_factory=list, init=False)
-    _glances: dict[str, Column] = field(default_factory=dict, init=False)
+    _shared: _Conversions = field(default_factory=_Conversions, init=False)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -55,9 +62,9 @@ class Table:
     @property
     def places(self) -> Ints:
         """Each row's place in a random order that only the cells decide."""
-        if not self._places:
-            self._places.append(shuffled_places(self.texts.values(), len(self)))
-        return self._places[0]
+        if self._shared.places is None:
+            self._shared.places = shuffled_places(self.texts.values(), len(self))
+        return self._shared.places
 
     def shuffled(self, rows: Ints | None = None, most: int | None = None) -> Ints:
         """Put some rows in that order, by default the whole fair sample, and keep the first."""
@@ -70,10 +77,17 @@ class Table:
         return name in self.texts
 
     def __getitem__(self, name: str) -> Column:
-        if name not in self._columns:
+        key, columns = self._how_read(name), self._shared.columns
+        if key not in columns:
             column = self._habits.convert(self.glance(name), self.texts[name])
-            self._columns[name] = column.without(self.options.gaps.get(name, ()))
-        return self._columns[name]
+            columns[key] = column.without(self.options.gaps.get(name, ()))
+        return columns[key]
+
+    def _how_read(self, name: str) -> tuple[object, ...]:
+        """Give all that decides a column's values."""
+        if name not in self.texts:
+            raise no_such_column(name, self.names)
+        return name, self.texts[name], *self.options.about(name)
 
     def columns(self, names: list[str]) -> list[Column]:
         """Long ones are converted side by side."""
@@ -84,11 +98,10 @@ class Table:
 
     def glance(self, name: str) -> Column:
         """The column in a sample of the rows, the same for every column."""
-        if name not in self.texts:
-            raise no_such_column(name, self.names)
-        if name not in self._glances:
-            self._glances[name] = self._habits.read(name, self.texts[name].sample, self.kind(name))
-        return self._glances[name]
+        key, glances = self._how_read(name), self._shared.glances
+        if key not in glances:
+            glances[key] = self._habits.read(name, self.texts[name].sample, self.kind(name))
+        return glances[key]
 
     def kind(self, name: str) -> Kind:
         if told := self.options.types.get(name):
@@ -108,7 +121,7 @@ class Table:
         )
 
     def with_parts(self, parts: Iterable[tuple[str, compound.Part]]) -> "Table":
-        """With further columns, taken from those whose cells hold two things."""
+        """Give the table with further columns, taken from those whose cells hold two things."""
         added = {
             name: compound.extract(whole, self.texts[whole], part)
             for whole, part in parts
@@ -119,17 +132,18 @@ class Table:
         return replace(self, texts=self.texts | added, file_names=[*self.file_names, *added])
 
     def retyped(self, options: ReadOptions) -> "Table":
-        """With other names, types, units or gaps. Untouched columns stay converted."""
+        """Give the table with other names, types, units or gaps.
+
+        Untouched columns stay converted.
+        """
         names = [options.names.get(name, name) for name in self.file_names]
-        if len(old := dict(zip(names, self.names, strict=True))) < len(names):
+        old = dict(zip(names, self.names, strict=True))
+        if len(old) < len(names):
             raise DataError("There is a column “{name}” already.", name=max(names, key=names.count))
         texts = {new: self.texts[old[new]] for new in names}
         units = {new: self.units[old[new]] for new in names if old[new] in self.units}
         table = replace(self, texts=texts, units=units, options=options)
-        same = {n for n in names if old[n] == n and options.about(n) == self.options.about(n)}
-        table._columns.update({n: self._columns[n] for n in same & self._columns.keys()})
-        object.__setattr__(table, "_places", self._places)  # shared, whichever needs it first
-        table._glances.update({n: self._glances[n] for n in same & self._glances.keys()})
+        object.__setattr__(table, "_shared", self._shared)
         return table
 
     @once

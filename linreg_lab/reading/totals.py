@@ -72,7 +72,10 @@ def _is_labelled(table: Table, row: int, numbers: list[Floats]) -> bool:
 
 
 def _is_sum(numbers: list[Floats], row: int, parts: slice) -> bool:
-    """Without a label, two numbers in the row, or its only one, must be their column's sum."""
+    """Say whether a row is a total.
+
+    Without a label, two numbers in the row, or its only one, must be their column's sum.
+    """
     filled = [(values[row], values[parts]) for values in numbers if not np.isnan(values[row])]
     sums = sum(
         np.isclose(own, np.nansum(rest), rtol=1e-6, atol=0) and np.count_nonzero(rest > 0) >= 5

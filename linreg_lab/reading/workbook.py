@@ -69,7 +69,10 @@ def sheet_as_text(data: bytes, sheet: str | None) -> tuple[bytes, HowRead]:
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
-    """Before any cell is loaded. A sheet's own statement of its size cannot be trusted."""
+    """Refuse a sheet that is too large, before any cell is loaded.
+
+    A sheet's own statement of its size cannot be trusted.
+    """
     if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
         raise DataError(
             "The workbook unpacks to more than {limit} MB. Save the sheet as CSV.",

@@ -17,7 +17,9 @@ def shortest(value: float) -> str:
 
 
 def number(value: float, digits: int = 6) -> str:
-    """At least `digits` significant digits, and every digit of a whole part up to a trillion."""
+    """Write a number with at least `digits` significant digits, and every digit of a whole part up
+    to a trillion.
+    """
     if value == 0:
         return "0"
     if 1e-4 <= abs(value) < 1e12:
@@ -32,7 +34,7 @@ def number(value: float, digits: int = 6) -> str:
 
 
 def rounded(value: float, digits: int) -> str:
-    """With the whole part rounded too: 254,988 to three digits is 255,000."""
+    """Write a number with the whole part rounded too: 254,988 to three digits is 255,000."""
     return number(float(f"{value:.{digits}g}"), digits)
 
 

@@ -44,7 +44,7 @@ def tone(trial: Trial, found: Finding) -> Tone:
 
 
 def converged_at(trial: Trial) -> int:
-    """Of a converged run: the iteration from which J has stayed at its minimum."""
+    """Find the iteration from which a converged run's J has stayed at its minimum."""
     run = trial.run
     if run.iterations_to_converge is not None:
         return run.iterations_to_converge
@@ -62,7 +62,7 @@ def with_momentum(trial: Trial) -> tuple[Changes, int] | None:
     )
     if needed < LONG or fewest < SLOW:
         return None
-    method, rate = trial.basis.best_momentum(trial.problem, trial.start)
+    method, rate = trial.best_momentum
     if rate.iterations is None or rate.iterations >= min(fewest, PRACTICALLY_NEVER):
         return None
     changes = {"method": method.name, "alpha": rate.alpha, "beta": method.beta}
@@ -103,7 +103,10 @@ def finding(trial: Trial) -> Finding:
 
 
 def can_be_scaled(trial: Trial) -> bool:
-    """With ridge the minimum depends on the scaling, so a chosen one is part of the model."""
+    """Say whether scaling may be offered as a cure.
+
+    With ridge the minimum depends on the scaling, so a chosen one is part of the model.
+    """
     mode = trial.problem.scaling.mode
     return mode == "none" or not (mode.startswith("zscore") or trial.problem.ridge)
 

@@ -1,37 +1,30 @@
 """J on held-out rows, as each of the validator's folds takes a run's steps."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
-from linreg_core import Problem, Run
+from linreg_core import Problem
 from linreg_core.arrays import Floats, Ints
-from linreg_core.caches import Memo
+from linreg_core.caches import cached
 from linreg_core.descent import Stop, descend
 from linreg_core.validation import FOLDS
 from linreg_lab.experiment.trial import Trial, batches_of
 from linreg_lab.jobs import waiting
 from linreg_lab.model.validation import Fold
 
-_costs: WeakKeyDictionary[Run, Memo[bytes, Floats]] = WeakKeyDictionary()
 
-
-def held_out_costs(trial: Trial, steps: Ints) -> Floats | None:
-    """At each of `steps`, in the run's units."""
+@cached(2)
+def held_out_costs(trial: Trial, steps: tuple[int, ...]) -> Floats | None:
+    """Measure J on the held-out rows at each of `steps`, in the run's units."""
     if not (validator := trial.basis.validator):
         return None
-
-    def measure() -> Floats:
-        total, problems = np.zeros(len(steps)), validator.problems(trial.problem)
-        with np.errstate(all="ignore"):
-            for done, (fold, problem) in enumerate(zip(validator.folds, problems, strict=True)):
-                waiting.report(done / FOLDS)
-                thetas = problem.scaling.unscale(_history(trial, fold, problem, steps))
-                total += fold.held_out.cost(thetas) * fold.held_out.m
-            costs = total / validator.design.m / trial.problem.scaling.target_scale**2
-        return np.asarray(np.minimum(np.nan_to_num(costs, nan=np.inf), 1e300))
-
-    return _costs.setdefault(trial.run, Memo(2)).get(steps.tobytes(), measure)
+    total, problems = np.zeros(len(steps)), validator.problems(trial.problem)
+    with np.errstate(all="ignore"):
+        for done, (fold, problem) in enumerate(zip(validator.folds, problems, strict=True)):
+            waiting.report(done / FOLDS)
+            thetas = problem.scaling.unscale(_history(trial, fold, problem, np.array(steps)))
+            total += fold.held_out.cost(thetas) * fold.held_out.m
+        costs = total / validator.design.m / trial.problem.scaling.target_scale**2
+    return np.asarray(np.minimum(np.nan_to_num(costs, nan=np.inf), 1e300))
 
 
 def _history(trial: Trial, fold: Fold, problem: Problem, steps: Ints) -> Floats:

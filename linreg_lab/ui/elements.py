@@ -25,7 +25,7 @@ def notice_with_buttons(text: str, tone: Tone, key: str) -> Iterator[None]:
 
 @contextmanager
 def row(key: str) -> Iterator[None]:
-    """Its first element takes the room that the others leave."""
+    """Lay elements out in a row, whose first takes the room that the others leave."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"row-{key}"):
         yield
 
@@ -56,7 +56,10 @@ def side_by_side(tables: dict[str, Grid]) -> None:
 
 
 def literal(text: str) -> str:
-    """For a widget's label: only a code span keeps links, images and formulas from forming."""
+    """Make a user's text safe in a widget's label.
+
+    Only a code span keeps links, images and formulas from forming.
+    """
     if re.fullmatch(r"[^\W_]+([_ ][^\W_]+)*", text):
         return text  # screen readers would speak the backticks
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))

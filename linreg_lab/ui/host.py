@@ -32,8 +32,11 @@ _has_run = threading.Event()
 
 
 def skip_address_lookup() -> None:
-    """When a page from another site tries to connect, Streamlit asks a web service for this
-    machine's public address, and no setting stops that. The app's own pages do without it."""
+    """Keep Streamlit from looking up this machine's address.
+
+    When a page from another site tries to connect, Streamlit asks a web service for this machine's
+    public address, and no setting stops that. The app's own pages do without it.
+    """
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
@@ -90,7 +93,10 @@ def may_be_echo(key: str) -> bool:
 
 
 def sent(component: str, event: str) -> Any:
-    """On a change of page a component's callback may run after its state has gone."""
+    """Give what a component sent, if anything.
+
+    On a change of page a component's callback may run after its state has gone.
+    """
     return st.session_state.get(component, {}).get(event)
 
 
@@ -101,8 +107,10 @@ def end_run(
     on_line: Callable[[int], object],
     on_history: Callable[[str], object],
 ) -> None:
-    """When `choices` changes, a phone's drawer closes. Back and Forward give their entry's
-    lesson."""
+    """Tell the page's script that the run is over.
+
+    When `choices` changes, a phone's drawer closes. Back and Forward give their entry's lesson.
+    """
 
     def travelled() -> None:
         if lesson := sent("page", "history"):
@@ -142,7 +150,7 @@ def stop_if_gone() -> None:
 
 
 def in_address_bar() -> dict[str, list[str]]:
-    """With every value of a repeated name."""
+    """Read the query, with every value of a repeated name."""
     return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
@@ -156,9 +164,16 @@ def popover(label: str, key: str, **look: Any) -> Iterator[bool]:
         yield bool(popover.open)
 
 
+def is_popover_open(key: str) -> bool:
+    return bool(st.session_state.get(key))
+
+
 def uploader(label: str, name: str, receive: Callable[[str, bytes], object]) -> None:
-    """It hands its file over and is empty again. Left in the widget, a file would be copied on
-    every rerun, and lost on a change of page."""
+    """Draw an uploader.
+
+    It hands its file over and is empty again. Left in the widget, a file would be copied on every
+    rerun, and lost on a change of page.
+    """
     turn = st.session_state.setdefault(f"{name}-turn", 0)
     key = f"{name}-{turn}"
 
@@ -186,7 +201,10 @@ def copy_button(text: str, label: str, done: str, key: str) -> None:
 
 
 def serve_folder(name: str, folder: Path) -> str:
-    """Its address. Declaring a component is the one way to have a package's files served."""
+    """Serve a folder, and give its address.
+
+    Declaring a component is the one way to have a package's files served.
+    """
     return f"component/{declare_component(name, path=folder).name}"
 
 
@@ -218,7 +236,10 @@ def own_media_type(media_type: str) -> str:
 
 
 def forget_downloads() -> None:
-    """This visitor's. A downloaded file would stay at its address until two more runs had ended."""
+    """Delete this visitor's downloads.
+
+    A downloaded file would stay at its address until two more runs had ended.
+    """
     with _softly():
         files, mark = cast(Any, runtime.get_instance().media_file_mgr), own_media_type("")
         with files._lock:

@@ -46,7 +46,7 @@ def comparables(design: Design, predictor: Predictor, house: House, own: Ints) -
         when = house[sold] if sold in house else np.fmax.reduce(dates)
         distance += np.nan_to_num((YEAR * (dates - when)) ** 2, nan=YEAR**2)
     for name in [n for n in predictor.by_influence if n not in (*axes, sold)][:COLUMNS]:
-        unlike = _unlikeness(design, design.encoder.variables[name], house[name])
+        unlike = _distance(design, design.encoder.variables[name], house[name])
         distance += (spreads[name] / whole) ** 2 * unlike
     distance[is_itself := np.isin(rows, own)] = -1
     short = np.argpartition(distance, min(SHORTLIST, len(rows) - 1))[:SHORTLIST]
@@ -65,7 +65,7 @@ def comparables(design: Design, predictor: Predictor, house: House, own: Ints) -
     return Comparables(rows[short], np.where(is_sound, adjusted, np.nan), kilometres)
 
 
-def _unlikeness(design: Design, variable: object, value: float) -> Floats | float:
+def _distance(design: Design, variable: object, value: float) -> Floats | float:
     """About 2 for two houses taken at random, as a squared difference of z-scores is."""
     if not isinstance(variable, Category | Quantity) or np.isnan(value):
         return 0.0

@@ -8,9 +8,9 @@ from linreg_core.arrays import Ints
 from linreg_core.validation import first_copies
 from linreg_lab.model import timing
 from linreg_lab.model.columns import names, roles
+from linreg_lab.model.columns.copies import MOST_LISTINGS
 from linreg_lab.model.design import Design
 from linreg_lab.model.pricing import geography
-from linreg_lab.model.pricing.exposure import MOST_LISTINGS
 from linreg_lab.model.pricing.typical import House, as_houses
 from linreg_lab.model.terms.variables import Vocabulary, is_unknown
 from linreg_lab.reading.columns import Column
@@ -69,7 +69,8 @@ def own_sales(design: Design, house: House, cells: Mapping[str, str], line: int 
         if not roles.is_counter(table[name], is_unnamed=False):  # each file counts its own rows
             own.append(_with_cell(table[name], rows, cells[name]))
     for name in (name for name in cells if name in table and len(agreeing) > 1):
-        if len(narrower := _with_cell(table[name], agreeing, cells[name])):
+        narrower = _with_cell(table[name], agreeing, cells[name])
+        if len(narrower):
             agreeing = narrower
     if len(agreeing) <= MOST_LISTINGS or len(np.unique(design.target.values[agreeing])) == 1:
         own.append(agreeing)

@@ -29,7 +29,8 @@ def reasons(predictor: Predictor, houses: Houses) -> tuple[float, dict[str, Floa
             mixed = {name: np.repeat(typical[name], count) for name in names}
             before = own.predictions(mixed, theta)
             for name in order:
-                after = own.predictions(mixed := mixed | {name: houses[name]}, theta)
+                mixed = mixed | {name: houses[name]}
+                after = own.predictions(mixed, theta)
                 parts[name] += (after - before) / len(orders)
                 before = after
     start = float(model.predict(encoder.encode(typical))[0])

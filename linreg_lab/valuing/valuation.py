@@ -33,6 +33,7 @@ class Valuation:
     assumed: tuple[str, ...] = ()  # columns whose value in `given` nobody gave
     line: int | None = None  # of the file, if the house began as that sale
     cells: Mapping[str, str] = field(default_factory=dict)  # its whole row, in a file to price
+    checked: Estimates | None = None  # by that file's checks, which know more, such as its currency
 
     @classmethod
     def of(
@@ -53,7 +54,8 @@ class Valuation:
             return cls(predictor, design, read | typical, tuple(blank), line)
         assumed = [name for name in variables if name not in (*typed, *blank)]
         for name in (name for name in predictor.by_influence if name in blank):
-            if not isinstance(each := variables[name], Category):
+            each = variables[name]
+            if not isinstance(each, Category):
                 continue
             if np.isnan(predictor.completed(as_houses(read)).houses[name][0]):
                 read[name], assumed = _likeliest(predictor, each, read), [*assumed, name]
@@ -74,14 +76,14 @@ class Valuation:
         for row, at in enumerate(priced.rows):
             house = {name: values[row] for name, values in priced.houses.items()}
             cells = {name: priced.table.texts[name].cells[at].as_py() for name in priced.names}
-            found.append(cls(predictor, design, house, cells=cells))
-        for row, each in enumerate(found):  # the file's checks know more, such as its currency
-            vars(each)["estimates"] = priced.estimates.only(row)
+            found.append(
+                cls(predictor, design, house, cells=cells, checked=priced.estimates.only(row))
+            )
         return found
 
     @once
     def estimates(self) -> Estimates:
-        return self.predictor.estimate(as_houses(self.given))
+        return self.checked or self.predictor.estimate(as_houses(self.given))
 
     @property
     def price(self) -> float:
@@ -89,7 +91,7 @@ class Valuation:
 
     @once
     def house(self) -> House:
-        """As it is priced."""
+        """The house as it is priced."""
         completed = self.predictor.completed(as_houses(self.given)).houses
         return {name: values[0] for name, values in completed.items()}
 
@@ -152,10 +154,11 @@ def value_of(variable: Variable, text: str) -> float | str:
 
 
 def text_of(variable: Variable, value: float | str) -> str:
-    """The other way round."""
+    """Write a value as it would be typed in the form."""
     if isinstance(value, str):
         return value
-    if np.isnan(number := float(value)):
+    number = float(value)
+    if np.isnan(number):
         return ""
     if isinstance(variable, Category):
         return variable.labels[int(number)]

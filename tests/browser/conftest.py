@@ -37,4 +37,6 @@ def visit(browser, server):
         tracebacks = each.page.get_by_test_id("stException").all_inner_texts()
         outside = [url for url in each.requests if not url.startswith((host.url, "blob:", "data:"))]
         each.context.close()
-        assert (tracebacks, each.errors, outside) == ([], [], [])
+        assert tracebacks == []
+        assert each.errors == []
+        assert outside == []

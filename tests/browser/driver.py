@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.files import ROOT
 
@@ -90,18 +92,44 @@ class Visit:
         self.page, self.errors, self.requests = self.context.new_page(), [], []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("websocket", self._follow)
+        self.is_answered = False
         self.main = self.page.get_by_test_id("stMain")
         self.sidebar = self.page.get_by_test_id("stSidebar")
         self.player = self.page.locator(".linreg-player").first
         self.verdict = self.page.locator(".st-key-row-verdict .notice")
         self.page.goto(url)
 
+    def _follow(self, connection):
+        """Keep track of whether the last run that the page asked for has ended."""
+        asked = []
+
+        def sent(frame):
+            if isinstance(frame, bytes) and BackMsg.FromString(frame).HasField("rerun_script"):
+                self.is_answered = False
+                asked.append(frame)
+
+        def received(frame):
+            message = ForwardMsg.FromString(frame)
+            if message.HasField("new_session"):  # a run begins, and answers all before it
+                self.is_answered = False
+                asked.clear()
+            elif message.HasField("script_finished"):
+                was_cut_short = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+                self.is_answered = not (asked or was_cut_short)
+
+        connection.on("framesent", sent)
+        connection.on("framereceived", received)
+
     def settle(self):
-        """Wait until the server has answered everything so far."""
-        app = self.page.get_by_test_id("stApp")
-        for _ in range(2):
-            self.page.wait_for_timeout(150)
+        """Wait until the server has answered everything so far, and the page has drawn that."""
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        app, quiet_frames = self.page.get_by_test_id("stApp"), 0
+        while quiet_frames < 3:  # the page sends a change within a frame or two
+            assert time.monotonic() < deadline, "the server did not answer"
             expect(app).to_have_attribute("data-test-script-state", "notRunning")
+            self.page.evaluate("new Promise(requestAnimationFrame)")
+            quiet_frames = quiet_frames + 1 if self.is_answered else 0
         return self
 
     def upload(self, content, name="houses.csv", into=None):

@@ -6,10 +6,10 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.tables import BASE, HEADER, LINES, ROWS, lstsq, text
 from tests.browser import driver
 from tests.browser.test_train import number
 from tests.files import FORMS
+from tests.tables import BASE, HEADER, LINES, ROWS, lstsq, text
 
 BAD_FILES = {
     b"": "The file is empty",

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.app.tables import BASE
+from tests.tables import BASE
 
 OUR_MARKUP = [".linreg-player", "[data-testid=stHtml]"]
 
@@ -113,7 +113,8 @@ def test_the_keyboard_alone_reaches_the_rate_the_cure_and_the_player(visit):
     app.page.keyboard.press("ArrowLeft")
     last = app.iteration()
     app.page.keyboard.press("Home")
-    assert (last > 5, app.iteration()) == (True, 0)
+    assert last > 5
+    assert app.iteration() == 0
 
 
 @pytest.mark.parametrize("path", ["", "compare", "scaling", "model", "predict", "data"])

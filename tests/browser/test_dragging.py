@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.tables import BASE, ROWS
 from tests.browser import driver
 from tests.browser.test_pages import download
 from tests.browser.test_train import number
 from tests.core import literal
 from tests.files import FORMS
+from tests.tables import BASE, ROWS
 
 SCALED = literal.prepared(ROWS[:, :3], ROWS[:, 3], "zscore")
 
@@ -45,7 +45,8 @@ def test_dragging_needs_no_server_and_letting_go_gives_the_exact_run(visit):
     app = on_base(visit("?iterations=20"))
     before = app.player.get_attribute("data-scene")
     alpha = assert_follows(app)
-    assert ("alpha" in app.page.url, app.player.get_attribute("data-scene")) == (False, before)
+    assert "alpha" not in app.page.url
+    assert app.player.get_attribute("data-scene") == before
     app.page.mouse.up()
     expect(app.page).to_have_url(re.compile(f"alpha={alpha:g}"))
     expect(app.player.locator(".readout")).to_be_visible()

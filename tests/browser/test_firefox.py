@@ -64,8 +64,8 @@ def firefox(tmp_path):
 
 def test_it_plays_and_drags(firefox, server):
     firefox.ask("browsingContext.navigate", url=f"{server.url}/?iterations=20", **firefox.tab)
-    eventually(lambda: firefox.value(f"{PLAYER}.dataset.playing") == "true")
-    eventually(lambda: firefox.value(f"{PLAYER}.dataset.iteration") == "20")
+    eventually(lambda: firefox.value(f"{PLAYER}.experiment.playing") == "true")
+    eventually(lambda: firefox.value(f"{PLAYER}.experiment.iteration") == "20")
     played = firefox.value(INK)
     box = firefox.value(f"{PLAYER}.querySelector('.dial [type=range]').getBoundingClientRect()")
     middle, third = (

@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from linreg_lab.text.labels import SCALINGS
-from tests.app.tables import BASE, HEADER, LINES, text
 from tests.browser.test_train import number
 from tests.files import FORMS, reference
+from tests.tables import BASE, HEADER, LINES, text
 
 
 def test_the_ladder_races_and_one_click_takes_a_rate_to_the_train_page(visit):
@@ -169,7 +169,7 @@ def test_three_clicks_save_an_improved_model_that_a_fresh_browser_prices_with(vi
     app = visit()
     app.upload(reference("houses/ames.csv"))
     app.sees("m = 1,460")
-    app.click("Turn logarithms off")
+    app.click("Columns as they are")
     app.go("Model")
     app.click("Improve")
     app.page.get_by_role("button", name="Cancel").click()

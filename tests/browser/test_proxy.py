@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-from tests.app.tables import BASE
 from tests.browser import driver
 from tests.files import FORMS, ROOT
+from tests.tables import BASE
 
 
 def test_a_class_starts_on_the_teachers_file_behind_nginx(visit, tmp_path):

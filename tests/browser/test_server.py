@@ -17,10 +17,10 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.app.tables import HEADER, LINES, text
 from tests.browser import driver
 from tests.browser.test_pages import download
 from tests.files import ROOT
+from tests.tables import HEADER, LINES, text
 
 
 def test_the_wheel_serves_on_loopback_and_leaves_no_upload_on_disk(visit, tmp_path):
@@ -153,7 +153,8 @@ def test_a_page_under_another_name_says_which_setting_allows_it(command):
 
     with driver.serve(sys.executable, "-m", *command) as server:
         status, said = page("other.test:80")
-        assert (status, "STREAMLIT_SERVER_ALLOWED_HOSTS=other.test<" in said) == (403, True)
+        assert status == 403
+        assert "STREAMLIT_SERVER_ALLOWED_HOSTS=other.test<" in said
         assert "<b>" not in page("<b>")[1]
     env = {**os.environ, "STREAMLIT_SERVER_ALLOWED_HOSTS": "other.test"}
     with driver.serve(sys.executable, "-m", *command, env=env) as server:

@@ -10,7 +10,7 @@ import pytest
 
 from linreg_lab.text import spreadsheets
 from linreg_lab.valuing.views import estimates
-from tests.app.tables import ROWS, price_file, text, trial
+from tests.tables import ROWS, price_file, text, trial
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("soffice") or os.environ.get("CI")), reason="LibreOffice is not installed"

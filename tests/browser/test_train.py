@@ -3,10 +3,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.tables import BASE, LINES, ROWS, lstsq, text
 from tests.browser import driver
 from tests.core import literal
 from tests.files import FORMS, reference
+from tests.tables import BASE, LINES, ROWS, lstsq, text
 
 
 def number(cell):

@@ -109,7 +109,9 @@ def test_the_lab_results_either_side_of_the_limit(alpha, costs):
 
 def test_the_course_stop_rule_stops_early():
     run = Problem.from_data(*literal.course(), "zscore", True).descend(0.01, epsilon=0.001)
-    assert (run.iterations, run.status, run.ending) == (85, "descending", "small fall")
+    assert run.iterations == 85
+    assert run.status == "descending"
+    assert run.ending == "small fall"
     assert run.theta[2] == pytest.approx(0.159, abs=5e-4)
 
 
@@ -124,14 +126,17 @@ def test_stop_rule_matches_a_literal_loop(of_limit):
 
 def test_a_diverging_run_ends_when_j_passes_a_million_times_its_start():
     run = Problem.from_data(*literal.houses()).descend(3, 1000)
-    assert (run.status, run.ending, run.iterations_to_converge) == ("diverged", "blow-up", None)
+    assert run.status == "diverged"
+    assert run.ending == "blow-up"
+    assert run.iterations_to_converge is None
     assert run.costs[-2] <= 1e6 * run.costs[0] < run.costs[-1]
 
 
 def test_just_past_the_limit_is_diverged_before_j_rises():
     problem = Problem.from_data(*literal.houses())
     run = problem.descend(1.001 * problem.alpha_limit, 2)
-    assert (run.status, run.has_risen) == ("diverged", False)
+    assert run.status == "diverged"
+    assert not run.has_risen
 
 
 def test_exactly_at_the_limit_bounces_for_ever():

@@ -34,7 +34,9 @@ def test_limit_and_condition_number_equal_the_eigenvalues(mode):
 def test_past_the_horizon_there_is_no_count():
     X, y = literal.houses()
     run = Problem.from_data(X * [1, 1, 1e9], y, "none").descend()
-    assert (run.status, run.iterations, run.iterations_to_converge) == ("descending", 10**15, None)
+    assert run.status == "descending"
+    assert run.iterations == 10**15
+    assert run.iterations_to_converge is None
 
 
 @given(literal.datasets(), st.sampled_from(MODES))

@@ -57,7 +57,9 @@ def test_cost_and_correlation_without_the_rows():
 def test_a_constant_survives_merging_exactly():
     y = np.arange(7.0)
     data = Reduction.from_blocks([([0.7] * 3, y[:3]), ([], []), ([0.7] * 4, y[3:])])
-    assert (data.m, data.mean[0], data.deviation[0]) == (7, 0.7, 0)
+    assert data.m == 7
+    assert data.mean[0] == 0.7
+    assert data.deviation[0] == 0
 
 
 def test_the_core_imports_only_numpy_and_the_standard_library():

@@ -13,9 +13,9 @@ from numpy.testing import assert_allclose
 
 import linreg_lab as lab
 from linreg_lab.command import main
-from tests.app.tables import lstsq
-from tests.app.towns import market, town
 from tests.core import literal
+from tests.tables import lstsq
+from tests.towns import market, town
 
 TOWN = pd.DataFrame(town(), index=[f"house {i}" for i in range(600)])
 X, Y = TOWN[["area", "age"]].to_numpy(), TOWN["price"].to_numpy()
@@ -24,10 +24,8 @@ PLAIN = lab.fit(TOWN, features=["area", "age"])
 
 def test_columns_match_by_name_and_the_index_comes_back():
     found = PLAIN.predict(TOWN.iloc[::-1, ::-1])
-    assert (list(found), list(found.index)) == (
-        ["estimate", "low", "high", "note"],
-        [*TOWN.index[::-1]],
-    )
+    assert list(found) == ["estimate", "low", "high", "note"]
+    assert list(found.index) == [*TOWN.index[::-1]]
     assert_allclose(found["estimate"][::-1], np.column_stack([np.ones(600), X]) @ lstsq(X, Y))
     with pytest.raises(lab.DataError, match="lacks “age”"):
         PLAIN.predict(TOWN[["area"]])
@@ -119,7 +117,8 @@ def test_an_effect_under_logarithms_is_in_money_at_the_typical_house():
 
 def test_no_band_without_a_spare_row():
     change, *ends = lab.fit(TOWN[:3], features=["area", "age"]).effect("area", 0, 1)
-    assert (change, np.isnan(ends).all()) == (pytest.approx(lstsq(X[:3], Y[:3])[1]), True)
+    assert change == pytest.approx(lstsq(X[:3], Y[:3])[1])
+    assert np.isnan(ends).all()
 
 
 def test_descent_is_the_courses_loop_and_the_figures_draw_it():
@@ -141,7 +140,8 @@ def test_improving_gives_a_new_fit_that_saves_loads_and_pickles(tmp_path):
 
 def test_the_summary_keeps_names_as_text():
     fit = lab.fit(TOWN.rename(columns={"area": "<b>area"}), features=["<b>area"])
-    assert ("<b>" in repr(fit), "<b>" in fit._repr_html_()) == (True, False)
+    assert "<b>" in repr(fit)
+    assert "<b>" not in fit._repr_html_()
     assert "held-out houses" in fit._repr_html_()
 
 

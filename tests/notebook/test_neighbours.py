@@ -17,8 +17,8 @@ from sklearn.utils.estimator_checks import check_estimator
 import linreg_lab as lab
 from linreg_lab.notebook import partitions
 from linreg_lab.sklearn import Regressor
-from tests.app.tables import ROWS, lstsq
-from tests.app.towns import market
+from tests.tables import ROWS, lstsq
+from tests.towns import market
 
 MARKET = pd.DataFrame(market(3_000))
 HOUSES, PRICES = MARKET.drop(columns="price"), MARKET["price"]
@@ -79,7 +79,8 @@ def test_rows_beyond_the_sample_are_fitted_too(cluster, monkeypatch):
     monkeypatch.setattr(partitions, "SAMPLE_ROWS", 300)
     fit = lab.fit(dask.dataframe.from_pandas(MARKET, 4), features=["area"], keep="area>50")
     kept = MARKET.query("area > 50")
-    assert (fit.rows_used, fit.design.m < 400) == (len(kept), True)
+    assert fit.rows_used == len(kept)
+    assert fit.design.m < 400
     assert_allclose(fit.coefficients, lstsq(kept["area"], kept["price"]))
 
 

@@ -12,6 +12,7 @@ import linreg_lab as lab
 from linreg_core import DataError
 from linreg_core.ratios import Study
 from linreg_lab.explaining import trust
+from linreg_lab.model.pricing.exposure import exposed_rows
 from linreg_lab.valuing.valuation import Valuation
 from linreg_lab.valuing.views.house import waterfall
 from tests.files import reference
@@ -53,16 +54,15 @@ def test_blanks_are_those_of_like_houses_in_a_fit_and_in_a_saved_model(fit, tmp_
     valuation = Valuation.of(fit.predictor, fit.design, {"street": "street 7", "area": "200"})
     house, there = valuation.house, SALES[SALES.street == "street 7"]
     assert (house["lat"], house["long"]) == pytest.approx((50.2, there.long.median()), abs=0.002)
-    assert (house["rooms"], fit.design.encoder.variables["town"].labels[int(house["town"])]) == (
-        8,
-        "Cob",
-    )
+    assert house["rooms"] == 8
+    assert fit.design.encoder.variables["town"].labels[int(house["town"])] == "Cob"
     assert [name for name in ALL if not valuation.is_filled(name)] == ["area", "street"]
     fit.save(tmp_path / "model.json")
     blank = pd.DataFrame([dict.fromkeys(ALL[:-1]) | {"street": "street 7", "area": 200}])
     for model in (fit, lab.load(tmp_path / "model.json")):
         (row,) = model.predict(blank).itertuples()
-        assert (row.estimate, "like this one" in row.note) == (pytest.approx(valuation.price), True)
+        assert row.estimate == pytest.approx(valuation.price)
+        assert "like this one" in row.note
 
 
 def test_a_town_alone_gets_one_of_its_streets_and_a_position_its_town(fit):
@@ -71,16 +71,15 @@ def test_a_town_alone_gets_one_of_its_streets_and_a_position_its_town(fit):
         town, street = (
             fit.design.encoder.variables[n].labels[int(valuation.house[n])] for n in ALL[2:4]
         )
-        assert (town, street in {"street 3", "street 4", "street 5"}) == ("Box", True)
+        assert town == "Box"
+        assert street in {"street 3", "street 4", "street 5"}
 
 
 def test_contradictions_are_called_out_and_real_sales_have_none(fit):
     own = SALES[SALES.town == "Ash"].head(1)
     found = fit.predict(pd.concat([own.assign(town="Cob"), own.assign(lat=50.2)]))
-    assert (found.note.str.contains("do not go together").all(), found.low.isna().all()) == (
-        True,
-        True,
-    )
+    assert found.note.str.contains("do not go together").all()
+    assert found.low.isna().all()
     assert not fit.predict(SALES).note.str.contains("do not go together").any()
 
 
@@ -89,13 +88,14 @@ def test_no_date_is_the_latest_and_later_ones_get_one_note(fit):
     assert_allclose(fit.predict(HOUSE.drop(columns="sold")).estimate, latest)
     with pytest.warns(UserWarning, match="after the latest sale") as said:
         found = fit.predict(SALES.head(3).assign(sold=pd.Timestamp("2023-03-01")))
-    assert (len(said), found.note.str.contains("sold").any()) == (1, False)
+    assert len(said) == 1
+    assert not found.note.str.contains("sold").any()
     assert ("as of then" in str(said[0].message)) == bool(fit.design.tuning)
 
 
 def test_the_reasons_add_up_and_an_unchanged_column_has_none(fit):
-    found = fit.explain(SALES.head(50).assign(rooms=fit.typical_house["rooms"]))
-    expected = fit.predict(SALES.head(50).assign(rooms=fit.typical_house["rooms"])).estimate
+    found = fit.explain(SALES.head(50).assign(rooms=fit.predictor.typical["rooms"]))
+    expected = fit.predict(SALES.head(50).assign(rooms=fit.predictor.typical["rooms"])).estimate
     assert_allclose(found.sum(axis=1, skipna=False), expected, 1e-9)
     assert (list(found), found.rooms.abs().max()) == (["typical", *ALL], 0)
 
@@ -111,11 +111,9 @@ def test_a_straight_reason_and_an_adjustment_are_the_slope_times_the_difference(
 
 def test_comparables_are_near_in_place_kind_and_time(fit, tmp_path):
     found = fit.comparables(house := SALES.drop(columns="price").iloc[[5]])
-    assert (len(found), list(found), set(found.street)) == (
-        5,
-        [*SALES, "adjusted"],
-        {*house.street},
-    )
+    assert len(found) == 5
+    assert list(found) == [*SALES, "adjusted"]
+    assert set(found.street) == {*house.street}
     assert (found.area / house.area.item() - 1).abs().max() < 0.25
     assert (found.sold - house.sold.item()).abs().median().days < 300
     fit.save(tmp_path / "model.json")
@@ -147,7 +145,9 @@ def test_the_ratio_study_is_the_assessors():
 def test_the_noisy_district_comes_first_and_the_trend_is_the_markets():
     fit = lab.fit(SALES, features=["area", "town"], log_target=True, shape={"area": "log"})
     worst = fit.segments().iloc[0]
-    assert (worst.by, worst.label, worst.covered < 0.85) == ("town", "Cob", True)
+    assert worst.by == "town"
+    assert worst.label == "Cob"
+    assert worst.covered < 0.85
     dates, levels = trust.market(fit)
     assert_allclose(1 + levels, 1.1 ** (dates - dates[-1]), 0.04)
 
@@ -226,6 +226,6 @@ def test_a_sale_listed_twice_is_not_its_own_comparable():
 def test_a_house_listed_twice_does_not_place_its_street_and_saving_says_so(tmp_path):
     lone = HOUSE.assign(street="Lone Lane", lat=50.1234567, price=300_000)
     fit = lab.fit(pd.concat([SALES, lone, lone], ignore_index=True), features=ALL)
-    assert fit.exposed.tolist() == [len(SALES), len(SALES) + 1]
+    assert exposed_rows(fit).tolist() == [len(SALES), len(SALES) + 1]
     fit.improve().save(tmp_path / "model.json")
     assert not re.search(r"Lone Lane|50\.123456", (tmp_path / "model.json").read_text())

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlencode
 
 import numpy as np
 import pytest
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
@@ -19,7 +20,7 @@ def arrays(sent):
 
 
 class App:
-    doors = ()
+    opened = ()  # the keys of the popovers and expanders that are open
 
     def __init__(self, link):
         page, _, query = link.partition("?")
@@ -30,7 +31,7 @@ class App:
             self.go(page)
 
     def run(self):
-        for key in self.doors:
+        for key in self.opened:
             self.test.session_state[key] = True
         self.test.run()
         assert [error.value for error in self.test.exception] == []
@@ -54,16 +55,27 @@ class App:
         return [row["cells"] for row in self.scenes[scene]["table"]["rows"]]
 
     def widget(self, kind, label):
-        """It is looked for behind the doors too."""
+        """Find a widget, and open the popovers if it is not on the page."""
         if not any(each.label == label for each in self.test.get(kind)):
-            self.doors = ("door", "choose", "by-hand", "axes", "rename", "teaching")
+            self.opened = ("run-settings", "choose", "by-hand", "axes", "rename", "teaching")
             self.run()
         return next(each for each in self.test.get(kind) if each.label == label)
 
-    def send(self, **changes):
-        """As the player does."""
-        self.session.change(**changes)
+    def close_popovers(self):
+        for key in self.opened:
+            self.test.session_state[key] = False
+        self.opened = ()
         return self.run()
+
+    def send(self, **event):
+        """Send an event from the first player, in the message that the browser would send."""
+        player = next(c for c in self.test.main.get("bidi_component") if "scene" in c.proto.json)
+        states = self.test._tree.get_widget_states()
+        trigger = states.widgets.add(id=_make_trigger_id(player.proto.id, "events"))
+        trigger.json_trigger_value = json.dumps([{"event": "event", "value": event}])
+        self.test._run(states)
+        assert [error.value for error in self.test.exception] == []
+        return self
 
     def set(self, kind, label, value):
         self.widget(kind, label).set_value(value)

@@ -1,6 +1,6 @@
 """Exploring and cleaning."""
 
-from tests.app import towns
+from tests import towns
 from tests.files import PITFALLS, reference
 
 
@@ -32,7 +32,7 @@ def test_columns_come_most_helpful_first_and_are_used_by_a_tick(app):
 
 def test_gaps_are_filled_or_cost_their_rows(app):
     visit = upload(app, "area_with_gaps.csv")
-    gaps = visit.session.dataset.table["area"].gaps
+    gaps = visit.session.experiment.table["area"].gaps
     assert "m = 120 rows" in visit.text
     assert f"m = {120 - gaps} rows" in visit.set("selectbox", "Gaps in area", False).text
 

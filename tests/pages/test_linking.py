@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.app.tables import BASE, HEADER, LINES, text
+from tests.tables import BASE, HEADER, LINES, text
 
 
 def test_a_link_waits_for_a_file_that_has_its_columns_and_names_them(app):

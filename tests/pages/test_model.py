@@ -3,9 +3,12 @@ import re
 
 import pytest
 
-from tests.app.test_improving import adverts
-from tests.app.test_saved import VERSION_1
-from tests.app.towns import market, saved, town
+from linreg_lab.experiment import edits
+from linreg_lab.explaining.history import History
+from linreg_lab.explaining.views.errors import name_of
+from tests.model.automatic.test_improving import adverts
+from tests.model.pricing.test_saved import VERSION_1
+from tests.towns import market, saved, town
 
 
 def test_improving_lists_what_it_bought_and_the_link_holds_the_result(app):
@@ -18,7 +21,7 @@ def test_improving_lists_what_it_bought_and_the_link_holds_the_result(app):
     assert not visit.set("checkbox", "Map", False).session.settings.model.location
     assert visit.set("checkbox", "Map", True).session.settings == again.session.settings
     for each in (visit, again):
-        assert not each.click("Undo Improve").session.settings.model.evidence
+        assert not each.set("radio", "Model", "automatic").session.settings.model.evidence
 
 
 @pytest.mark.parametrize("page", ["train", "compare", "scaling", "model", "predict", "data"])
@@ -29,7 +32,7 @@ def test_every_page_draws_a_model_with_words(app, page):
 
 def test_a_house_is_put_back_where_it_was_left_out(app):
     visit = app("model?section=errors")
-    visit.session.toggle_line(5)
+    visit.session.edit(edits.toggle_line, 5)
     assert re.search(r"Lines left out: +5 *\. Click", visit.run().text)
     visit.session.look_at(5)
     assert "no rows left out" in visit.run().click("Put it back").text
@@ -73,7 +76,28 @@ def test_a_saved_model_prices_without_its_file_and_takes_dates_as_dates(app):
 def test_train_says_that_it_fits_logarithms_and_predict_offers_them_back(app):
     visit = app().upload(saved(market()))
     assert "1% more “area”, 0.8" in visit.text
-    assert "logarithm" not in visit.click("Turn logarithms off").text
-    again = app(f"predict?{visit.link}").upload(saved(market())).set("selectbox", "district", "A")
+    assert "logarithm" not in visit.set("radio", "Model", "plain").text
+    again = app(f"predict?{visit.link}").upload(saved(market()))
+    again.set("multiselect", "Features, x", ["area", "district"]).set("selectbox", "district", "A")
     assert "Not priced" in again.set("text_input", "area", "20").text
     assert "90% range" in again.click("Fit logarithms").text
+
+
+def names_tried(visit):
+    return [name_of(tried) for tried in visit.session.file_states[History].models]
+
+
+def test_the_clicks_of_one_choice_of_features_make_one_model(app):
+    visit = app("model?section=models")
+    for features in (["size", "age", "floors"], ["size", "age"], ["size"]):
+        visit.set("multiselect", "Features, x", features)
+    assert names_tried(visit.close_popovers()) == ["Starting model", "Yours 1"]
+    assert names_tried(visit.set("multiselect", "Features, x", ["age"]))[-1] == "Yours 2"
+    assert names_tried(visit.set("selectbox", "Target, y", "size")) == ["Starting model"]
+
+
+def test_a_rename_reaches_the_models_tried(app):
+    visit = app("model?section=models").upload(saved(town())).click("Improve")
+    visit.session.edit(edits.rename, "area", "a = b\\")
+    assert names_tried(visit.run()) == ["Starting model", "Improved"]
+    assert "a = b\\" in visit.click("Go back").session.settings.model.features

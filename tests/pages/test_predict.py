@@ -20,7 +20,7 @@ def test_what_if_is_set_against_the_first_price_and_the_link_holds_the_house(app
     )
     assert price(app(f"predict?{visit.link}")) == price(visit)
     assert "is not a number" in visit.set("text_input", "size", "big").text
-    assert visit.session.desk.view.house["size"] == "2000"
+    assert visit.session.view.house["size"] == "2000"
 
 
 def test_a_house_starts_from_a_line_and_is_not_its_own_comparable(app):
@@ -33,7 +33,8 @@ def test_a_house_starts_from_a_line_and_is_not_its_own_comparable(app):
 
 def test_a_file_with_prices_is_scored_and_sorted(app):
     visit = app("predict").upload(FILE).upload(sales(60, 1).to_csv(index=False), where="main")
-    assert ("within 10%" in visit.text, "COD" in visit.text) == (True, True)
+    assert "within 10%" in visit.text
+    assert "COD" in visit.text
     shown = visit.set("selectbox", "Order", 1).test.dataframe[0].value
     assert shown.price_above_estimate.is_monotonic_increasing
     assert (

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from linreg_lab.app import routing
-from tests.app.tables import BASE, HEADER, LINES, text
 from tests.files import FORMS, reference
+from tests.tables import BASE, HEADER, LINES, text
 
 
 @pytest.mark.parametrize("page", routing.titles())
@@ -43,7 +43,7 @@ def test_a_file_is_known_by_its_content(app):
         .click("Pin this run on Compare")
         .upload(BASE.read_bytes(), "copy.csv")
     )
-    assert visit.go("compare").rows()[-1][0] == "pin 1: α = 0.3"
+    assert visit.go("compare").rows()[-1][0] == "pin 1: α = 0.3 · houses.csv"
     assert "stand apart" in visit.upload(text(HEADER, *LINES[1:], "900,2,5,99000")).text
 
 
@@ -61,8 +61,9 @@ def test_rates_that_all_diverge_are_one_click_from_a_ladder_that_suits(app):
 
 def test_thousands_are_not_taken_for_a_rate_of_one(app):
     visit = app("compare?rates=0.1").set("text_input", "Add an α", "1,000")
-    assert ("could be a decimal or thousands" in visit.text, visit.link) == (True, "rates=0.1")
-    assert visit.set("text_input", "Add an α", "0。01").session.desk.view.rates == (0.01, 0.1)
+    assert "could be a decimal or thousands" in visit.text
+    assert visit.link == "rates=0.1"
+    assert visit.set("text_input", "Add an α", "0。01").session.view.rates == (0.01, 0.1)
 
 
 def test_unscaled_ames_is_told_to_scale_and_shows_true_ranges(app):

@@ -5,16 +5,18 @@ import re
 import pytest
 
 from linreg_lab.comparing.widgets import act
+from linreg_lab.experiment import edits
 from linreg_lab.lessons.catalogue import LESSONS
 from linreg_lab.player.scene import Press
-from tests.app.tables import ROWS, text
 from tests.files import reference
+from tests.tables import ROWS, text
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.key)
 def test_every_lesson_opens_on_its_own_page_with_a_picture(app, lesson):
     visit = app(f"?lesson={lesson.key}")
-    assert (visit.session.page, bool(visit.scenes)) == (lesson.page, True)
+    assert visit.session.page == lesson.page
+    assert bool(visit.scenes)
 
 
 def test_released_lesson_links_open_the_same_lessons(app):
@@ -53,10 +55,8 @@ def test_nothing_gives_a_hidden_answer_away(app, link):
 )
 def test_one_click_sets_up_an_exercise_which_then_looks_right(app, file, label, theta):
     visit = app().upload(reference(f"course/{file}").read_bytes(), file)
-    assert (visit.session.trial().run.iterations > 20, "Converged in" in visit.text) == (
-        True,
-        True,
-    )
+    assert visit.session.trial().run.iterations > 20
+    assert "Converged in" in visit.text
     assert f"θ = ({theta})" in visit.click(f"Set up {label}").text
     for page in ("train", "predict"):
         assert "notice warning" not in str(
@@ -74,7 +74,8 @@ def test_a_slowed_alpha_follows_the_data_again_after_any_change(app):
 
 def test_adam_says_what_became_of_a_typed_alpha_and_of_the_search(app):
     visit = app("compare?alpha=0.07").set("selectbox", "Method", "adam")
-    assert ("0.07 gave way" in visit.text, "which Adam lacks" in visit.text) == (True, True)
+    assert "0.07 gave way" in visit.text
+    assert "which Adam lacks" in visit.text
 
 
 def test_the_race_of_methods_shows_its_start_and_trains_what_was_raced(app):
@@ -99,10 +100,9 @@ def test_no_rate_is_good_that_practically_never_converges(app):
 
 def test_pins_have_true_and_distinct_labels(app):
     visit = app("?feature=size&feature=age").click("Pin this run on Compare")
-    visit.send(log_target=True).click("Pin this run on Compare").send(
-        features=("size",), log_target=False
-    )
-    visit.session.rename("age", "years")
+    visit.go("model").set("checkbox", "Fit logarithms", True).go("train")
+    visit.click("Pin this run on Compare").set("radio", "Model", "plain")
+    visit.set("multiselect", "Features, x", ["size"]).session.edit(edits.rename, "age", "years")
     race, apart, *_ = visit.go("compare").scenes
     assert race["table"]["rows"][-1]["cells"][0].endswith("with “years”")
     assert [scene["table"]["rows"][-1]["cells"][0][:5] for scene in (race, apart)] == [
@@ -122,7 +122,9 @@ def test_the_range_table_agrees_with_itself(app):
 
 
 def test_the_contours_keep_their_pair_when_a_feature_goes(app):
-    visit = app("scaling?across=3&up=4").send(features=("size", "floors", "age"))
+    visit = app("scaling?across=3&up=4").set(
+        "multiselect", "Features, x", ["size", "floors", "age"]
+    )
     layout = visit.scenes[0]["charts"][0]["layout"]
     assert [layout[side]["title"]["text"] for side in ("xaxis", "yaxis")] == ["θ₂ floors", "θ₃ age"]
 
@@ -131,9 +133,10 @@ def test_the_contours_keep_their_pair_when_a_feature_goes(app):
     ("typed", "rates"), [("0.2,0.4", {0.2, 0.4}), ("0,2", {0.2}), ("0.2, 0,4", {0.2, 0.4})]
 )
 def test_several_rates_are_typed_at_once(app, typed, rates):
-    assert {
-        *app("compare?rates=1").set("text_input", "Add an α", typed).session.desk.view.rates
-    } == {1, *rates}
+    assert {*app("compare?rates=1").set("text_input", "Add an α", typed).session.view.rates} == {
+        1,
+        *rates,
+    }
 
 
 def test_momentum_wins_the_long_valley(app):
@@ -175,5 +178,5 @@ def test_no_setting_changes_a_line_by_hand(app):
 def test_an_exercise_is_as_set_with_numpys_sigma_too(app):
     visit = app().upload(reference("course/ex1data2.txt").read_bytes())
     visit.click("Set up exercise 1, two features")
-    assert "as set" in visit.send(scaling="zscore-pop").text
-    assert "as set" not in visit.send(scaling="minmax").text
+    assert "as set" in visit.set("selectbox", "Feature scaling", "zscore-pop").text
+    assert "as set" not in visit.set("selectbox", "Feature scaling", "minmax").text

@@ -31,12 +31,11 @@ def keep_colours(rates: tuple[float, ...], before: dict[float, int]) -> dict[flo
 
 def label(race: Race, entry: Entry) -> str:
     """α, and then each way in which the entry differs from the race."""
-    return " · ".join(
-        [
-            f"α = {shortest(entry.run.alpha)}",
-            *(short(each, 40) for each in differences(entry.settings, race.base)),
-        ]
-    )
+    settings = entry.settings.under_names(race.base.reading.names)
+    said = [f"α = {shortest(entry.run.alpha)}", *differences(settings, race.base)]
+    if len({each.file_name for each in (*race.entries, *race.pins)}) > 1:
+        said.append(entry.file_name)
+    return " · ".join(short(each, 40) for each in said)
 
 
 def race_scene(

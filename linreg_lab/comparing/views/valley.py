@@ -4,7 +4,7 @@ from math import log10
 
 import numpy as np
 
-from linreg_core import rates
+from linreg_lab.comparing import race
 from linreg_lab.experiment.trial import Trial
 from linreg_lab.player.scene import Chart, Json, Scene, axis, style
 from linreg_lab.text.formats import limit, shortest
@@ -12,13 +12,13 @@ from linreg_lab.text.i18n import _
 
 
 def valley_scene(trial: Trial, series: dict[float, int]) -> Scene | None:
-    """None if no α converges within the horizon."""
+    """Draw the iterations that each α needs, or give None if no α converges within the horizon."""
     forecast, fastest = trial.forecast, trial.fastest
     if not forecast or not fastest or fastest.iterations is None:
         return None
     edge = forecast.limit
     alphas = [alpha for alpha in series if edge * 1e-16 < alpha < edge * 1e3]
-    tried = rates.valley(forecast, min(alphas, default=edge) / 2)
+    tried = race.valley(trial, min(alphas, default=edge) / 2)
     floor = sorted(
         [*(rate for rate in tried if rate.iterations is not None), fastest],
         key=lambda rate: rate.alpha,

@@ -5,7 +5,7 @@ import numpy as np
 from linreg_core.arrays import Floats
 from linreg_lab.explaining.drivers import Driver, Effect, Explained, WordEffects
 from linreg_lab.explaining.places import Places
-from linreg_lab.model.fit import Change
+from linreg_lab.model.pricing.changes import Change
 from linreg_lab.model.terms.variables import Category, Quantity
 from linreg_lab.player.scene import (
     ACCENT,

@@ -76,12 +76,16 @@ def standings(found: Comparison, trial: Trial) -> Grid:
     header += [] if found.has_same_rows else [_("On the {n:,} shared houses", n=found.rows)]
     has_later = all(each.later_error is not None for each in found.standings)
     header += [_("On later sales")] if has_later else []
-    rows, current = [], as_model(trial.settings)
+    rows, current, described = [], as_model(trial.settings), dict[str, Tried]()
     for each in found.standings:
         model = as_model(each.tried.settings)
         if not (model.model.ridge and current.model.ridge):
             model = model.changed(descent=current.descent)
         said = " · ".join(differences(model, current)) or _("this model")
+        twin, described[said] = described.get(said), each.tried
+        if twin:  # they differ only in what a list cuts short
+            rest = " · ".join(differences(as_model(each.tried.settings), as_model(twin.settings)))
+            said = _("{name}, but {differences}", name=name_of(twin), differences=rest)
         errors = [each.error] if found.has_same_rows else [each.error, each.shared_error]
         errors += [each.later_error or 0] if has_later else []
         rank = (

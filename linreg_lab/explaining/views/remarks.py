@@ -5,6 +5,7 @@ import numpy as np
 from linreg_lab.explaining.drivers import elasticity
 from linreg_lab.model.design import Design
 from linreg_lab.model.fit import FittedModel
+from linreg_lab.model.pricing.exposure import exposed_rows
 from linreg_lab.model.terms.logarithms import LOG
 from linreg_lab.model.validation import Validation
 from linreg_lab.text import formats
@@ -96,12 +97,12 @@ def about_penalties(fit: FittedModel) -> str:
 
 
 def about_saving(fit: FittedModel) -> str:
-    if not len(fit.exposed):
+    if not len(exposed_rows(fit)):
         return ""
     return _(
         "The model fits some sales exactly, because no other house is like them. A saved model "
         "would give those away, so it is fitted without them. Lines: {lines}.",
-        lines=formats.listed(map(str, fit.design.table.lines[fit.exposed]), 12),
+        lines=formats.listed(map(str, fit.design.table.lines[exposed_rows(fit)]), 12),
     )
 
 

@@ -1,5 +1,6 @@
 """Changing the model: by one click, or by hand."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
@@ -7,39 +8,85 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from linreg_core import DataError
-from linreg_lab.experiment import parameters
+from linreg_lab.experiment import edits, parameters, presets
 from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining.quality import judge
 from linreg_lab.explaining.views import errors, remarks
 from linreg_lab.model.automatic import improving
 from linreg_lab.model.pricing import saved
+from linreg_lab.model.pricing.exposure import shareable
 from linreg_lab.model.spec import MOST_DEGREE, Shape
 from linreg_lab.model.terms.single import SHAPES
 from linreg_lab.model.validation import Validation
 from linreg_lab.text.formats import short, shortest
-from linreg_lab.text.i18n import _, explain
+from linreg_lab.text.i18n import Message, _, explain
 from linreg_lab.text.labels import TERM_KINDS
 from linreg_lab.ui import downloads, elements, host
 from linreg_lab.ui.binding import bound, later, later_with_progress, setting, wait_for
 from linreg_lab.ui.session import Session
 
 
+@dataclass
+class ByHandState:
+    shaped: str | None = None  # the column whose shape is shown
+    combined: tuple[str | None, str | None] = None, None
+
+
+def choose_preset(session: Session) -> None:
+    """Show the one choice of model. After a change by hand, none of the three is marked."""
+    labels = {
+        "plain": _("Columns as they are"),
+        "automatic": _("Automatic"),
+        "improved": _("Improved"),
+    }
+
+    def choose(preset: presets.Preset) -> None:
+        if preset == "improved":
+            improve(session)
+        else:
+            session.edit_if_it_fits(presets.plain if preset == "plain" else presets.automatic)
+
+    st.radio(
+        _("Model"),
+        labels,
+        index=None,
+        format_func=labels.__getitem__,
+        help=_(
+            "As they are: a straight line in each column of numbers, or in those that you chose. "
+            "Automatic: the columns and logarithms that help. Improved: curves, pairs and the map "
+            "too, each held back by a penalty."
+        ),
+        **bound(
+            "preset", presets.preset_of(session.settings.model), choose, _("Fitting the model…")
+        ),
+    )
+
+
+def improve(session: Session) -> None:
+    improved, gain = presets.improved(session.experiment)
+    session.adopt(improved)
+    if gain:
+        session.tell(
+            Message("Improve lowered the held-out error by {share:.1%}.", share=gain.share)
+        )
+    else:
+        session.tell(Message("Nothing clearly helps, so the model is unchanged."))
+
+
 def verdict_row(session: Session, trial: Trial, validation: Validation | None) -> DeltaGenerator:
-    """Returns the place for `save_button`."""
+    """Draw the model's verdict with its buttons, and return the place for `save_button`."""
     quality = judge(validation, bool(trial.design.tuning)) if validation else None
     said = _("There are too few rows, or too few different prices, to hold any out.")
     if validation and quality:
         said = errors.verdict(trial, validation, quality)
     with elements.notice_with_buttons(said, "good" if quality == "sound" else "warning", "quality"):
-        if trial.settings.model.evidence:
-            st.button(_("Undo Improve"), key="improve", on_click=later(session.undo_improve))
-        elif validation:
+        if validation and not trial.settings.model.evidence:
             st.button(
                 _("Improve"),
                 key="improve",
                 type="primary",
                 help=_("Add every plausible term, each with the penalty that the data gives it."),
-                on_click=later_with_progress(session.improve, _("Improving the model…")),
+                on_click=later_with_progress(partial(improve, session), _("Improving the model…")),
             )
         with host.popover(_("Change by hand"), "by-hand") as is_open:
             if is_open:
@@ -53,36 +100,30 @@ def save_button(trial: Trial, place: DeltaGenerator) -> None:
     try:
         said = wait_for(partial(remarks.about_saving, fit))
         if said:
-            wait_for(lambda: fit.shareable)
+            wait_for(lambda: shareable(fit))
     except DataError as error:
         place.button(_("Save model"), disabled=True, help=explain(error))
         return
     with place:
-        downloads.download(_("Save model"), "model.json", lambda: saved.save(fit.shareable), said)
-
-
-def logarithms(session: Session, trial: Trial) -> None:
-    if said := remarks.about_logarithms(trial.fit):
-        with elements.notice_with_buttons(said, "info", "logarithms"):
-            st.button(_("Turn logarithms off"), on_click=later(session.take_logarithms, False))
+        downloads.download(_("Save model"), "model.json", lambda: saved.save(shareable(fit)), said)
 
 
 def improvement(session: Session, trial: Trial) -> None:
     """A switch for each kind of term that the file allows, with what it buys."""
-    dataset, model = session.dataset, trial.settings.model
+    experiment, model = session.experiment, trial.settings.model
     if not model.evidence:
         return
     fit = trial.fit
     gains = wait_for(
-        partial(session.desk.gains.get, fit, partial(improving.gains, fit)),
+        partial(improving.gains, fit),
         _("Measuring what each kind of term buys…"),
     )
-    kinds = wait_for(lambda: improving.on_offer(dataset.table, model, dataset.addable))
+    kinds = wait_for(lambda: improving.on_offer(experiment.table, model, experiment.addable))
     for column, kind in zip(st.columns(len(kinds), gap="small"), kinds, strict=True):
         is_on, (name, meaning) = improving.is_on(model, kind), TERM_KINDS[kind]
 
         def switch(is_on: bool, kind: str = kind) -> None:
-            session.if_fit(partial(dataset.switch, kind, is_on))
+            session.edit_if_it_fits(presets.switch, kind, is_on)
 
         with column, st.container(gap=None):
             st.checkbox(str(name), help=str(meaning), **bound(f"kind-{kind}", is_on, switch))
@@ -91,7 +132,7 @@ def improvement(session: Session, trial: Trial) -> None:
 
 
 def _by_hand(session: Session) -> None:
-    model, table = session.settings.model, session.dataset.table
+    model, table = session.settings.model, session.experiment.table
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         if model.ridge or not model.evidence:
             st.text_input(
@@ -110,7 +151,11 @@ def _by_hand(session: Session) -> None:
                 "Of the target, and of features with a long tail. Features then change the price "
                 "by a percentage. Estimates stay in money."
             ),
-            **bound("log_target", model.log_target, session.take_logarithms),
+            **bound(
+                "log_target",
+                model.log_target,
+                lambda is_on: session.edit_if_it_fits(edits.take_logarithms, is_on),
+            ),
         )
     shaping, combining = st.columns(2, gap="medium", width=480)
     shaping.caption(_("Shape a column"))
@@ -123,8 +168,8 @@ def _by_hand(session: Session) -> None:
 
 
 def _shape(session: Session, quantities: list[str]) -> None:
-    desk, model = session.desk, session.settings.model
-    name = desk.shaped if desk.shaped in quantities else quantities[0]
+    state, model = session.file_states[ByHandState], session.settings.model
+    name = state.shaped if state.shaped in quantities else quantities[0]
     shape = model.shape_of(name)
     forms = {kind: term.forms[kind] for kind, term in SHAPES.items()}
     kinds = {"plain": _("what the data suggests") if model.evidence else _("itself")} | {
@@ -133,14 +178,17 @@ def _shape(session: Session, quantities: list[str]) -> None:
 
     def reshape(new: Shape) -> None:
         shapes = {**session.settings.model.shapes, name: new}
-        session.change_if_fit(
-            shapes={n: s for n, s in shapes.items() if s != Shape("powers", model.degree)}
+        session.edit_if_it_fits(
+            edits.change,
+            shapes={n: s for n, s in shapes.items() if s != Shape("powers", model.degree)},
         )
 
     def choose(kind: str) -> None:
         reshape(Shape("powers", 1) if kind == "plain" else Shape(kind, forms[kind].usual))
 
-    st.selectbox(_("Column"), quantities, **bound("shaped", name, partial(setattr, desk, "shaped")))
+    st.selectbox(
+        _("Column"), quantities, **bound("shaped", name, partial(setattr, state, "shaped"))
+    )
     kind = "plain" if shape == Shape("powers", 1) else shape.kind
     st.selectbox(
         _("Enters as"), kinds, format_func=kinds.__getitem__, **bound(f"shape-{name}", kind, choose)
@@ -156,17 +204,17 @@ def _shape(session: Session, quantities: list[str]) -> None:
 
 
 def _combine(session: Session) -> None:
-    desk, model = session.desk, session.settings.model
-    names = [name for name in session.dataset.table.names if name != model.target]
+    state, model = session.file_states[ByHandState], session.settings.model
+    names = [name for name in session.experiment.table.names if name != model.target]
     usual = [*model.inputs, *names, *names]
-    first, second = (name if name in names else usual[j] for j, name in enumerate(desk.combined))
+    first, second = (name if name in names else usual[j] for j, name in enumerate(state.combined))
 
     def pick(position: int, name: str) -> None:
-        desk.combined[position] = name
+        state.combined = (name, state.combined[1]) if position == 0 else (state.combined[0], name)
 
     def add(field: Literal["products", "ratios"]) -> None:
-        pair = desk.combined[0] or first, desk.combined[1] or second
-        session.if_fit(partial(session.dataset.combine, field, pair))
+        pair = state.combined[0] or first, state.combined[1] or second
+        session.edit_if_it_fits(edits.combine, field, pair)
 
     st.selectbox(_("First column"), names, **bound("first", first, partial(pick, 0)))
     st.selectbox(_("Second column"), names, **bound("second", second, partial(pick, 1)))

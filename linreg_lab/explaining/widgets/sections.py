@@ -4,9 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from linreg_lab.experiment import edits
 from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining import drivers, overfitting
-from linreg_lab.explaining.trust import Trust
+from linreg_lab.explaining.history import History
+from linreg_lab.explaining.trust import held_out_segments, market
 from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.explaining.views import errors, remarks, trust
 from linreg_lab.model.fit import FittedModel
@@ -27,7 +29,7 @@ def show(session: Session, trial: Trial, validation: Validation | None) -> None:
         "overfitting": _("Overfitting"),
         "models": _("Models compared"),
     }
-    section = session.desk.view.section or "drivers"
+    section = session.view.section or "drivers"
     if validation:
         chosen = bound("section", section, lambda new: session.show(section=new))
         st.segmented_control(
@@ -50,7 +52,7 @@ def show(session: Session, trial: Trial, validation: Validation | None) -> None:
 
 
 def _column(session: Session, labels: dict[str, str]) -> str:
-    name = session.desk.view.column if session.desk.view.column in labels else next(iter(labels))
+    name = session.view.column if session.view.column in labels else next(iter(labels))
     picked = bound("effect-of", name, lambda new: session.show(column=new))
     st.selectbox(
         _("Column"),
@@ -65,11 +67,7 @@ def _column(session: Session, labels: dict[str, str]) -> str:
 
 def _drivers(session: Session, trial: Trial) -> None:
     fitted = trial.fit
-    effects, overlapping = wait_for(
-        lambda: session.desk.drivers.get(
-            fitted, lambda: (drivers.drivers(fitted), drivers.overlapping(fitted))
-        )
-    )
+    effects, overlapping = wait_for(lambda: (drivers.drivers(fitted), drivers.overlapping(fitted)))
     by_name, is_share = (
         {each.name: each for each in effects},
         trial.design.spec.log_target,
@@ -78,15 +76,14 @@ def _drivers(session: Session, trial: Trial) -> None:
         with st.container(horizontal=True, vertical_alignment="center", key="sentence"):
             labels = {each.name: explaining_effects.label(each) for each in effects}
             driver = by_name[_column(session, labels)]
-            explain = partial(drivers.explained, fitted, driver)
-            chosen = wait_for(partial(session.desk.explained.get, driver, explain))
+            chosen = wait_for(partial(drivers.explained, fitted, driver))
             elements.notice(explaining_effects.sentence(chosen))
         stage.play(explaining_effects.drivers_scene(effects, chosen, is_share), "drivers")
         elements.aside(explaining_effects.caveat(overlapping))
 
 
 def _trust(session: Session, fit: FittedModel, validation: Validation) -> None:
-    found = wait_for(partial(session.desk.trust.get, fit, partial(Trust.of, fit)))
+    segments, prices = wait_for(lambda: (held_out_segments(fit), market(fit)))
     tested, count = fit.tested_prices(validation), len(validation.rows)
     every = _(
         "Each of {n:,} houses was priced by a model fitted without it, which is cross-validation.",
@@ -98,9 +95,9 @@ def _trust(session: Session, fit: FittedModel, validation: Validation) -> None:
         elements.table(study, _("Ratio study: each estimate over its price"))
     if fit.later:
         elements.notice(sentences(_("The rest of this page is about sales of all dates."), every))
-    elements.side_by_side(trust.segment_tables(found.segments))
-    if found.market:
-        stage.play(trust.market_scene(*found.market), "market")
+    elements.side_by_side(trust.segment_tables(segments))
+    if prices:
+        stage.play(trust.market_scene(*prices), "market")
 
 
 def _errors(session: Session, trial: Trial, validation: Validation) -> None:
@@ -118,10 +115,13 @@ def _errors(session: Session, trial: Trial, validation: Validation) -> None:
 
 
 def error_against_ridge(session: Session, trial: Trial) -> None:
-    """While answers are hidden, the player leaves the held-out curve out."""
-    asked, ridge = (trial.basis, trial.problem.scaling.mode), trial.settings.model.ridge
-    measure = partial(overfitting.against_ridge, *asked)
-    if not (curve := wait_for(partial(session.desk.ridge_curve.get, asked, measure))):
+    """Draw both errors against λ.
+
+    While answers are hidden, the player leaves the held-out curve out.
+    """
+    ridge = trial.settings.model.ridge
+    curve = wait_for(partial(overfitting.against_ridge, trial.basis, trial.problem.scaling.mode))
+    if not curve:
         return
     stage.play(errors.error_scene(curve, _("Error against λ"), "λ", ridge), "ridges")
     if curve.best != ridge and not session.hides_answer:
@@ -130,31 +130,23 @@ def error_against_ridge(session: Session, trial: Trial) -> None:
 
 
 def _overfitting(session: Session, trial: Trial) -> None:
-    desk, model, table = session.desk, trial.settings.model, trial.design.table
+    model, table = trial.settings.model, trial.design.table
     if said := remarks.about_penalties(trial.fit):
         elements.notice(said)
         return
     ridges, degrees = st.columns(2, gap="medium")
     with ridges:
         error_against_ridge(session, trial)
-    if not (
-        quantities := [
-            n
-            for n in trial.fit.by_influence
-            if n in (model.features or ()) and table.kind(n) != "category"
-        ]
-    ):
+    features = [name for name in trial.fit.by_influence if name in (model.features or ())]
+    quantities = [name for name in features if table.kind(name) != "category"]
+    if not quantities:
         return
     with degrees:
         picture, controls = st.container(), st.container(horizontal=True)
         with controls:
             name = _column(session, {name: name for name in quantities})
         with picture:
-            job = partial(
-                desk.degree_curve.get,
-                of_degree := (trial.fit, trial.problem.scaling.mode, name),
-                partial(overfitting.against_degree, *of_degree),
-            )
+            job = partial(overfitting.against_degree, trial.fit, trial.problem.scaling.mode, name)
             if not (curve := wait_for(job)):
                 return
             shape = model.shape_of(name)
@@ -174,7 +166,8 @@ def _overfitting(session: Session, trial: Trial) -> None:
 
 def _models(session: Session, trial: Trial) -> None:
     found = wait_for(
-        partial(session.desk.history.comparison, trial), _("Measuring errors on held-out rows…")
+        partial(session.file_states[History].comparison, session.experiment),
+        _("Measuring errors on held-out rows…"),
     )
     if not found:
         elements.notice(_("The models tried have too few rows in common to be compared."))
@@ -194,5 +187,5 @@ def _models(session: Session, trial: Trial) -> None:
                     _("Go back"),
                     key=f"model-{position}",
                     size="small",
-                    on_click=later(session.return_to, standing.tried.settings),
+                    on_click=later(session.edit, edits.go_back, standing.tried.settings),
                 )

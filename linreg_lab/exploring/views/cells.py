@@ -15,7 +15,7 @@ def percent(share: float) -> str:
 
 
 def gap_choices(share: float) -> dict[bool, str]:
-    """By whether the gaps are filled."""
+    """Label the choices for a column's gaps, by whether the gaps are filled."""
     return {
         True: _("{share}: fill", share=percent(share)),
         False: _("{share}: drop rows", share=percent(share)),

@@ -133,7 +133,7 @@ def about_lines(table: Table) -> list[str]:
 
 
 def about_rows(design: Design) -> list[str]:
-    """Those that gaps cost; the cleaning steps speak for the rest."""
+    """Report the rows that gaps cost; the cleaning steps speak for the rest."""
     return [
         _left_out(design.table.lines[rows].tolist(), _("a gap in “{name}”", name=name))
         for name, rows in design.lost_to_gaps

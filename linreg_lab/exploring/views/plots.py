@@ -41,9 +41,10 @@ def _axis(column: Column) -> Json:
 def column_scene(
     table: Table, name: str, target: str | None, kept: Ints, used: Ints | None
 ) -> Scene | None:
-    """Of the rows that the filters have `kept`, of which `used` are fitted.
+    """Plot one column in the rows that the filters have `kept`, of which `used` are fitted.
 
-    None if there is nothing to draw."""
+    Give None if there is nothing to draw.
+    """
     column, y = table[name], table[target] if target and table.kind(target) != "category" else None
     if column.kind == "category":
         return Scene(_levels(column, y, kept), "lead") if y and not y.is_gap[kept].all() else None

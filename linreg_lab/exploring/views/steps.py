@@ -62,11 +62,6 @@ def describe(step: Step) -> str:
                 "Lines that seem to repeat the price of several houses sold together: {lines}.",
                 lines=lines,
             )
-        case "relisted", True:
-            return _(
-                "Lines left out, as they repeat a house that has a level to itself: {lines}.",
-                lines=lines,
-            )
         case "wild lines", False:
             return _(
                 "Lines whose “{name}” is many times off what the other cells suggest: {lines}.",
@@ -77,7 +72,7 @@ def describe(step: Step) -> str:
 
 
 def as_note(step: Step) -> str:
-    """With the option that would apply it, if it is not applied."""
+    """Describe a cleaning step, with the option that would apply it, if it is not applied."""
     if step.is_applied:
         return describe(step)
     own = {"gaps": {step.column: step.values}} if step.values else {"filters": step.filters}

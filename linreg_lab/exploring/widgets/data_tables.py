@@ -1,10 +1,12 @@
 """The Data page's tables."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from linreg_lab.experiment import presets
 from linreg_lab.exploring.cleaning import steps
 from linreg_lab.exploring.views import cells as exploring_cells
 from linreg_lab.exploring.views import notes
@@ -13,17 +15,23 @@ from linreg_lab.model.design import Design
 from linreg_lab.reading import entries
 from linreg_lab.text.i18n import _
 from linreg_lab.ui import elements
-from linreg_lab.ui.binding import bound, later
-from linreg_lab.ui.open_file import OpenFile
+from linreg_lab.ui.binding import bound, later, wait_for
 from linreg_lab.ui.session import Session
 
 PREVIEW_ROWS = 200
 PREVIEW_CELLS = 20_000
 
 
+@dataclass
+class TablesState:
+    first_line: int = 1  # of the preview
+    example: int = 1  # the i and j of the notation
+    feature: int = 1
+
+
 def cleaning(session: Session, design: Design | None) -> None:
-    dataset = session.dataset
-    found = steps(dataset.table, dataset.settings, dataset.start.suspects) if design else []
+    experiment = session.experiment
+    found = steps(experiment.table, experiment.settings, experiment.suspects) if design else []
     with st.container(gap="xsmall"):
         for position, step in enumerate(found):
             with elements.notice_with_buttons(
@@ -34,7 +42,7 @@ def cleaning(session: Session, design: Design | None) -> None:
                     f"{step.kind}-{step.column}-{step.is_applied}",
                 )
                 st.button(label, key=key, on_click=later(session.change, **step.toggle))
-        said = notes.about_lines(dataset.table) + (
+        said = notes.about_lines(experiment.table) + (
             [
                 *notes.about_rows(design),
                 *notes.about_units(design.columns),
@@ -46,24 +54,26 @@ def cleaning(session: Session, design: Design | None) -> None:
         elements.bullets(
             said if said or found else [_("Nothing needed cleaning, and no line was left out.")]
         )
-        if dataset.chosen.model.features is not None:
-            st.button(_("Back to the starting model"), on_click=later(dataset.start_afresh))
+        if wait_for(lambda: presets.start_afresh(experiment).settings) != experiment.settings:
+            st.button(
+                _("Back to the starting model"), on_click=later(session.edit, presets.start_afresh)
+            )
 
 
 def preview(session: Session) -> None:
-    desk, table = session.desk, session.dataset.table
+    state, table = session.file_states[TablesState], session.experiment.table
 
     def go_to(typed: str) -> None:
         if typed.strip():
-            desk.first_line = entries.whole(typed, low=1)
-            session.look_at(desk.first_line)
+            state.first_line = entries.whole(typed, low=1)
+            session.look_at(state.first_line)
 
     def selected() -> None:
         for row in st.session_state["preview"].selection.rows:
             later(session.look_at, int(lines[row]))()
 
     count = min(len(table), PREVIEW_ROWS, PREVIEW_CELLS // len(table.names))
-    first = min(int(table.lines.searchsorted(desk.first_line)), len(table) - count)
+    first = min(int(table.lines.searchsorted(state.first_line)), len(table) - count)
     rows = slice(first, first + count)
     lines = table.lines[rows]
     cells = {
@@ -98,14 +108,15 @@ def preview(session: Session) -> None:
         )
 
 
-def notation(desk: OpenFile, design: Design) -> None:
+def notation(session: Session, design: Design) -> None:
+    state = session.file_states[TablesState]
     with st.container(horizontal=True):
         i = st.number_input(
             _("Example i"),
             1,
             design.m,
             width=160,
-            **bound("example", min(desk.example, design.m), partial(setattr, desk, "example")),
+            **bound("example", min(state.example, design.m), partial(setattr, state, "example")),
         )
         n = len(design.names)
         j = st.number_input(
@@ -113,6 +124,6 @@ def notation(desk: OpenFile, design: Design) -> None:
             1,
             n,
             width=160,
-            **bound("feature", min(desk.feature, n), partial(setattr, desk, "feature")),
+            **bound("feature", min(state.feature, n), partial(setattr, state, "feature")),
         )
     elements.table(exploring_cells.notation(design, i, j), _("The course's symbols on this table"))

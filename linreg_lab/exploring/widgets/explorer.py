@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from linreg_core.arrays import Ints
+from linreg_lab.experiment import edits
 from linreg_lab.experiment.trial import Trial
 from linreg_lab.exploring import survey
 from linreg_lab.exploring.survey import ColumnSummary
@@ -24,17 +25,17 @@ MOST_LEVELS_OFFERED = 2_000
 
 
 def show(session: Session, found: list[ColumnSummary], trial: Trial | None) -> None:
-    table, model, view = session.dataset.table, session.settings.model, session.desk.view
-    by_name, position = {look.name: look for look in found}, roles.position(table)
-    usual = next((look for look in found if look.name in (model.features or ())), found[0])
-    look = by_name.get(view.column or "", usual)
-    kept = wait_for(session.dataset.filtered_rows)
+    table, model, view = session.experiment.table, session.settings.model, session.view
+    by_name, position = {summary.name: summary for summary in found}, roles.position(table)
+    usual = next((summary for summary in found if summary.name in (model.features or ())), found[0])
+    summary = by_name.get(view.column or "", usual)
+    kept = wait_for(partial(survey.filtered_rows, table, model.filters))
     on_map = position and trial and view.map
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             picked = bound(
                 "column",
-                None if on_map else look.name,
+                None if on_map else summary.name,
                 lambda name: session.show(column=name, map=None),
             )
             st.selectbox(
@@ -45,10 +46,10 @@ def show(session: Session, found: list[ColumnSummary], trial: Trial | None) -> N
                 width=190,
                 **picked,
             )
-            if not look.is_free_text and not on_map:
-                _filter(session, table[look.name], kept)
+            if not summary.is_free_text and not on_map:
+                _filter(session, table[summary.name], kept)
             if not on_map:
-                _edit(session, table.glance(look.name))
+                _edit(session, table.glance(summary.name))
             if position and trial:
                 _map_switch(session)
         if position and trial and view.map:
@@ -59,27 +60,27 @@ def show(session: Session, found: list[ColumnSummary], trial: Trial | None) -> N
         draw = partial(
             plots.column_scene,
             table,
-            look.name,
+            summary.name,
             model.target,
             kept,
             trial.design.rows if trial else None,
         )
-        if not look.is_free_text and (drawn := wait_for(draw)):
+        if not summary.is_free_text and (drawn := wait_for(draw)):
             stage.play(drawn, "column")
         else:
-            elements.notice(_("“{name}” has nothing to plot.", name=look.name))
+            elements.notice(_("“{name}” has nothing to plot.", name=summary.name))
 
 
 def _map_switch(session: Session) -> None:
     colours = {"price": _("price"), "error": _("error")}
-    switch = bound("map", session.desk.view.map, lambda new: session.show(map=new))
+    switch = bound("map", session.view.map, lambda new: session.show(map=new))
     st.segmented_control(
         _("Map, by"), colours, format_func=colours.__getitem__, size="large", **switch
     )
 
 
 def _filter(session: Session, column: Column, rows: Ints) -> None:
-    name, keep = column.name, partial(session.dataset.keep, column.name)
+    name = column.name
     own = [each for each in session.settings.model.filters if each.column == name]
     if column.kind == "category":
         kept = [each.value for each in own if each.sign == "="]
@@ -92,7 +93,9 @@ def _filter(session: Session, column: Column, rows: Ints) -> None:
             **bound(
                 f"keep-{name}",
                 kept,
-                lambda new: keep(("=",), [Filter(name, "=", each) for each in new]),
+                lambda new: session.edit(
+                    edits.keep, name, ("=",), [Filter(name, "=", each) for each in new]
+                ),
             ),
         )
         return
@@ -101,7 +104,9 @@ def _filter(session: Session, column: Column, rows: Ints) -> None:
         value = typed.strip()
         if value and column.kind == "number":
             value = shortest(entries.figure(value))
-        keep((sign, sign[0]), [Filter(name, sign, value)] if value else [])
+        session.edit(
+            edits.keep, name, (sign, sign[0]), [Filter(name, sign, value)] if value else []
+        )
 
     for sign, label in ((">=", _("Keep from")), ("<=", _("Keep up to"))):
         value = next((each.value for each in own if each.sign[0] == sign[0]), "")
@@ -124,16 +129,20 @@ def _filter(session: Session, column: Column, rows: Ints) -> None:
 
 
 def _edit(session: Session, column: Column) -> None:
-    dataset, name = session.dataset, column.name
+    experiment, name = session.experiment, column.name
 
     def set_unit(unit: str) -> None:
-        units = {**dataset.settings.reading.units, name: unit.strip()}
+        units = {**experiment.settings.reading.units, name: unit.strip()}
         session.change(units={other: told for other, told in units.items() if told})
+
+    def rename(typed: str) -> None:
+        session.show(column=name)  # so that it stays on the plot
+        session.edit(edits.rename, name, typed)
 
     with host.popover(_("Rename"), "rename") as is_open:
         if not is_open:
             return
-        st.text_input(_("Name"), **bound(f"name-{name}", name, partial(session.rename, name)))
+        st.text_input(_("Name"), **bound(f"name-{name}", name, rename))
         st.text_input(
             _("Unit"),
             disabled=column.kind == "date",

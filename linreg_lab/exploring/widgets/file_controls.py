@@ -62,7 +62,7 @@ def other_encodings(
     options: ReadOptions,
     apply: Callable[[ReadOptions], object],
 ) -> None:
-    """Each look once, and first any in which a column is named like a price."""
+    """Offer each different reading once, and first any in which a column is named like a price."""
     encodings: dict[str, str] = {}
     for encoding in sorted(readings, key=lambda encoding: not is_price(readings[encoding])):
         encodings.setdefault(readings[encoding], encoding)

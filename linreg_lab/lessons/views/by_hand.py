@@ -12,7 +12,10 @@ from linreg_lab.training.views.paths import contour_chart
 
 
 def hand_scene(lesson: Lesson) -> Scene:
-    """At level 2 the contours join it, and at 3 a button that steps. No setting changes it."""
+    """Draw a line for the student to move.
+
+    At level 2 the contours join it, and at 3 a button that steps. No setting changes it.
+    """
     trial, level = Experiment.sample(lesson.settings).trial(), lesson.by_hand
     design, problem = trial.design, trial.problem
     X, y = design.matrix(design.rows)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_core.arrays import Floats
+from linreg_core.caches import cached
 from linreg_core.validation import gain
 from linreg_lab.model.columns import roles
 from linreg_lab.model.columns.helpfulness import help_alone
@@ -31,7 +32,7 @@ class Gain(NamedTuple):
 
     @classmethod
     def of(cls, before: Validation, after: Validation) -> "Gain":
-        """On the rows that both have."""
+        """Compare two models on the rows that both have."""
         _rows, theirs, ours = np.intersect1d(before.rows, after.rows, return_indices=True)
         return cls(*gain(before.errors[theirs], after.errors[ours]), len(ours))
 
@@ -44,7 +45,9 @@ class Gain(NamedTuple):
 
 
 def improved(table: Table, spec: ModelSpec, addable: list[str]) -> ModelSpec:
-    """With every kind of term, and with those `addable` columns for which there is room."""
+    """Give a model with every kind of term, and with those `addable` columns for which there is
+    room.
+    """
     texts = _texts(table, addable)
     added = [
         n for n in addable if n not in (*spec.inputs, *texts) and not roles.is_free_text(table, n)
@@ -63,6 +66,7 @@ def improved(table: Table, spec: ModelSpec, addable: list[str]) -> ModelSpec:
         fewest_per_level=1,
         degree=1,
         ridge=0.0,
+        is_automatic=False,
     )
     return switched(table, switched(table, spec, "words", True, addable), "location", True, [])
 
@@ -70,7 +74,10 @@ def improved(table: Table, spec: ModelSpec, addable: list[str]) -> ModelSpec:
 def switched(
     table: Table, spec: ModelSpec, kind: str, is_on: bool, addable: list[str]
 ) -> ModelSpec:
-    """The same spec if the file has nothing for that kind."""
+    """Turn a kind of term on or off.
+
+    The model stays the same if the file has nothing for that kind.
+    """
     if kind == "words":
         texts = [name for name in _texts(table, addable) if name not in spec.inputs]
         return replace(spec, words=(*spec.words, *texts) if is_on else ())
@@ -95,8 +102,11 @@ def _texts(table: Table, names: list[str]) -> list[str]:
     return [name for name in names if roles.has_words(table, name)][:MOST_TEXTS]
 
 
+@cached()
 def gains(fit: FittedModel) -> dict[str, Gain]:
-    """Of each kind that the model has, against the same model with that kind alone taken out."""
+    """Measure the gain of each kind that the model has, against the same model with that kind alone
+    taken out.
+    """
     tuning, validator, now = fit.design.tuning, fit.basis.validator, fit.validation
     if not (tuning and validator and now) or fit.problem.ridge:
         return {}

@@ -104,7 +104,8 @@ def _follows(
     """Whether it follows the target as only money made from it does."""
     x, y = column.values[rows], target.values[rows]
     is_money = column.is_money or names.is_money(column.name)
-    lowest, usual = np.quantile(ratios := np.log(x / y), [0.02, 0.5])
+    ratios = np.log(x / y)
+    lowest, usual = np.quantile(ratios, [0.02, 0.5])
     scatter = _spread(ratios) / (_spread(np.log(y)) or np.ptp(np.log(y)))
     if (
         lowest >= -1e-3
@@ -130,7 +131,9 @@ def _has_few_rates(ratios: Floats) -> bool:
 
 
 def _rises_with(x: Floats, y: Floats) -> bool:
-    """From each house to the next dearer, as a logarithm, a commission or a banded duty does."""
+    """Say whether a column rises from each house to the next dearer, as a logarithm, a commission
+    or a banded duty does.
+    """
     steps = np.diff(x[np.lexsort([x, y])])[np.diff(np.sort(y)) > 0]
     return bool(np.count_nonzero(steps > 0) >= 10 * (1 + np.count_nonzero(steps < 0)))
 
@@ -146,8 +149,11 @@ def _is_sum(excess: Floats, others: list[Floats]) -> bool:
 def _rates(
     columns: list[Column], prices: list[Column], y: Floats, rows: Ints
 ) -> Iterator[tuple[Column, Column]]:
-    """Each column that `y` over another gives back, as a price per area, with that other. Or the
-    other over `y`, as a yield."""
+    """Find each column that is `y` over another, as a price per area is, or another over `y`, as a
+    yield is.
+
+    Give that other with it.
+    """
     every = [*columns, *prices]
     values = np.array([column.values[rows] for column in every])
     logs, log_y = (np.log(np.where(each > 0, each, np.nan)) for each in (values, y))
@@ -189,7 +195,9 @@ def _densest(values: Floats) -> tuple[Floats, Floats]:
 
 
 def _proportional_pairs(logs: Floats, y: Floats) -> Iterator[tuple[int, int, int]]:
-    """Those whose product (1) or ratio (−1) follows `y` far more closely than either by itself."""
+    """Find the pairs whose product (1) or ratio (−1) follows `y` far more closely than either by
+    itself.
+    """
     alone = np.minimum(_densest(y - logs)[1], _densest(y)[1])
     for j, rest in enumerate(y - logs):
         is_product = _densest(rest - logs[:j])[1] < np.minimum(alone[j], alone[:j]) / 3

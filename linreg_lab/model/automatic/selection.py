@@ -13,6 +13,7 @@ from linreg_core.elimination import eliminate
 from linreg_lab.model.columns import roles
 from linreg_lab.model.columns.copies import near_copies
 from linreg_lab.model.columns.helpfulness import help_alone
+from linreg_lab.model.design import Design
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.terms import logarithms
 from linreg_lab.model.terms.encoder import MOST_MODEL_COLUMNS, Encoder
@@ -21,6 +22,7 @@ from linreg_lab.model.terms.variables import MOST_COMMON_LEVELS
 from linreg_lab.reading.table import Table
 from linreg_lab.text.i18n import Message
 
+SAMPLE_ROWS = 15_000  # on which a larger table is judged
 MOST_CELLS = 10_000_000  # of the matrix on which columns are tried
 NO_HELP = Message("adds too little to what the other columns say")
 REDUNDANT = Message("the other columns determine it")
@@ -40,13 +42,33 @@ class Candidate:
     is_log: bool = False
 
 
-def select(
-    table: Table, spec: ModelSpec, names: list[str], required: list[str], rows: Ints, may_log: bool
-) -> tuple[ModelSpec, dict[str, Message]]:
-    """Choose among the columns `names`, on some `rows` in their shuffled order.
+@dataclass(frozen=True, eq=False)
+class Shortlist:
+    """The columns that nothing rules out, among which the criterion chooses."""
 
-    Returns `spec` with its features and logarithms, and the reason for each column left out.
+    table: Table
+    spec: ModelSpec  # with the target, and how levels are pooled
+    names: list[str]
+    required: list[str]  # those of them that stay whatever they are worth
+    may_log: bool
+
+    def relearned(self, design: Design, rows: Ints) -> Design:
+        """Choose and learn a model from some of a design's rows, as if they were the whole file."""
+        target = self.table[design.target.name]
+        usable = rows[target.values[rows] > (0 if self.may_log else -np.inf)]
+        spec = select(self, self.table.shuffled(usable, SAMPLE_ROWS))[0]
+        if not spec.features:
+            return design.relearned(rows)
+        return Design(self.table, spec, target, Encoder.learn(self.table, spec, usable), usable)
+
+
+def select(shortlist: Shortlist, rows: Ints) -> tuple[ModelSpec, dict[str, Message]]:
+    """Choose the features and the logarithms, on some `rows` in their shuffled order.
+
+    Returns the model, and the reason for each column that is left out.
     """
+    table, spec, may_log = shortlist.table, shortlist.spec, shortlist.may_log
+    names, required = shortlist.names, shortlist.required
     target = table[spec.target or ""]
     if not names or len(rows) < 3 or not np.ptp(target.values[rows]):
         return replace(spec, features=tuple(required)), dict.fromkeys(names, NO_HELP)
@@ -55,7 +77,7 @@ def select(
     rows = np.sort(rows[: MOST_CELLS // min(width, MOST_MODEL_COLUMNS)])
     prices = target.values[rows] / np.abs(target.values[rows]).max()
     targets = [prices, np.log(prices)] if may_log else [prices]
-    encoders = _within_the_limit(table, spec, names, required, rows, may_log)
+    encoders = _within_the_limit(shortlist, rows)
     copies = near_copies(table, [target], rows)
     weights = 1 / np.bincount(copies)[copies]  # so that a house counts once, however often listed
     gram, groups = _cross_products(table, encoders, targets, rows, weights)
@@ -91,11 +113,10 @@ def select(
     return replace(spec, features=features), left_out
 
 
-def _within_the_limit(
-    table: Table, spec: ModelSpec, names: list[str], required: list[str], rows: Ints, may_log: bool
-) -> dict[Candidate, Encoder]:
+def _within_the_limit(shortlist: Shortlist, rows: Ints) -> dict[Candidate, Encoder]:
     """Encode the candidates for which there is room, those that say most by themselves first."""
-    shuffled = table.shuffled(rows)
+    table, spec, may_log = shortlist.table, shortlist.spec, shortlist.may_log
+    names, required, shuffled = shortlist.names, shortlist.required, table.shuffled(rows)
     y = table[spec.target or ""].values[shuffled]
     helps = {name: help_alone(table[name], np.log(y) if may_log else y, shuffled) for name in names}
     position = roles.position(table) or ()

@@ -44,7 +44,6 @@ class Suspects:
     wild_lines: tuple[int, ...] = ()
     shared_lines: tuple[int, ...] = ()  # which each repeat the price of one sale of several houses
     bounds: tuple[Filter, ...] = ()  # which keep out slips that are too many to list
-    relisted_lines: tuple[int, ...] = ()  # of a house that has a level to itself
 
 
 def find_suspects(
@@ -114,9 +113,11 @@ def _bounds(name: str, values: Floats, slips: Floats) -> list[Filter]:
     """Filters halfway between the true values and the slips that lie beyond them."""
     true = values[~np.isin(values, slips) & ~np.isnan(values)]
     found = []
-    if len(above := slips[slips > true.max()]):
+    above = slips[slips > true.max()]
+    if len(above):
         found.append(Filter.between(name, "<", true.max(), above.min()))
-    if len(below := slips[slips < true.min()]):
+    below = slips[slips < true.min()]
+    if len(below):
         found.append(Filter.between(name, ">", below.max(), true.min()))
     return found
 
@@ -167,7 +168,8 @@ def _placeholders(column: Column, sample: Ints, is_target: bool) -> tuple[float,
     codes = set(filter(looks_like_placeholder, ends))
     crowded = {end for end in ends if np.count_nonzero(seen == end) > 5 + len(seen) / 20}
     rounds = set() if is_target else {10.0**power for power in range(3, 10)} & crowded
-    if len(rest := seen[~np.isin(seen, [*codes, *rounds, 0.0])]) < FEWEST_TO_CLEAN / 2:
+    rest = seen[~np.isin(seen, [*codes, *rounds, 0.0])]
+    if len(rest) < FEWEST_TO_CLEAN / 2:
         return ()
     if rounds and len(np.unique(rest)) >= MANY_VALUES:  # or they may be lots of 1,000 and 10,000
         codes |= rounds
@@ -205,18 +207,23 @@ class _Size:
         return (values < self.low) | (values > self.high)
 
     def logarithm(self, values: Floats) -> Floats:
-        """Or nearly, so that zero and less have one."""
+        """Take the logarithm, or nearly, so that zero and less have one."""
         return np.arcsinh(values * (30 / self.low if self.low > 0 else 1))
 
 
 def _rows_to_check(prices: Floats, median: float, sample: Ints, sizes: list[_Size]) -> Ints:
-    """Of a large table, the sample, the extreme prices and some of each column's unusual values."""
+    """Choose the rows to check.
+
+    Of a large table they are the sample, the extreme prices and some of each column's unusual
+    values.
+    """
     rows = sample
     if len(sample) < len(prices):
         order = np.argpartition(np.nan_to_num(prices, nan=median), [MOST_EXTREMES, -MOST_EXTREMES])
         parts = [sample, order[:MOST_EXTREMES], order[-MOST_EXTREMES:]]
         for size in (s for s in sizes if s.is_unusual(np.array(s.column.extent)).any()):
-            odd = np.flatnonzero(size.is_unusual(values := size.column.values))
+            values = size.column.values
+            odd = np.flatnonzero(size.is_unusual(values))
             odd = odd[np.argsort(values[odd])]
             parts += [odd[:MOST_EXTREMES], odd[-MOST_EXTREMES:]]
         rows = np.unique(np.concatenate(parts))

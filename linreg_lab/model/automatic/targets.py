@@ -49,7 +49,7 @@ def _may_be_a_price(column: Column) -> bool:
 
 
 def currency_column(table: Table) -> Column | None:
-    """One that says which of several currencies each price is in."""
+    """Find a column that says which of several currencies each price is in."""
     for column in (table.glance(name) for name in table.names if table.kind(name) == "category"):
         levels = list(filter(None, column.levels))
         if len(set(map(unit_key, levels))) > 1 and all(map(is_currency_name, levels)):
@@ -58,7 +58,9 @@ def currency_column(table: Table) -> Column | None:
 
 
 def one_currency(table: Table, target: Column) -> list[Filter]:
-    """They keep the prices in the commonest currency, unless the target has one of its own."""
+    """Give filters that keep the prices in the commonest currency, unless the target has one of its
+    own.
+    """
     is_open = names.plainness(target.name) and not (
         target.is_money or names.has_currency(target.name)
     )
@@ -71,8 +73,11 @@ def one_currency(table: Table, target: Column) -> list[Filter]:
 
 
 def other_market(table: Table, others: list[str], cheap: Filter, rows: Ints) -> list[Filter]:
-    """If the nominal prices are all those of one level, as rents among sales are, a filter on that
-    level, so that a house to price is known by it too."""
+    """Give a filter on the level that holds all the nominal prices, if there is one, as with rents
+    among sales.
+
+    A house to price is then known by that level too.
+    """
     is_cheap = ~cheap.matches(table[cheap.column])[rows] & ~table[cheap.column].is_gap[rows]
     for column in (
         table[name] for name in others if table.kind(name) == "category" and is_cheap.any()

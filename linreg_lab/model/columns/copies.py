@@ -29,10 +29,14 @@ def _repeated(originals: Ints) -> Ints:
 
 
 def count_copies(table: Table, chosen: list[Column], rows: Ints) -> int:
-    """Of whole rows. The `chosen` columns are at hand as numbers, so they narrow the search."""
+    """Count the copies of whole rows.
+
+    The `chosen` columns are at hand as numbers, so they narrow the search.
+    """
     originals = first_copies(column.values[rows] for column in chosen)
     for name in table.texts.keys() - {column.name for column in chosen}:
-        if not len(again := _repeated(originals)):
+        again = _repeated(originals)
+        if not len(again):
             break
         rows = rows[again]
         originals = first_copies([originals[again].astype(float), _codes(table.texts[name], rows)])
@@ -59,39 +63,11 @@ def near_copies(table: Table, keys: list[Column], rows: Ints) -> Ints:
     return originals
 
 
-def lone_houses(table: Table, target: Column, values: Floats, rows: Ints) -> list[Ints]:
-    """The listings of each house that alone has one of these rows' `values`, which are levels or
-    one of two numbers. They have one price, and most other cells alike."""
-    rows, values = rows[~np.isnan(values)], values[~np.isnan(values)]
-    distinct, counts = np.unique(values, return_counts=True)
-    rare = np.flatnonzero(np.isin(values, distinct[counts <= MOST_LISTINGS]))
-    rare = rare[np.argsort(values[rare], kind="stable")]
-    groups = np.split(rows[rare], np.flatnonzero(np.diff(values[rare])) + 1) if len(rare) else []
-    others = [text.cells for name, text in table.texts.items() if name != target.name]
-
-    def is_one_house(listings: list[int]) -> bool:
-        differing = (len({cells[row] for row in listings}) > 1 for cells in others)
-        return not np.ptp(target.values[listings]) and sum(differing) <= MOST_DIFFERENT * len(
-            others
-        )
-
-    return [group for group in groups if len(group) == 1 or is_one_house(group.tolist())]
-
-
-def has_lone_value(table: Table, target: Column, column: Column, rows: Ints) -> bool:
-    """Whether all houses but one have the same number."""
-    values = column.values[rows]
-    others = (np.count_nonzero((values != end) & ~np.isnan(values)) for end in column.extent or ())
-    if not 0 < min(others, default=0) <= MOST_LISTINGS:
-        return False
-    is_split = len(np.unique(values[~np.isnan(values)])) == 2 < len(values)
-    return is_split and bool(lone_houses(table, target, values, rows))
-
-
 def _alike(table: Table, key: Column, rows: Ints) -> Ints:
     """Pairs of positions, as two rows."""
     none, prices = np.empty((2, 0), dtype=np.int64), first_copies([key.values[rows]])
-    if not len(again := _repeated(prices)):
+    again = _repeated(prices)
+    if not len(again):
         return none
     others = [text for name, text in table.texts.items() if name != key.name][:MOST_COLUMNS]
     codes = [_codes(text, rows[again]) for text in others]

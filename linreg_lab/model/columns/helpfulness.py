@@ -4,7 +4,6 @@ import numpy as np
 
 from linreg_core import DataError, Reduction
 from linreg_core.arrays import Floats, Ints
-from linreg_core.validation import FOLDS
 from linreg_lab.reading.columns import Column
 from linreg_lab.text.i18n import Message, quoted
 
@@ -12,7 +11,7 @@ LEAST_WEIGHT = 0.05  # for a column to be named among those that determine anoth
 
 
 def correlation(x: np.ndarray, y: np.ndarray) -> float:
-    """Its size; 0 where there is none."""
+    """Give the size of the correlation, or 0 where there is none."""
     with np.errstate(all="ignore"):
         return float(np.nan_to_num(np.abs(np.corrcoef(x, y))).min())
 
@@ -20,7 +19,8 @@ def correlation(x: np.ndarray, y: np.ndarray) -> float:
 def determined(
     columns: list[Column], target: Column, rows: Ints, nearly: float
 ) -> dict[str, Message]:
-    """Of columns that determine one another, those that say least of the target by themselves.
+    """Among columns that determine one another, find those that say least of the target by
+    themselves.
 
     A column is determined when better ones explain more than the share `nearly` of its variance.
     """
@@ -53,10 +53,10 @@ def determined(
 
 
 def help_alone(column: Column, y: Floats, rows: Ints) -> float:
-    """The share of the error of guessing that this column removes by itself, on held-out rows.
+    """The share of the error of guessing that this column removes by itself.
 
-    A house's estimate is the mean `y` of its level, or of its twelfth of the column's values.
-    The `rows` are in a shuffled order.
+    A house's estimate is the mean `y` of the others of its level, or of its twelfth of the column's
+    values.
     """
     if not len(rows):
         return 0.0
@@ -69,7 +69,5 @@ def help_alone(column: Column, y: Floats, rows: Ints) -> float:
     groups = np.unique(np.nan_to_num(values), return_inverse=True)[1]
     y = y / (np.abs(y).max() or 1)
     y -= y.mean()
-    cells = groups * FOLDS + np.arange(len(rows)) % FOLDS
-    sums = np.bincount(groups, y)[groups] - np.bincount(cells, y)[cells]
-    counts = np.bincount(groups)[groups] - np.bincount(cells)[cells]
+    sums, counts = np.bincount(groups, y)[groups] - y, np.bincount(groups)[groups] - 1
     return max(float(1 - np.abs(y - sums / (counts + 1)).mean() / (np.abs(y).mean() or 1)), 0.0)

@@ -64,7 +64,10 @@ def is_unit_price(name: str) -> bool:
 
 
 def is_money(name: str) -> bool:
-    """By whole words. A total may be of anything, so it must stand alone."""
+    """Say whether a name speaks of money, by whole words.
+
+    A total may be of anything, so it must stand alone.
+    """
     is_total = _TOTAL.fullmatch(" ".join(words(_BRACKETS.sub("", name))))
     is_named = is_total or has_currency(name) or any(map(_MONEY.fullmatch, words(name)))
     return bool(is_named) or plainness(name) is not None

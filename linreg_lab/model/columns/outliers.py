@@ -17,7 +17,7 @@ _PLACEHOLDERS = [-1.0, -9.0] + [
 
 
 def is_count(low: float, high: float) -> bool:
-    """Of rooms, say, or a grade: no value in such a range is far from the others."""
+    """Say whether a range is that of a count or a grade, in which no value is an outlier."""
     return high <= MOST_COUNT and high % 1 == 0 == low % 1
 
 
@@ -37,7 +37,7 @@ def is_placeholder(code: Floats | float, low: float, high: float, is_repeated: b
 
 
 def is_slip(values: Floats, low: float, high: float, cleaned: tuple[float, ...]) -> Mask:
-    """In a house to price. `cleaned` are the values that training read as gaps."""
+    """Find the slips in a house to price. `cleaned` are the values that training read as gaps."""
     is_code = looks_like_placeholder(values) & is_placeholder(values, low, high)
     size, (least, most) = np.abs(values), sorted([abs(low), abs(high)])
     is_far = size > FAR * most

@@ -3,6 +3,7 @@
 import numpy as np
 
 from linreg_core.arrays import Floats
+from linreg_core.caches import cached
 from linreg_lab.model.columns import names, roles
 from linreg_lab.model.design import Design
 
@@ -16,6 +17,7 @@ def position(design: Design) -> tuple[str, str] | None:
     return found if found and set(found) <= design.encoder.variables.keys() else None
 
 
+@cached()
 def place_columns(design: Design) -> list[str]:
     """The position, and then the postcodes and districts that it all but fixes."""
     if not (axes := position(design)):
@@ -44,7 +46,8 @@ def place_columns(design: Design) -> list[str]:
 
 def frame(values: Floats) -> tuple[float, float]:
     """The ends of a map's axis. They leave out a position such as 0, 0, far from all the rest."""
-    if not len(known := values[~np.isnan(values)]):
+    known = values[~np.isnan(values)]
+    if not len(known):
         return 0.0, 1.0
     low, high = np.quantile(known, [0.02, 0.98], method="nearest")
     known = known[np.abs(known - (low + high) / 2) <= 2 * (high - low)]
@@ -52,6 +55,6 @@ def frame(values: Floats) -> tuple[float, float]:
 
 
 def kilometres(east: Floats, north: Floats, from_east: float, from_north: float) -> Floats:
-    """As on a flat map, which within a city is exact enough."""
+    """Measure distances as on a flat map, which within a city is exact enough."""
     squeeze = np.cos(np.radians(from_north))
     return np.asarray(111.2 * np.hypot((east - from_east) * squeeze, north - from_north))

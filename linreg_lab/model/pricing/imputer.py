@@ -31,7 +31,7 @@ class Guide:
 
 @dataclass(frozen=True, eq=False)
 class Usual:
-    """One quantity, in its logarithm if it `is_log`."""
+    """What is usual for one quantity, in its logarithm if it `is_log`."""
 
     name: str
     is_log: bool
@@ -46,10 +46,11 @@ class Usual:
         return np.log(np.maximum(values, self.ends[0] / 10)) if self.is_log else values
 
     def expected(self, houses: Houses) -> tuple[Floats, Floats]:
-        """Each house's centre and spread, by its most telling known level."""
+        """Give each house's centre and spread, by its most telling known level."""
         centres, spreads = np.full((len(houses[self.name]), 2), [self.centre, self.spread]).T
         for guide in reversed(self.guides):
-            known = ~np.isnan(levels := houses[guide.category])
+            levels = houses[guide.category]
+            known = ~np.isnan(levels)
             centres[known], spreads[known] = guide.centres[levels[known].astype(int)], guide.spread
         return centres, spreads
 
@@ -144,7 +145,7 @@ class Imputer:
         return found
 
     def contradictions(self, houses: Houses) -> dict[str, Mask]:
-        """For each column, the houses in which it cannot go with another."""
+        """Find, for each column, the houses in which it cannot go with another."""
         found: dict[str, Mask] = {}
 
         def note(names: tuple[str, str], applies: Mask) -> None:
@@ -195,7 +196,8 @@ class Imputer:
         """`levels` has the number of each category's labels."""
 
         def by_level(each: JsonObject, key: str, category: str) -> Floats:
-            require(len(values := each.array(key)) == levels[each.get(category, str)])
+            values = each.array(key)
+            require(len(values) == levels[each.get(category, str)])
             return values
 
         def guide(g: JsonObject) -> Guide:
@@ -203,9 +205,8 @@ class Imputer:
             return Guide(g.get("category", str), centres, g.number("spread"), reaches)
 
         def usual(u: JsonObject) -> Usual:
-            require(
-                len(ends := u.array("ends")) == 2 and min(u.number("spread"), u.number("step")) > 0
-            )
+            ends = u.array("ends")
+            require(len(ends) == 2 and min(u.number("spread"), u.number("step")) > 0)
             flags = u.get("name", str), u.get("is_log", bool), u.number("step")
             guides = tuple(map(guide, u.records("guides")))
             values = u.array("values") if u.has("values") else np.empty(0)
@@ -216,7 +217,8 @@ class Imputer:
             require(homes.max() < levels[n.get("outer", str)])
             return Nesting(n.get("inner", str), n.get("outer", str), homes.astype(float))
 
-        side = round(len(correlation := record.array("correlation")) ** 0.5)
+        correlation = record.array("correlation")
+        side = round(len(correlation) ** 0.5)
         usuals, nestings = (
             map(usual, record.records("usuals")),
             map(nesting, record.records("nestings")),

@@ -112,10 +112,8 @@ def _nesting(inner: Category, outer: Category, houses: Houses) -> Nesting | None
     counts = np.zeros((len(inner.labels), len(outer.labels)))
     np.add.at(counts, (inside, outside), ~is_nameless(inner)[inside] & ~is_nameless(outer)[outside])
     total, most = counts.sum(axis=1), counts.max(axis=1)
-    if (
-        not (is_known := total >= FEWEST).any()
-        or most[is_known].sum() < NESTED * total[is_known].sum()
-    ):
+    is_known = total >= FEWEST
+    if not is_known.any() or most[is_known].sum() < NESTED * total[is_known].sum():
         return None
     homes = np.where((most == total) & (total > 1), counts.argmax(axis=1), -1)
     return Nesting(inner.source.name, outer.source.name, homes.astype(float))

@@ -61,7 +61,10 @@ class Tested(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """One entry a house. Where there is no price it is NaN, and a caution says why."""
+    """Each array has one entry for each house.
+
+    Where there is no price it is NaN, and a caution says why.
+    """
 
     price: Floats
     low: Floats
@@ -109,13 +112,8 @@ class Predictor:
     minimum: "Predictor | None" = None  # if this is a run that was stopped short of it
 
     def stopped_at(self, model: Model | None) -> "Predictor":
-        """For a θ short of the minimum, whose errors are not known."""
+        """Give a predictor for a θ short of the minimum, whose errors are not known."""
         return replace(self, model=model, has_converged=False, range=None, minimum=self)
-
-    @property
-    def identity(self) -> tuple[object, ...]:
-        """Equal for predictors that give the same estimates."""
-        return self.encoder, self.model and self.model.theta.tobytes()
 
     @np.errstate(all="ignore")  # what is not finite gets a reason
     def estimate(
@@ -135,13 +133,15 @@ class Predictor:
 
         minimum = self.minimum.estimate(houses, is_blank, columns) if self.minimum else None
         given, slips = self.cleaned(houses)
-        houses = (filled := self._filled(given)).houses
+        filled = self._filled(given)
+        houses = filled.houses
         clashes = self.imputer.contradictions(given) if self.imputer else {}
         blamed = np.zeros((count, len(variables)), dtype=bool)
         with np.errstate(all="ignore"):
             for rows, X in self.encoder.blocks(houses):
                 price[rows] = in_money(self.model.predict(X), self.log_target)
-                if (far := self.support.leverage(X) >= UNSUPPORTED).any():
+                far = self.support.leverage(X) >= UNSUPPORTED
+                if far.any():
                     blamed[rows][far] = self.support.blame(X[far], [*self.encoder.groups.values()])
 
         blank = np.zeros(count, dtype=bool) if is_blank is None else is_blank
@@ -174,7 +174,8 @@ class Predictor:
         if self.range:
             low, high = self.range.around(np.where(unsupported | is_too_late, np.nan, price))
             doubt = np.broadcast_to(self._doubt(filled), count)
-            if (some := (doubt > 0) & ~np.isnan(low)).any():
+            some = (doubt > 0) & ~np.isnan(low)
+            if some.any():
                 ends = price[some], low[some], high[some]
                 low[some], high[some] = widened(*ends, doubt[some], self.log_target)
         later = houses[self.sold] > self.typical[self.sold] if self.sold else None
@@ -204,7 +205,7 @@ class Predictor:
         return self.imputer.fill(houses)
 
     def cleaned(self, houses: Houses) -> tuple[Houses, dict[str, Mask]]:
-        """With a gap for each value that training would have taken for a slip; and those cells."""
+        """Put a gap for each value that training would take for a slip, and list those cells."""
         numbers = {
             name: each
             for name, each in self.encoder.variables.items()
@@ -216,14 +217,15 @@ class Predictor:
         }
         houses = houses | {name: np.where(at, np.nan, houses[name]) for name, at in slips.items()}
         for name, each in numbers.items() if self.is_never_negative else ():
-            if (tiny := outliers.is_tiny(houses[name], each.low)).any():
+            tiny = outliers.is_tiny(houses[name], each.low)
+            if tiny.any():
                 some = {other: values[tiny] for other, values in houses.items()}
                 tiny[tiny] = self.prices(some) < self.prices(some | {name: some[name] * np.nan}) / 2
                 slips[name], houses[name] = slips[name] | tiny, np.where(tiny, np.nan, houses[name])
         return houses, {name: at for name, at in slips.items() if at.any()}
 
     def prices(self, houses: Houses) -> Floats:
-        """By the formula alone, with no check."""
+        """Price the houses by the formula alone, with no check."""
         assert self.model
         found = self.model.intercept + self.encoder.predictions(houses, self.model.coefficients)
         return in_money(found, self.log_target)

@@ -71,7 +71,7 @@ def load(data: bytes) -> Predictor:
         whole = JsonObject(json.loads(data))
         require(whole.get("format", str) == FORMAT and whole.number("version") >= 1)
         if whole.number("version") in range(1, VERSION + 1):
-            return _appraiser(whole)
+            return _predictor(whole)
     except (Damaged, ValueError, LookupError, ArithmeticError, RecursionError) as error:
         raise DataError(
             "This is not a saved model, or it is damaged. Save the model again."
@@ -79,8 +79,8 @@ def load(data: bytes) -> Predictor:
     raise DataError("This model was saved by a newer linreg-lab. Upgrade to open it.")
 
 
-def _appraiser(whole: JsonObject) -> Predictor:
-    """Each version only adds to the one before."""
+def _predictor(whole: JsonObject) -> Predictor:
+    """Read a predictor of any version. Each version only adds to the one before."""
     encoder = Encoder(tuple(map(Term.opened, whole.record("encoder").records("terms"))))
     require(0 < (n := len(encoder.names)) <= MOST_MODEL_COLUMNS)
     columns, errors = whole.get("file_columns", dict), whole.optional("range", dict)

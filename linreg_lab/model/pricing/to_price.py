@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from linreg_core import DataError
 from linreg_core.arrays import Floats, Ints
-from linreg_core.caches import Memo, once
+from linreg_core.caches import cached, once
 from linreg_lab.jobs import waiting
 from linreg_lab.model.columns.names import is_per_unit, is_price, words
 from linreg_lab.model.columns.outliers import FAR
@@ -49,31 +49,32 @@ class PricedRows:
         return (self.estimates.price[both], self.prices[both]) if both.any() else None
 
 
+@dataclass(frozen=True, eq=False)
 class FileToPrice:
-    """It is parsed once, and priced again only when the model changes."""
+    """A file of houses. It is parsed once, and priced again only when the model changes."""
 
-    def __init__(self, name: str, data: bytes, options: ReadOptions | None = None) -> None:
-        self.name, self.data, self.options = name, data, options or ReadOptions()
-        self._parsed: Memo[tuple[object, ...], Table] = Memo()
-        self._priced: Memo[tuple[object, ...], PricedRows] = Memo()
+    name: str
+    data: bytes
+    options: ReadOptions = field(default_factory=ReadOptions)
 
     def table(self, predictor: Predictor) -> Table:
         columns = _own_columns(predictor)
-        known = set(map(_spelling, [*columns, *columns.values()]))
+        known = frozenset(map(_spelling, [*columns, *columns.values()]))
+        return self._parsed(known, predictor.encoding)
 
+    @cached()
+    def _parsed(self, known: frozenset[str], encoding: str | None) -> Table:
         def is_known(cell: str) -> bool:
             return _spelling(cell) in known and not cell.strip().isdecimal()
 
-        how = self.options, waiting.report, is_known, predictor.encoding
-        asked = self.options.layout, known, predictor.encoding
-        return self._parsed.get(asked, lambda: read_table(self.data, self.name, *how))
+        return read_table(self.data, self.name, self.options, waiting.report, is_known, encoding)
 
+    @cached()
     def priced(self, predictor: Predictor) -> PricedRows:
-        table = self.table(predictor)
-        asked = table, self.options, predictor.identity
-        return self._priced.get(asked, lambda: price_table(predictor, table, self.options))
+        return price_table(predictor, self.table(predictor), self.options)
 
 
+@cached()
 def price_blank_rows(predictor: Predictor, design: Design) -> PricedRows:
     rows = np.flatnonzero(np.isnan(design.target.values))
     is_blank = np.all([column.is_gap[rows] for column in design.columns], axis=0)
@@ -88,9 +89,10 @@ def price_blank_rows(predictor: Predictor, design: Design) -> PricedRows:
 
 
 def price_table(predictor: Predictor, table: Table, answers: ReadOptions) -> PricedRows:
-    """Each column is read with the type and unit that it had in training.
+    """Price every row of a table.
 
-    `answers` settles cells that fit two readings.
+    Each column is read with the type and unit that it had in training. `answers` settles cells that
+    fit two readings.
     """
     variables = predictor.encoder.variables
     own_names, (table, theirs, matching) = table.names, _match(predictor, table)

@@ -32,7 +32,9 @@ def _commonest(category: Category) -> float:
 def medians(
     variables: Mapping[str, Variable], imputer: Imputer | None, place: Sequence[str]
 ) -> House:
-    """And commonest levels, as of the latest sale, with a position that is in that district."""
+    """Give the medians and the commonest levels, as of the latest sale, with a position that is in
+    that district.
+    """
     sold = sold_among(variables)
 
     def usual(name: str, each: Variable) -> float | str:

@@ -27,7 +27,10 @@ Terms = dict[Term, str]  # each with its kind, which is one of the switches or "
 
 
 def main_terms(table: Table, spec: ModelSpec, rows: Ints, distinct: Ints) -> Terms:
-    """Those of one column, and of the map. Levels and words count `distinct` houses."""
+    """Make the terms of one column, and those of the map.
+
+    Levels and words count `distinct` houses.
+    """
     terms: Terms = {}
     for part in parts_of(table, spec):
         name = part.columns[0]
@@ -98,7 +101,7 @@ def pairs(terms: Terms, ranked: list[str], houses: Houses, room: int = MOST_FOR_
 
 
 def least_spans(terms: Terms) -> Floats:
-    """For each model column, the least span that its penalty is reckoned on.
+    """Give, for each model column, the least span that its penalty is reckoned on.
 
     These terms run over about 1. A column of one that hardly varies in training, as the slope of a
     street whose houses are alike, would otherwise be all but free to take any coefficient.
@@ -121,10 +124,11 @@ def groups(terms: Terms) -> Ints:
 
 
 def within(room: int, terms: Terms, lambdas: Floats, houses: Houses) -> tuple[Terms, Ints]:
-    """With at most so many model columns, if that can be: those of the largest variance over λ.
+    """Cut the terms down to so many model columns, if that can be done, and give the positions of
+    those that stay.
 
-    With the positions of those that stay. Levels, words and places grow fewer.
-    Bends stay whole or go, and every feature keeps a column.
+    Those with the largest variance over λ stay. Levels, words and places grow fewer. Bends stay
+    whole or go, and every feature keeps a column.
     """
     if len(Encoder(tuple(terms)).names) <= room:
         return dict(terms), np.arange(len(terms))

@@ -47,12 +47,12 @@ class Encoder:
 
     @once
     def names(self) -> list[str]:
-        """Of the model columns."""
+        """The names of the model columns."""
         return unique_names([name for term in self.terms for name in term.names])
 
     @once
     def spans(self) -> list[slice]:
-        """Which model columns each term has."""
+        """The slices that say which model columns each term has."""
         ends = np.cumsum([0, *(len(term.names) for term in self.terms)]).tolist()
         return [slice(*pair) for pair in pairwise(ends)]
 

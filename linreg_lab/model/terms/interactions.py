@@ -70,14 +70,15 @@ class Slopes(Term):
 
     @classmethod
     def _from_fields(cls, record: JsonObject) -> Self:
-        if not isinstance(levels := Term.opened(record.record("levels")), Levels | Location):
+        levels = Term.opened(record.record("levels"))
+        if not isinstance(levels, Levels | Location):
             raise Damaged
         return cls(levels, Shaped.opened(record.record("by")))
 
 
 @dataclass(frozen=True)
 class TensorProduct(Term):
-    """Each piece of one quantity, less ½, times each of another's."""
+    """Its columns are each piece of one quantity, less ½, times each of another's."""
 
     kind = "grid"
     first: Pieces

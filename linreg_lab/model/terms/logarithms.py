@@ -29,7 +29,7 @@ def is_skewed(column: Column, rows: Ints) -> bool:
 
 
 def with_logarithms(spec: ModelSpec, names: list[str]) -> ModelSpec:
-    """Of the target, and of these features unless they have a shape already."""
+    """Take the logarithm of the target, and of these features unless they have a shape already."""
     shapes = dict.fromkeys(names if spec.degree == 1 else (), LOG)
     return replace(spec, log_target=True, shapes={**shapes, **spec.shapes})
 

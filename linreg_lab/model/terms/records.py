@@ -38,15 +38,16 @@ class JsonObject:
         return None if self._values[key] is None else self.get(key, kind)
 
     def has(self, key: str) -> bool:
-        """For a key that an earlier version lacks."""
+        """Say whether a key is there, since an earlier version may lack it."""
         return key in self._values
 
     def flag(self, key: str, usual: bool) -> bool:
-        """One that version 1 lacks."""
+        """Read a switch, which version 1 lacks."""
         return self.get(key, bool) if key in self._values else usual
 
     def choice(self, key: str, choices: Collection[T]) -> T:
-        require(found := [each for each in choices if each == self.get(key, str)])
+        found = [each for each in choices if each == self.get(key, str)]
+        require(found)
         return found[0]
 
     def several(self, key: str, kind: type[T]) -> tuple[T, ...]:
@@ -55,7 +56,8 @@ class JsonObject:
     def array(self, key: str, dimensions: int = 1) -> Floats:
         cells = np.array(self._values.get(key), dtype=object)
         require(cells.ndim == dimensions and set(map(type, cells.flat)) <= {int, float})
-        require(np.isfinite(array := cells.astype(float)).all())
+        array = cells.astype(float)
+        require(np.isfinite(array).all())
         return array
 
     def number(self, key: str) -> float:

@@ -27,7 +27,10 @@ SHAPES: dict[str, type["Shaped"]] = {}  # by their names in a link
 
 
 class ShapeOption(NamedTuple):
-    """One of a term's shapes. With a `most`, it takes a number, as `pieces:4` does."""
+    """This describes one of a term's shapes.
+
+    With a `most`, it takes a number, as `pieces:4` does.
+    """
 
     label: Message
     most: int = 0
@@ -48,7 +51,7 @@ class Term(ABC):
     @property
     @abstractmethod
     def names(self) -> list[str]:
-        """Of its model columns."""
+        """The names of its model columns."""
 
     @abstractmethod
     def encode(self, houses: Houses, out: Floats) -> None:
@@ -93,7 +96,7 @@ class Levels(Term):
 
     @property
     def shares(self) -> Floats:
-        """Of the training rows, in each model column."""
+        """The share of the training rows, in each model column."""
         return np.asarray(
             np.divide(self.of.counts[self.has_baseline :] or 0, [sum(self.of.counts)])
         )
@@ -164,7 +167,7 @@ class Shaped(Term):
     @classmethod
     @abstractmethod
     def learn(cls, of: Quantity, values: Floats, shape: Shape) -> Self:
-        """From the training rows' values, in which NaN is a gap."""
+        """Learn the term from the training rows' values, in which NaN is a gap."""
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -326,6 +329,7 @@ class Pieces(Shaped):
 
     @classmethod
     def _from_fields(cls, record: JsonObject) -> Self:
-        require((np.diff(knots := record.numbers("knots")) > 0).all())
+        knots = record.numbers("knots")
+        require((np.diff(knots) > 0).all())
         flags = record.get("marks_gaps", bool), record.flag("is_log", False)
         return cls(Quantity.opened(record.record("of")), knots, *flags)

@@ -102,7 +102,7 @@ class Quantity:
 
 @dataclass(frozen=True)
 class Category:
-    """Its first label is the baseline."""
+    """A column of levels, whose first label is the baseline."""
 
     source: Source
     labels: tuple[str, ...]
@@ -131,7 +131,7 @@ class Category:
         return cls(Source.of(column), tuple(sizes), tuple(sizes.values()), pooled)
 
     def commonest(self, count: int) -> "Category":
-        """With so many labels, the last of which pools the rest."""
+        """Give the category with so many labels, the last of which pools the rest."""
         named = len(self.labels) - bool(self.pooled)
         own = np.sort(np.argsort(-np.array(self.counts[:named]), kind="stable")[: count - 1])
         counts = [self.counts[j] for j in own]
@@ -139,7 +139,7 @@ class Category:
         return Category(self.source, labels, (*counts, rest), self.pooled + named - len(own))
 
     def positions(self, column: Column) -> Floats:
-        """In `labels`, of each level in another file; NaN for one that training never saw."""
+        """Find each level of another file in `labels`. One that training never saw gets NaN."""
         unknown = len(self.labels) - 1 if self.pooled else np.nan
         found = map(level_finder(self.labels), column.levels)
         return np.array([unknown if position is None else position for position in found])

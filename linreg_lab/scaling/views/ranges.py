@@ -33,7 +33,7 @@ def rule_of_thumb(design: Design) -> str:
 
 
 def _judged(trial: Trial, mode: str, columns: Iterable[int]) -> list[tuple[str, str, str]]:
-    """For each of `columns` under a mode: its central range, the verdict, and any outliers."""
+    """Give each column's central range under a mode, with the verdict and any outliers."""
     data = trial.problem.data
     scaling = Scaling.learn(data, mode)
     central = scaling.apply(trial.basis.central_ranges)

@@ -72,7 +72,7 @@ def training_scene(
     run = trial.run.thinned(min(frames or most, most))
     diverged = run.status == "diverged"
     lines = [curves.curve(run, len(run.steps), label=f"α = {shortest(run.alpha)}")]
-    held_out = held_out_costs(trial, run.steps) if show_held_out else None
+    held_out = held_out_costs(trial, tuple(run.steps)) if show_held_out else None
     if held_out is not None:
         excess = np.maximum(held_out - problem.best_cost, 0)
         lines = [

@@ -123,7 +123,7 @@ def without_dust_in_units(model: Model, trial: Trial | FittedModel) -> Floats:
 
 
 def formula(trial: Trial | FittedModel) -> str:
-    """With many model columns, f(…) stands for each group of them."""
+    """Write the model as a formula. With many model columns, f(…) stands for each group of them."""
     design, theta, (written, folded) = (
         trial.design,
         without_dust_in_units(trial.model, trial),

@@ -2,18 +2,19 @@
 verdict."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
 from linreg_core.methods import Averaging
-from linreg_lab.experiment import parameters
+from linreg_lab.experiment import edits, exercises, parameters
 from linreg_lab.experiment.settings import Changes, DescentSpec
 from linreg_lab.experiment.trial import Trial
 from linreg_lab.reading import entries
 from linreg_lab.text import markup
 from linreg_lab.text.formats import short, shortest
-from linreg_lab.text.i18n import _
+from linreg_lab.text.i18n import Message, _
 from linreg_lab.training.diagnosis import diagnose, with_momentum
 from linreg_lab.training.views import verdicts
 from linreg_lab.training.views.differences import differences
@@ -21,6 +22,25 @@ from linreg_lab.training.views.methods import WORDINGS
 from linreg_lab.ui import elements, host
 from linreg_lab.ui.binding import NothingMore, bound, later, setting, wait_for
 from linreg_lab.ui.session import Session
+
+
+@dataclass
+class StopRules:
+    """What each stop rule had when it was last chosen."""
+
+    iterations: int = 400
+    epsilon: float = 0.001
+
+
+def _choose_method(session: Session, name: str) -> None:
+    alpha = session.settings.descent.alpha
+    session.edit(edits.choose_method, name)
+    if alpha and not session.settings.descent.alpha:
+        said = Message(
+            "Adam measures α in other units, so {alpha} gave way to this method's usual α.",
+            alpha=shortest(alpha),
+        )
+        session.tell(said)
 
 
 def _method(session: Session) -> None:
@@ -31,14 +51,14 @@ def _method(session: Session) -> None:
         format_func=names.__getitem__,
         filter_mode=None,
         width=172,
-        **bound("method", how.method, session.choose_method),
+        **bound("method", how.method, partial(_choose_method, session)),
     )
     if isinstance(how.optimiser, Averaging):
         st.text_input("β", width=100, **setting("beta", parameters.beta, shown=shortest(how.beta)))
 
 
 def _stop_rule(session: Session) -> None:
-    settings, desk = session.settings.descent, session.desk
+    settings, last = session.settings.descent, session.file_states[StopRules]
     rules = {
         "converged": _("until converged"),
         "iterations": _("for N iterations"),
@@ -46,13 +66,13 @@ def _stop_rule(session: Session) -> None:
     }
     rule = "converged" if settings.iterations is None else "iterations"
     rule = "epsilon" if settings.epsilon else rule
-    desk.iterations = desk.iterations if settings.iterations is None else settings.iterations
-    desk.epsilon = settings.epsilon or desk.epsilon
+    last.iterations = last.iterations if settings.iterations is None else settings.iterations
+    last.epsilon = settings.epsilon or last.epsilon
 
     def choose(new: str) -> None:
         session.change(
-            iterations=desk.iterations if new == "iterations" else None,
-            epsilon=desk.epsilon if new == "epsilon" else None,
+            iterations=last.iterations if new == "iterations" else None,
+            epsilon=last.epsilon if new == "epsilon" else None,
         )
 
     st.selectbox(
@@ -77,12 +97,12 @@ def _stop_rule(session: Session) -> None:
         )
 
 
-def door(session: Session, trial: Trial, more: Callable[[], object]) -> None:
+def more_settings(session: Session, trial: Trial, more: Callable[[], object]) -> None:
     """All of a run's settings but α, and the page's `more`. Its label names any that is unusual."""
     how, usual = session.settings, session.settings.changed(descent=DescentSpec())
     unusual = differences(how.changed(scaling=usual.descent.scaling), usual)
     label = elements.literal(short(" · ".join([_("Method and stop rule"), *unusual]), 56))
-    with host.popover(label, "door") as is_open:
+    with host.popover(label, "run-settings") as is_open:
         if is_open:
             for row in (_method, _stop_rule):
                 with st.container(horizontal=True, gap="xsmall"):
@@ -134,22 +154,22 @@ def _start_and_batches(session: Session, trial: Trial) -> None:
     st.checkbox(_("Scale the target too"), **setting("scale_target"))
 
 
-def _for_train(session: Session, trial: Trial) -> None:
+def for_train(session: Session) -> None:
     st.checkbox(
         _("Draw held-out J too"),
         help=_(
             "J on rows that descent did not see, over five folds. If it rises while the "
             "training J falls, the model overfits."
         ),
-        **bound("held-out", session.desk.view.held_out, lambda new: session.show(held_out=new)),
+        **bound("held-out", session.view.held_out, lambda new: session.show(held_out=new)),
     )
-    # Never disabled, as the click may follow an α that has only just been typed.
-    is_pinned = any(pin.is_of(trial) for pin in session.pins)
-    label = _("Pinned on Compare") if is_pinned else _("Pin this run on Compare")
-    st.button(label, key="pin", on_click=later(session.pin))
     if exercise := session.exercise:
         label = _("Set up {exercise}", exercise=exercise.name)
-        st.button(label, key="door-exercise", on_click=later(session.set_up_exercise))
+        st.button(
+            label,
+            key="settings-exercise",
+            on_click=later(session.edit_if_it_fits, exercises.set_up, exercise),
+        )
 
 
 def zeros_button(session: Session) -> None:
@@ -172,12 +192,16 @@ def stop_if_hidden(session: Session) -> None:
         raise NothingMore
 
 
-def verdict_row(session: Session, trial: Trial, has_door: bool = False) -> None:
+def verdict_row(session: Session, trial: Trial, more: Callable[[], object] | None = None) -> None:
+    """Draw the run's verdict.
+
+    With `more`, the row also has the button for the run's other settings, and those widgets.
+    """
     with elements.row("verdict"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="said"):
             _verdict(session, trial)
-        if has_door:
-            door(session, trial, partial(_for_train, session, trial))
+        if more:
+            more_settings(session, trial, more)
 
 
 def _verdict(session: Session, trial: Trial) -> None:

@@ -69,14 +69,17 @@ def sentence(caution: Caution) -> str:
 
 
 def cautions(estimates: Estimates) -> np.ndarray:
-    """One text a house. Houses with the same cautions share one string."""
+    """Write each house's cautions as one text. Houses with the same cautions share one string."""
     texts = [sentences(*map(sentence, combination)) for combination in estimates.cautions]
     return np.array(texts, dtype=object)[estimates.caution_of]
 
 
 def results(priced: PricedRows, order: int = 0) -> pd.DataFrame:
-    """For every row. A run that was stopped short has the minimum's too. A file with prices has the
-    share by which each is over its estimate; an `order` of 1 sorts by that, and −1 in reverse."""
+    """Tabulate the estimates for every row.
+
+    A run that was stopped short has the minimum's too. A file with prices has the share by which
+    each is over its estimate; an `order` of 1 sorts by that, and −1 in reverse.
+    """
     estimates, texts = priced.estimates, cautions(priced.estimates)
     for row, why in priced.table.faults.items():
         if why in BROKEN:
@@ -152,7 +155,7 @@ def about_medians(predictor: Predictor) -> list[str]:
 
 
 def about_later(predictor: Predictor, found: Estimates) -> list[str]:
-    """One note for all the houses that are dated after the latest sale."""
+    """Write one note for all the houses that are dated after the latest sale."""
     if not (found.later and predictor.sold):
         return []
     values = {"date": date_of(predictor.typical[predictor.sold]), "n": found.later}

@@ -87,7 +87,7 @@ def tested(predictor: Predictor) -> str:
 
 
 def _rounded(valuation: Valuation, money: float) -> float:
-    """To the last digit that the price shows, so that sums of these are exact."""
+    """Round to the last digit that the price shows, so that sums of these are exact."""
     return round(float(money), max(4 - int(np.floor(np.log10(abs(valuation.price) or 1))), 0))
 
 
@@ -96,7 +96,7 @@ def _difference(money: float) -> str:
 
 
 def what_if(before: Valuation, now: Valuation, name: str) -> str:
-    """Of the last field that was changed."""
+    """Describe the effect of the last field that was changed."""
     if np.isnan(before.price + now.price) or not (
         variable := now.predictor.encoder.variables.get(name)
     ):
@@ -140,7 +140,9 @@ def waterfall(valuation: Valuation) -> list[Bar]:
 
 
 def comparables(valuation: Valuation) -> Grid | None:
-    """With the weightiest columns, in which they can be set against this house."""
+    """Tabulate the comparable sales, with the weightiest columns, in which they can be set against
+    this house.
+    """
     found, design, predictor = valuation.comparables, valuation.design, valuation.predictor
     if not (found and design and len(found.rows)):
         return None
@@ -188,11 +190,12 @@ def about_comparables(valuation: Valuation) -> str:
 
 
 def about_sale(valuation: Valuation) -> str:
-    """If the house began as a row of the file."""
+    """Describe the house's own sale, if the house began as a row of the file."""
     design = valuation.design
     if not design or not valuation.line or (row := design.table.row_at(valuation.line)) is None:
         return ""
-    if np.isnan(price := design.target.values[row]):
+    price = design.target.values[row]
+    if np.isnan(price):
         return ""
     return _(
         "It began as line {line}, whose price was {price}.",

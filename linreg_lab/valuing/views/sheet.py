@@ -71,7 +71,7 @@ def _sheet(valuation: Valuation) -> str:
 
 
 def _fields(valuation: Valuation) -> str:
-    """Those that were given, and then the weightiest of the rest."""
+    """List the fields that were given, and then the weightiest of the rest."""
     predictor = valuation.predictor
     names = sorted(
         (n for n in predictor.by_influence if n != predictor.sold), key=valuation.is_filled

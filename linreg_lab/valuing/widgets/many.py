@@ -1,10 +1,12 @@
 """The Predict page's many houses."""
 
+from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
 
 from linreg_core import DataError
+from linreg_lab.experiment import edits
 from linreg_lab.explaining.trust import Segments
 from linreg_lab.explaining.views import trust
 from linreg_lab.exploring.widgets import file_controls
@@ -14,7 +16,7 @@ from linreg_lab.model.pricing.to_price import FileToPrice, PricedRows, price_bla
 from linreg_lab.reading.options import HowRead, ReadOptions
 from linreg_lab.reading.source import UnknownEncoding, legacy_readings
 from linreg_lab.text.i18n import _, explain, sentences
-from linreg_lab.ui import downloads, elements, upload
+from linreg_lab.ui import downloads, elements, opening, upload
 from linreg_lab.ui.binding import bound, later, wait_for
 from linreg_lab.ui.session import Session
 from linreg_lab.valuing.views import estimates
@@ -22,35 +24,39 @@ from linreg_lab.valuing.views import estimates
 PREVIEW_ROWS = 1_000
 
 
+@dataclass
+class ResultsState:
+    order: int = 0  # of the priced rows: as in the file, or bargains first (1) or last (−1)
+
+
+def _set_file(session: Session, file: FileToPrice | None) -> None:
+    session.to_price, session.was_meant_to_fit = file, False
+
+
 def cure(session: Session, found: Estimates, key: str) -> None:
     if found.has("negative") and not session.saved:
-        turn_on = later(session.take_logarithms, True)
+        turn_on = later(session.edit_if_it_fits, edits.take_logarithms, True)
         st.button(_("Fit logarithms"), key=f"logarithms-{key}", on_click=turn_on)
 
 
 def many_houses(session: Session, predictor: Predictor, design: Design | None) -> None:
     label = _("A file of houses to price, with the same column names")
-    upload.uploader(label, "to-price", session.open_to_price)
+    upload.uploader(label, "to-price", lambda *upload: _set_file(session, FileToPrice(*upload)))
     if file := session.to_price:
         with st.container(horizontal=True, gap="small"):
-            upload.remove_button(file.name, session.remove_to_price, "remove-to-price")
-            if session.diverted is file:
-                fit_it = later(session.open_as_data, file.name, file.data)
+            upload.remove_button(file.name, partial(_set_file, session, None), "remove-to-price")
+            if session.was_meant_to_fit:
+                fit_it = later(opening.open_to_fit, session, file.name, file.data)
                 st.button(_("Fit this file instead"), type="tertiary", on_click=fit_it)
         _price_file(session, predictor, file)
     elif design and (blank := design.target.gaps):
         elements.aside(_("Rows of your file whose target is blank: {n:,}.", n=blank))
-        job = partial(price_blank_rows, predictor, design)
-        _results(
-            session,
-            predictor,
-            wait_for(partial(session.desk.blank_rows.get, predictor.identity, job)),
-        )
+        _results(session, predictor, wait_for(partial(price_blank_rows, predictor, design)))
 
 
 def _price_file(session: Session, predictor: Predictor, file: FileToPrice) -> None:
     def reread(options: ReadOptions) -> None:
-        file.options = options
+        session.to_price = replace(file, options=options)
 
     how, priced = HowRead(), None
     try:
@@ -80,7 +86,8 @@ def _results(session: Session, predictor: Predictor, priced: PricedRows) -> None
         *estimates.about_later(predictor, priced.estimates),
     ):
         elements.notice(note, "warning")
-    desk, results = session.desk, estimates.results(priced, session.desk.order)
+    state = session.file_states[ResultsState]
+    results = estimates.results(priced, state.order)
     summary = _(
         "Priced: {priced:,} of {rows:,}.", priced=results["estimate"].count(), rows=len(results)
     )
@@ -108,7 +115,7 @@ def _results(session: Session, predictor: Predictor, priced: PricedRows) -> None
                 format_func=orders.__getitem__,
                 label_visibility="collapsed",
                 width=190,
-                **bound("order", desk.order, partial(setattr, desk, "order")),
+                **bound("order", state.order, partial(setattr, state, "order")),
             )
         rows, cells = (
             partial(estimates.with_inputs, priced, results),

@@ -1,12 +1,15 @@
 """The Predict page's one house: its form, its price, and the evidence for that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
 
+from linreg_core import DataError
+from linreg_core.caches import cached
 from linreg_lab.model.design import Design
 from linreg_lab.model.pricing.predictor import Predictor
 from linreg_lab.model.terms.variables import Category, Vocabulary
@@ -19,7 +22,8 @@ from linreg_lab.text.years import date_of, year_of
 from linreg_lab.ui import downloads, elements, stage
 from linreg_lab.ui.binding import bound, later, wait_for
 from linreg_lab.ui.session import Session
-from linreg_lab.valuing.valuation import Valuation, text_of
+from linreg_lab.valuing.form import Form, edited
+from linreg_lab.valuing.valuation import Valuation, text_of, typed_from
 from linreg_lab.valuing.views import chart, estimates, house, sheet
 from linreg_lab.valuing.widgets.many import cure
 
@@ -27,13 +31,58 @@ FIELDS_IN_VIEW = 6
 WIDTH = 140
 
 
+class Edit(NamedTuple):
+    """The field that is being changed, and the form before its first change."""
+
+    name: str
+    before: Form
+
+
+@dataclass
+class FormState:
+    last_edit: Edit | None = None
+
+
+def _form_of(session: Session) -> Form:
+    return Form(session.view.house, session.view.rest)
+
+
+@cached(2)
+def _valued(predictor: Predictor, design: Design | None, form: Form, sale: int | None) -> Valuation:
+    return Valuation.of(predictor, design, form.typed, sale, form.rest)
+
+
 def valuation_of(session: Session, predictor: Predictor, design: Design | None) -> Valuation:
-    return session.desk.valuation(predictor, design, session.desk.form)
+    return _valued(predictor, design, _form_of(session), session.view.sale)
+
+
+def _begin_house(session: Session, house: Mapping[str, str], sale: int | None) -> None:
+    """Start on another house, whose blank fields are filled from like houses."""
+    session.show(house=house, rest={}, sale=sale)
+    session.file_states[FormState].last_edit = None
+
+
+def value_line(session: Session, line: int) -> None:
+    """Open the house on a line of the file on the Predict page."""
+    design = session.trial().design
+    if (row := design.table.row_at(line)) is None:
+        raise DataError("Line {line} holds no house.", line=line)
+    _begin_house(session, typed_from(design, row), int(design.table.lines[row]))
+    session.line, session.saved, session.next_page = None, None, "predict"
+
+
+def _enter(session: Session, shown: Valuation, texts: Mapping[str, str]) -> None:
+    """Set some fields. Further changes to one field are all set against the same first price."""
+    state, before, name = session.file_states[FormState], _form_of(session), next(iter(texts))
+    if not state.last_edit or state.last_edit.name != name:
+        state.last_edit = Edit(name, before)
+    after = edited(before, valuation_of(session, shown.predictor, shown.design), texts)
+    session.show(house=after.typed, rest=after.rest)
 
 
 def form(session: Session, valuation: Valuation) -> None:
     """A blank field shows in grey what stands in for it."""
-    predictor, desk = valuation.predictor, session.desk
+    predictor, is_edited = valuation.predictor, any(_form_of(session))
     order = list(predictor.encoder.variables)
     if len(order) > FIELDS_IN_VIEW + 1:
         first = [*filter(None, [predictor.sold]), *(predictor.place[2:3] or predictor.place)]
@@ -42,7 +91,7 @@ def form(session: Session, valuation: Valuation) -> None:
     count = FIELDS_IN_VIEW if len(order) > FIELDS_IN_VIEW + 1 else len(order)
 
     def enter(name: str, typed: str) -> None:
-        desk.enter(predictor, valuation.design, {name: typed})
+        _enter(session, valuation, {name: typed})
 
     def fields(names: list[str]) -> None:
         with st.container(horizontal=True, gap="xsmall"):
@@ -54,7 +103,7 @@ def form(session: Session, valuation: Valuation) -> None:
         label = _("Other fields ({n:,})", n=len(lesser))
         with (rest := st.expander(label, key="lesser", on_change="rerun")):
             fields(lesser if rest.open else [])
-    if not any(desk.form):
+    if not is_edited:
         elements.aside(_("This is the typical house. Type over any value."))
     elif any(map(valuation.is_filled, order)):
         elements.aside(_("The price uses the grey values too. Type over any that you know."))
@@ -65,22 +114,22 @@ def form(session: Session, valuation: Valuation) -> None:
                 placeholder=_("Start from line…"),
                 label_visibility="collapsed",
                 width=WIDTH,
-                **bound("sale", str(desk.view.sale or ""), partial(_start_from, session)),
+                **bound("sale", str(session.view.sale or ""), partial(_start_from, session)),
             )
-        if desk.view.house and desk.view.rest:
-            refill = later(lambda: desk.begin_house(desk.view.house, desk.view.sale))
+        if session.view.house and session.view.rest:
+            refill = later(lambda: _begin_house(session, session.view.house, session.view.sale))
             st.button(_("Fill the rest from like houses"), type="tertiary", on_click=refill)
-        if any(desk.form):
+        if is_edited:
             st.button(
                 _("Back to the typical house"),
                 type="tertiary",
-                on_click=later(desk.begin_house, {}, None),
+                on_click=later(_begin_house, session, {}, None),
             )
 
 
 def _start_from(session: Session, typed: str) -> None:
     if typed.strip():
-        session.value_line(entries.whole(typed.strip(), low=1))
+        value_line(session, entries.whole(typed.strip(), low=1))
 
 
 def _field(valuation: Valuation, name: str, enter: Callable[[str], None]) -> None:
@@ -135,9 +184,10 @@ def price(session: Session, valuation: Valuation) -> None:
                 downloads.download(_("Valuation sheet"), "valuation.html", make)
         if said := house.price_range(valuation):
             elements.notice(said)
-        if change := session.desk.last_change:
-            before = session.desk.valuation(predictor, valuation.design, change[1])
-            if said := house.what_if(before, valuation, change[0]):
+        edit = session.file_states[FormState].last_edit
+        if edit and {edit.name, *edit.before.typed, *edit.before.rest} <= valuation.given.keys():
+            before = _valued(predictor, valuation.design, edit.before, valuation.line)
+            if said := house.what_if(before, valuation, edit.name):
                 elements.notice(said)
         said = house.warnings(valuation)
         if session.is_as_set and is_priced and not session.saved:
@@ -155,12 +205,15 @@ def price(session: Session, valuation: Valuation) -> None:
         ]
         elements.aside(" ".join(filter(None, notes)) if is_priced else "")
         cure(session, found, "one")
-        if is_priced and any(session.desk.form):
+        if is_priced and any(_form_of(session)):
             st.html(markup.waterfall(house.waterfall(valuation), _("Why this price")))
 
 
 def evidence(session: Session, valuation: Valuation) -> None:
-    """It needs a search through the rows, so it comes after the price."""
+    """Draw the comparable sales.
+
+    It needs a search through the rows, so it comes after the price.
+    """
     grid, scene = wait_for(lambda: (house.comparables(valuation), chart.maps(valuation)))
     if grid:
         elements.table(grid, _("Comparable sales"))
@@ -170,7 +223,7 @@ def evidence(session: Session, valuation: Valuation) -> None:
         if isinstance(event, Pick):
             east, north = valuation.predictor.place[:2]
             position = {east: f"{event.x:.5f}", north: f"{event.y:.5f}"}
-            session.desk.enter(valuation.predictor, valuation.design, position)
+            _enter(session, valuation, position)
 
     if scene:
         stage.play(scene, "surroundings", move)
