@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import psutil
 from playwright.sync_api import Browser
@@ -11,20 +12,24 @@ from playwright.sync_api import Browser
 from benchmarks.harness import Line, house_table, seconds
 from benchmarks.wire import STREAMLIT
 from tests.browser import driver
+from tests.files import REFERENCE
 
-ROUNDS = 11
+ROUNDS = 12  # even, so that the scaling ends as it began
 TWELVE = "0.001,0.002,0.003,0.005,0.01,0.02,0.03,0.05,0.1,0.3,0.5,1"
 
-# From the key or the click until the text is new, and any curve is new and moves.
+# From the key or the click, until the first frame with a new curve and the first with a new text.
 _WATCH = """on => { window.answered = new Promise(done => document.addEventListener(on, () => {
-  const said = () => document.querySelector(".verdict, [data-testid=stText]")?.textContent;
+  const said = () =>
+    document.querySelector(".verdict, .linreg-player tbody, [data-testid=stText]")?.textContent;
   const root = document.querySelector(".linreg-player");
-  const [start, text, scene] = [performance.now(), said(), root?.experiment.scene];
-  (function watch() {
-    const moves = !root || (root.experiment.scene !== scene && root.player.timeline.moment > 0);
-    const isNew = moves && said() !== text;
-    isNew ? done((performance.now() - start) / 1000) : requestAnimationFrame(watch);
-  })();
+  const [start, text, scene] = [performance.now(), said(), root?.dataset.scene];
+  let [curve, verdict] = [0, 0];
+  requestAnimationFrame(function watch() {
+    const spent = (performance.now() - start) / 1000;
+    if (said() !== text) verdict ||= spent;
+    if (root ? root.dataset.scene !== scene : verdict) curve ||= spent;
+    curve && verdict ? done([curve, verdict]) : requestAnimationFrame(watch);
+  });
 }, { once: true, capture: true })) }"""
 # A frame counts when what is on screen differs from the frame before, and is not blank.
 _FRAMES_A_SECOND = """() => new Promise(done => {
@@ -40,14 +45,14 @@ _FRAMES_A_SECOND = """() => new Promise(done => {
 })"""
 
 
-# The slider moves a notch in every frame, and a frame counts when its curve is a new one.
+# The slider moves in every frame, and a frame counts when its curve is a new one.
 _WHILE_DRAGGING = """input => new Promise(done => {
   const { player } = input.closest(".linreg-player"), start = performance.now();
   let frames = 0, turn = 0, before;
   (function move() {
-    input.valueAsNumber = turn++ % Number(input.max);
+    input.valueAsNumber = (turn++ % 50) / 50;
     input.dispatchEvent(new Event("input"));
-    if (player.notch !== before) [frames, before] = [frames + 1, player.notch];
+    if (player.scene !== before) [frames, before] = [frames + 1, player.scene];
     const spent = performance.now() - start;
     spent < 4000 ? requestAnimationFrame(move) : done((frames * 1000) / spent);
   })();
@@ -59,47 +64,82 @@ def dragging(app: driver.Visit) -> float:
     return float(app.player.locator(".dial [type=range]").evaluate(_WHILE_DRAGGING))
 
 
-def change(app: driver.Visit, what: str, turn: int) -> float:
+class Answer(NamedTuple):
+    curve: float  # seconds, as is the next
+    verdict: float
+    sent: float  # bytes
+
+
+def change(app: driver.Visit, what: str, turn: int) -> Answer:
     app.page.bring_to_front()
-    if what == "α":
-        (field := app.field("Learning rate α")).fill(("0.1", "0.03")[turn % 2])
-        app.page.evaluate(_WATCH, "keydown")
-        field.press("Enter")
-    else:
+    before = app.received
+    if what == "scaling":
         app.page.get_by_role("combobox", name="Feature scaling").click()
         name = ("Mean normalisation", "Z-score")[turn % 2]
-        (option := app.page.get_by_role("option", name=name, exact=True)).hover()
+        option = app.page.get_by_role("option", name=name, exact=True)
+        option.hover()
         app.page.evaluate(_WATCH, "pointerup")
         option.click()
-    spent = float(app.page.evaluate("window.answered"))
+    else:
+        field = app.field("Add a learning rate" if what == "rate" else "Learning rate α")
+        field.fill(str((turn + 11) / 1000))
+        app.page.evaluate(_WATCH, "keydown")
+        field.press("Enter")
+    times = app.page.evaluate("window.answered")
     app.page.evaluate("document.querySelector('.linreg-player')?.player.seek(1)")  # to rest
-    app.settle()
-    return spent
+    sent = app.settle().received - before
+    if what == "rate":
+        app.page.get_by_role("button", name="Reset the rates").click()
+        app.settle().player.evaluate("root => root.player.seek(1)")
+    return Answer(*times, sent)
+
+
+def changes(app: driver.Visit, bare: driver.Visit, what: str) -> tuple[Answer, float]:
+    """Give the median answer, and the bare page's median time in the same rounds."""
+    rounds = [(*change(app, what, turn), change(bare, "α", turn).verdict) for turn in range(ROUNDS)]
+    curve, verdict, sent, least = map(statistics.median, zip(*rounds, strict=True))
+    return Answer(curve, verdict, sent), least
+
+
+def on_file(app: driver.Visit, bare: driver.Visit, name: str) -> Iterator[Line]:
+    app.settle().playing(False)
+    ours, least = changes(app, bare, "α")
+    work = f"{name}: Enter in the α field, to the new curve"
+    yield Line.of(work, seconds, ours.curve, least, "a bare page", at_most=1.5)
+    yield Line.of("to the new verdict", seconds, ours.verdict, least, at_most=3)
+    yield Line("sent for it", f"{ours.sent / 1000:.0f} kB", "30 kB", ours.sent / 30_000, at_most=1)
+    app.click("auto")
+    ours, least = changes(app, bare, "scaling")
+    yield Line.of("another scaling, to the new curve", seconds, ours.curve, least, at_most=3)
+    rate = dragging(app.settle())
+    yield Line(
+        "dragging α", f"{rate:.0f} frames a second", "the display's 60", rate / 60, at_least=0.9
+    )
+    app.go("Compare")
+    ours, least = changes(app, bare, "rate")
+    yield Line.of("another rate in the race, to its curve", seconds, ours.curve, least, at_most=3)
 
 
 def latency(browser: Browser, url: str, bare_url: str) -> Iterator[Line]:
-    small, large, bare = apps = [driver.Visit(browser, each) for each in (url, url, bare_url)]
+    bare = driver.Visit(browser, bare_url)
     with TemporaryDirectory() as folder:
-        house_table(1_000_000).to_csv(path := Path(folder, "large.csv"), index=False)
-        large.upload(path)
-        large.main.get_by_text("m = 1,000,000 rows").wait_for(timeout=120_000)
-    for app in (small, large):
-        app.settle().playing(False)
-    for what in ("α", "the scaling"):
-        rounds = [
-            [change(app, "α" if app is bare else what, turn) for app in apps]
-            for turn in range(ROUNDS + 1)
-        ]
-        ours, million, least = (statistics.median(times) for times in zip(*rounds, strict=True))
-        work = f"change {what}, until the verdict is new and the new curve moves"
-        yield Line.of(work, seconds, ours, least, "a bare page", at_most=2)
-        yield Line.of("the same on 1,000,000 × 20", seconds, million, least, at_most=2)
-    rates = [dragging(app) for app in (small, large)]
-    work, ours = "dragging α, 1,000,000 × 20", f"{rates[1]:.0f} frames a second"
-    yield Line(work, ours, f"the sample: {rates[0]:.0f}", rates[1] / rates[0])
-    yield Line("the same", ours, "30, for smooth motion", rates[1] / 30, at_least=1)
-    for app in apps:
-        app.context.close()
+        large = Path(folder, "large.csv")
+        house_table(1_000_000).to_csv(large, index=False)
+        real = REFERENCE / "houses" / "king_county.csv"
+        for name, file in {
+            "the sample": None,
+            "King County": real,
+            "1,000,000 × 20": large,
+        }.items():
+            if file and not file.exists():
+                continue
+            app = driver.Visit(browser, url)
+            if file:
+                app.upload(file)
+                app.main.get_by_text(f"{file.name} · m =").wait_for(timeout=120_000)
+            yield from on_file(app, bare, name)
+            app.context.close()
+    bare.context.close()
 
 
 def playback(browser: Browser, server: driver.Server, path: str, ready: str) -> tuple[float, float]:

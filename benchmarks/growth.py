@@ -8,7 +8,8 @@ from functools import partial
 from benchmarks.harness import Line, house_table, in_processes, megabytes, seconds, timed
 from linreg_lab.experiment.experiment import Experiment
 from linreg_lab.experiment.settings import Settings
-from linreg_lab.training.views.scenes import training_scene
+from linreg_lab.player.scene import to_json
+from linreg_lab.training.views.scenes import training_runs, training_scene
 
 _STREAM = """
 import sys, numpy as np
@@ -32,7 +33,7 @@ def file_to_scene(data: bytes) -> str:
 def run_to_scene(experiment: Experiment, iterations: int) -> str:
     """Each call takes a new α, so that no run comes from the cache."""
     changed = experiment.changed(alpha=random.uniform(1e-3, 2e-3), iterations=iterations)
-    return training_scene(changed.trial()).to_json()
+    return to_json(training_runs(changed.trial()))
 
 
 def tenfold(what: str, small: Callable[[], str], large: Callable[[], str]) -> Iterator[Line]:

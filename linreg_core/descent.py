@@ -66,10 +66,12 @@ def descend(
     stop: Stop,
     start: ArrayLike | None = None,
     batches: Batches | None = None,
+    most_kept: int = MOST_KEPT,
 ) -> Run:
     """Run descent.
 
-    It starts from zeros and takes the method's own α, unless it is told otherwise.
+    It starts from zeros and takes the method's own α, unless it is told otherwise. A run with a
+    forecast keeps at most `most_kept` states, and computes no others.
     """
     theta = bowl.checked_start(start)
     if alpha is None:
@@ -80,7 +82,7 @@ def descend(
             return stepped(bowl, method, [alpha], stop, theta, batches, MOST_KEPT)[0]
         wanted = None if stop.iterations is None else iteration_count(stop.iterations)
         scale = scale_of(bowl, theta)
-        run = _foreseen(forecast, method, alpha, wanted, stop.tests(bowl, scale))
+        run = _foreseen(forecast, method, alpha, wanted, stop.tests(bowl, scale), most_kept)
         return run if forecast.is_stable(alpha) else run.cut_at_blow_up(scale)
 
 
@@ -89,7 +91,7 @@ def scale_of(bowl: Bowl, start: Floats) -> float:
     return max(bowl.best_cost + float(bowl.excess(start)), bowl.tolerance)
 
 
-def foreseen_end(
+def _foreseen_end(
     forecast: Forecast,
     alpha: float,
     needed: int | None,
@@ -112,29 +114,36 @@ def foreseen_end(
 
 
 def _foreseen(
-    forecast: Forecast, method: Method, alpha: float, wanted: int | None, tests: dict[Ending, Test]
+    forecast: Forecast,
+    method: Method,
+    alpha: float,
+    wanted: int | None,
+    tests: dict[Ending, Test],
+    most: int,
 ) -> Run:
     bowl, (needed,) = forecast.bowl, forecast.needed([alpha])
-    last, ending, status = foreseen_end(forecast, alpha, needed, wanted, tests)
-    if last <= MOST_STEPPED and last * bowl.A.size <= 10**7:
+    last, ending, status = _foreseen_end(forecast, alpha, needed, wanted, tests)
+    if last <= min(MOST_STEPPED, most) and last * bowl.A.size <= 10**7:
         taken = islice(steps(method, alpha, forecast.start, bowl.gradient), last + 1)
         thetas, _gradients, moves = map(np.array, zip(*taken, strict=True))
         kept, excess = np.arange(last + 1), bowl.excess(thetas)
     else:
-        kept = _iterations_to_keep(forecast, alpha, last, last == wanted)
+        kept = _iterations_to_keep(forecast, alpha, last, last == wanted, most)
         (thetas, moves), excess = forecast.states(alpha, kept), forecast.excess(alpha, kept)
     return Run(method, alpha, status, ending, needed, bowl.best_cost, kept, thetas, moves, excess)
 
 
-def _iterations_to_keep(forecast: Forecast, alpha: float, last: int, is_asked: bool) -> Ints:
+def _iterations_to_keep(
+    forecast: Forecast, alpha: float, last: int, is_asked: bool, most: int
+) -> Ints:
     """Choose the iterations to record.
 
     Each costs n numbers and n² products, and a length that was asked for is worth the products.
     """
     n = len(forecast.start)
-    quick = min(MOST_KEPT, 200_000_000 // n**2)
-    most = min(MOST_KEPT, 2_000_000 // n) if is_asked else quick
-    kept = spread(last, most + 1 if last <= most else int(np.clip(quick, 60, 3_000)))
+    quick = min(most, 200_000_000 // n**2)
+    whole = min(most, 2_000_000 // n) if is_asked else quick
+    kept = spread(last, whole + 1 if last <= whole else int(np.clip(quick, 60, 3_000)))
     if forecast.is_stable(alpha):
         return kept
     first_rise = forecast.first(alpha, lambda k, excess, fall: (k > 0) & ~(fall > 0))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from linreg_core import ladder
 from linreg_core.forecast import HORIZON, Forecast
 
-Grade = Literal["good", "too small", "zig-zagging", "too large", "needs scaling"]
+Grade = Literal["good", "too small", "zig-zagging", "too large", "slow"]
 Outcome = Literal["rises", "falls", "better", "worse"]
 
 GOOD_WITHIN = 5  # times the fewest iterations
@@ -55,17 +56,56 @@ def fastest(forecast: Forecast, digits: int = 4) -> Rate:
     return try_rates(forecast, [shortest.alpha])[0]
 
 
-def grade(forecast: Forecast, alpha: float, iterations: int | None, fewest: int | None) -> Grade:
-    """The course's word for a rate that needs `iterations`, where the fastest needs `fewest`."""
-    if not forecast.is_stable(alpha):
-        return "too large"
+def good_within(fewest: int | None) -> int:
+    """Give the most iterations that are still good, where it can be done in `fewest`."""
     if fewest is None or fewest >= PRACTICALLY_NEVER:
-        return "needs scaling"
-    if iterations is not None and iterations <= np.clip(
-        GOOD_WITHIN * fewest, FEW, PRACTICALLY_NEVER - 1
-    ):
-        return "good"
-    return "zig-zagging" if forecast.zigzags(alpha) else "too small"
+        return 0
+    return int(np.clip(GOOD_WITHIN * fewest, FEW, PRACTICALLY_NEVER - 1))
+
+
+@dataclass(frozen=True)
+class Showing:
+    """How one α does, and how the fastest α would do in its place."""
+
+    iterations: int | None
+    fewest: int | None
+    is_stable: bool
+    zigzags: bool
+
+    @classmethod
+    def of(cls, forecast: Forecast, alpha: float, needed: int | None, best: Rate) -> "Showing":
+        return cls(needed, best.iterations, forecast.is_stable(alpha), forecast.zigzags(alpha))
+
+    def grade(self, attainable: int | None) -> Grade:
+        """Give the course's word for the rate, where `attainable` iterations are the standard.
+
+        Runs that share a standard are good up to one count, so a slower one never grades better.
+        A run is "slow" if no α would bring it up to the standard.
+        """
+        if not self.is_stable:
+            return "too large"
+        needed = HORIZON if self.iterations is None else self.iterations
+        standard, own = good_within(attainable), good_within(self.fewest)
+        if needed <= standard:
+            return "good"
+        if not own or (needed <= own and (self.fewest or 0) > standard):
+            return "slow"
+        return "zig-zagging" if self.zigzags else "too small"
+
+
+def good_range(forecast: Forecast, best: Rate) -> tuple[float, float]:
+    """Find the lowest and the highest α that need few iterations beside the `best`."""
+    most = good_within(best.iterations)
+
+    def edge(inside: float, outside: float) -> float:
+        for _round in range(3):
+            alphas = np.geomspace(inside, outside, 12).tolist()
+            counts = forecast.needed(alphas[1:-1])
+            good = [*takewhile(lambda k: k is not None and k <= most, counts)]
+            inside, outside = alphas[len(good)], alphas[len(good) + 1]
+        return inside
+
+    return edge(best.alpha, best.alpha / 1000), edge(best.alpha, forecast.limit)
 
 
 def valley(forecast: Forecast, lowest: float) -> list[Rate]:

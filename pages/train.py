@@ -30,8 +30,9 @@ with st.container(gap="xsmall"):
     if session.lesson and session.lesson[0].by_hand:
         stage.play(hand_scene(session.lesson[0]), "hand")
         raise NothingMore
-    training_controls.verdict_row(session, trial, more)
+    beside_verdict = training_controls.verdict_row(session, trial, more)
     player.play(session, trial)
+    training_controls.offer_cure(session, trial, beside_verdict)
     elements.aside(remarks.about_logarithms(trial.fit))
 if session.hides_answer:
     raise NothingMore

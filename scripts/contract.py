@@ -1,4 +1,4 @@
-"""Write the player's scene.d.ts from the records in scene.py."""
+"""Write the player's scene.d.ts from the records in scene.py and descents.py."""
 
 import json
 from dataclasses import fields, is_dataclass
@@ -6,7 +6,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from linreg_core.arrays import Floats, Ints
-from linreg_lab.player import assets, scene
+from linreg_lab.player import assets, descents, scene
 
 DECLARATIONS = assets.SCRIPTS / "scene.d.ts"
 _SIMPLE = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null"}
@@ -35,7 +35,7 @@ def declarations() -> str:
         "export type Json = Record<string, any>;",
         f"export type Event = {typescript(scene.Event)};",
     ]
-    for record in filter(is_dataclass, vars(scene).values()):
+    for record in filter(is_dataclass, (vars(descents) | vars(scene)).values()):
         hints = get_type_hints(record, include_extras=True)
         lines += ["", f"export interface {record.__name__} {{"]
         lines += [

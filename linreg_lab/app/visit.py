@@ -26,7 +26,10 @@ def run() -> None:
         "Up to {n} MB, kept for your visit only", n=st.get_option("server.maxUploadSize")
     )
     words = host.upload_words(i18n._("Upload"), largest)
-    st.html(f"<style>{assets.styles()}{host.STYLES}{words}</style>")
+    styles = [f"{host.serve_folder(assets.STYLES)}/{name}.css" for name in assets.APP_STYLES]
+    styles.append(f"{host.serve_folder(host.STATIC)}/host.css")
+    imports = "".join(f'@import "{address}";' for address in styles)
+    st.html(f"<style>{imports}{words}</style>")
     name, page = routing.navigation()
     is_new_page, session.page = session.page != name, name
     if is_new_page:

@@ -293,6 +293,6 @@ def check_scene(check: Check, trial: Trial) -> Scene | None:
     return Scene(
         [curves.cost_chart(_("Your J beside this run's"), both, floor)],
         steps=np.union1d(curves.frames(both), [0]),
-        axes=Axes("log" if max(highs) > 20 * min(highs) else "linear"),
+        axes=Axes("log" if max(highs) > 20 * min(highs) else "linear", False),
         seconds=1.5,
     )

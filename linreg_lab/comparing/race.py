@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from linreg_core import Run, ladder, rates
 from linreg_core.caches import cached
 from linreg_core.methods import METHODS
-from linreg_core.sweep import best_alpha
-from linreg_lab.experiment.settings import Changes, DescentSpec, Settings
+from linreg_core.tuning import best_alpha
+from linreg_lab.experiment.settings import MOST_RATES, Changes, DescentSpec, Settings
 from linreg_lab.experiment.trial import CURVE_POINTS, UNTIL_CONVERGED, CostUnits, Trial
-from linreg_lab.jobs import waiting
-from linreg_lab.training.diagnosis import Diagnosis, diagnose
+from linreg_lab.training.diagnosis import Diagnosis, attainable, diagnose
+from linreg_lab.training.progress import Progress, progress
 
 MOST_PINS = 6
 
@@ -27,10 +27,11 @@ class Entry:
     checksum: int  # of the numbers that it was fitted to
     units: CostUnits
     run: Run
-    grade: rates.Grade | None  # None where there is no forecast
+    showing: rates.Showing | None  # None where there is no forecast
+    attainable: int | None  # the fewest iterations for its model
     limit: float | None
     condition_number: float
-    rmse: float
+    progress: Progress
     number: int = 0  # of a pin
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
@@ -43,10 +44,11 @@ class Entry:
             checksum_of(trial),
             trial.units,
             trial.run.thinned(CURVE_POINTS).curve(),
-            trial.grade if is_graded else None,
+            trial.showing if is_graded else None,
+            attainable(trial) if is_graded else None,
             trial.limit,
             trial.problem.condition_number,
-            trial.problem.rmse_at(trial.run.theta),
+            progress(trial),
         )
 
     def is_of(self, trial: Trial) -> bool:
@@ -68,18 +70,24 @@ class Race:
     entries: list[Entry]
     pins: list[Entry]
     floor: float
+    tolerance: float  # of J − J*; 0 if it is not known
+
+    def grade(self, entry: Entry) -> rates.Grade | None:
+        """Grade an entry by the standard of the best in the race."""
+        counts = [each.attainable for each in (*self.entries, *self.pins)]
+        standard = min((k for k in counts if k is not None), default=None)
+        return entry.showing.grade(standard) if entry.showing else None
 
     @property
     def is_hopeless(self) -> bool:
         """Whether no raced α comes near to suiting the data."""
-        return bool(self.entries) and all(
-            e.grade in ("too large", "too small") for e in self.entries
-        )
+        grades = {e.showing and e.showing.grade(e.showing.fewest) for e in self.entries}
+        return bool(grades) and grades <= {"too large", "too small"}
 
 
 def on_all_rows(trial: Trial) -> Trial:
-    """Races take all the rows at each step, whatever the batch size."""
-    return trial.varied(batch_size=None)
+    """Races take all the rows at each step, whatever the batch size and Train's α."""
+    return trial.varied(batch_size=None, alpha=None)
 
 
 def ladder_for(trial: Trial) -> tuple[float, ...]:
@@ -103,22 +111,29 @@ def of_methods(trial: Trial) -> list[Trial]:
     return [base.varied(method=name, **(tuned.get(name) or best(name))) for name in METHODS]
 
 
-@cached()
+@cached(MOST_RATES + 4)
+def entry_at(base: Trial, alpha: float) -> Entry:
+    return Entry.of(base.varied(alpha=alpha))
+
+
 def of_rates(
     trial: Trial, alphas: Sequence[float], pins: Sequence[Entry]
 ) -> tuple[Race, list[Race]]:
     """The race, with the pins that can join it; and the other pins, in comparable groups."""
     base = on_all_rows(trial)
-    entries = []
-    for alpha in alphas:
-        waiting.check()
-        entries.append(Entry.of(base.varied(alpha=alpha)))
+    entries = [entry_at(base, alpha) for alpha in alphas]
     groups: dict[CostUnits, list[Entry]] = {}
     for pin in pins:
         groups.setdefault(pin.units, []).append(pin)
-    race = Race(base.settings, entries, groups.pop(base.units, []), base.problem.best_cost)
+    race = Race(
+        base.settings,
+        entries,
+        groups.pop(base.units, []),
+        base.problem.best_cost,
+        base.problem.tolerance,
+    )
     return race, [
-        Race(base.settings, [], group, min(pin.run.best_cost for pin in group))
+        Race(base.settings, [], group, min(pin.run.best_cost for pin in group), 0)
         for group in groups.values()
     ]
 

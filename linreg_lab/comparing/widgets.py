@@ -6,12 +6,12 @@ from functools import partial
 import streamlit as st
 
 from linreg_core import DataError
-from linreg_lab.comparing.race import MOST_PINS, Entry, Race, ladder_for, of_methods
+from linreg_lab.comparing.race import MOST_PINS, Entry, Race, ladder_for, of_methods, on_all_rows
 from linreg_lab.comparing.race import search as course_search
 from linreg_lab.comparing.views import scenes
 from linreg_lab.experiment import parameters
 from linreg_lab.experiment.trial import UNTIL_CONVERGED, Trial
-from linreg_lab.player.scene import Event, Press
+from linreg_lab.player.scene import Event, Press, Slide
 from linreg_lab.reading import entries
 from linreg_lab.text.formats import shortest
 from linreg_lab.text.i18n import _
@@ -89,37 +89,27 @@ def race_methods(session: Session, trial: Trial) -> None:
     elements.aside(_("Adam has no forecast: its α is the best of nine that were tried."))
 
 
-def choose_rates(session: Session, trial: Trial) -> dict[float, int]:
-    """The rates to race, each with the series whose colour it keeps."""
-    state, rungs = session.file_states[RaceState], ladder_for(trial)
-    rates = rungs if session.view.rates is None else session.view.rates
+def raced_rates(session: Session) -> tuple[float, ...]:
+    chosen = session.view.rates
+    return ladder_for(on_all_rows(session.trial())) if chosen is None else chosen
 
-    def choose(texts: list[str]) -> None:
-        session.show(rates=parameters.rates(",".join(texts)))
 
-    def add(typed: str) -> None:
-        added = entries.several_rates(typed)
-        choose(
-            [
-                *map(
-                    shortest,
-                    [*(rungs if session.view.rates is None else session.view.rates), *added],
-                )
-            ]
-        )
-
-    st.pills(
-        _("Learning rates in the race"),
-        [shortest(rate) for rate in sorted({*rungs, *rates})],
-        selection_mode="multi",
-        size="large",
-        **bound("rates", [shortest(rate) for rate in rates], choose),
-    )
-    st.text_input(_("Add an α"), width=90, **bound("add-rate", "", add))
-    if session.view.rates is not None:
-        st.button(_("Reset the rates"), on_click=later(session.show, rates=None))
+def coloured_rates(session: Session) -> dict[float, int]:
+    """Give the rates to race, each with the series whose colour it keeps."""
+    state, rates = session.file_states[RaceState], raced_rates(session)
     state.colours = scenes.keep_colours(rates, state.colours)
     return {rate: state.colours[rate] for rate in rates}
+
+
+def reset_button(session: Session) -> None:
+    if session.view.rates is not None:
+        st.button(_("Reset the rates"), on_click=later(session.show, rates=None))
+
+
+def race_rates(session: Session, base: Trial, race: Race, series: dict[float, int]) -> None:
+    scene = wait_for(partial(scenes.race_scene, race, base, session.is_the_courses))
+    runs = scenes.race_runs(race, series, session.view.panels, session.hides_answer)
+    stage.play(scene, "race", partial(act, session), runs)
 
 
 def choose_view(session: Session) -> None:
@@ -176,7 +166,11 @@ def search(session: Session, trial: Trial) -> None:
         return
     st.button(_("Find α for me"), type="primary", on_click=later(again))
     if state.searches and (found := wait_for(partial(course_search, trial))):
-        stage.play(scenes.search_scene(found), f"search-{state.searches}", partial(act, session))
+        stage.play(
+            scenes.search_scene(found, session.is_the_courses),
+            f"search-{state.searches}",
+            partial(act, session),
+        )
         with elements.notice_with_buttons(
             scenes.search_result(found), found.diagnosis.tone, "search"
         ):
@@ -185,9 +179,14 @@ def search(session: Session, trial: Trial) -> None:
 
 
 def act(session: Session, event: Event) -> None:
-    """A button in a table of runs."""
+    """Carry out what was done in a race: a rate was added, or a button in its table pressed."""
     as_raced = UNTIL_CONVERGED | {"batch_size": None}
     match event:
+        case Slide(typed):
+            rates = [*raced_rates(session), *entries.several_rates(str(typed))]
+            session.show(rates=parameters.rates(",".join(map(shortest, rates))))
+        case Press("remove", alpha):
+            session.show(rates=tuple(each for each in raced_rates(session) if each != float(alpha)))
         case Press("unpin", unpinned):
             others = tuple(each for each in pinned(session) if each.id != unpinned)
             session.visit_states[Pins].entries = others

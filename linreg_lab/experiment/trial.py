@@ -8,11 +8,11 @@ import numpy as np
 from linreg_core import DataError, Model, Momentum, Problem, Run, ladder, rates
 from linreg_core.arrays import Floats
 from linreg_core.caches import cached, once
-from linreg_core.descent import descend
+from linreg_core.descent import MOST_KEPT, descend
 from linreg_core.forecast import Forecast
 from linreg_core.methods import Method
 from linreg_core.minibatch import Batches
-from linreg_core.sweep import best_momentum
+from linreg_core.tuning import best_momentum
 from linreg_lab.experiment.settings import Changes, DescentSpec, Settings
 from linreg_lab.jobs import waiting
 from linreg_lab.model.design import Design
@@ -50,15 +50,23 @@ class Trial:
     @classmethod
     def of(cls, basis: Basis, settings: Settings, problem: Problem | None = None) -> "Trial":
         """Descend. Pass the `problem` if it is at hand, since it keeps its SVD."""
-        waiting.check()
-        how, problem = settings.descent, problem or basis.problem(*settings.posing)
-        batches, start = batches_of(basis.design, problem, how.batch_size), _start(problem, how)
-        run = descend(problem, how.optimiser, how.alpha, how.stop, start, batches)
-        trial = cls(settings, basis, problem, run)
-        if how.is_slowed and trial.is_over_at_once:
-            alpha = ladder.at_or_below(run.alpha / 2)
-            return replace(trial, run=descend(problem, how.optimiser, alpha, how.stop, start))
-        return trial
+        problem = problem or basis.problem(*settings.posing)
+        if settings.descent.alpha is None:
+            return _at_usual_alpha(problem, basis, settings)
+        return cls(settings, basis, problem, _run(problem, basis, settings.descent))
+
+    @property
+    def usual(self) -> "Trial":
+        """The trial at the α that follows the data. All values of α share it, and its caches."""
+        return self.varied(alpha=None)
+
+    @once
+    def whole_run(self) -> Run:
+        """The run with every iteration that can be kept. `run` has only enough to draw."""
+        if len(self.run.steps) > self.run.iterations or not self.forecast:
+            return self.run
+        how = replace(self.settings.descent, alpha=self.run.alpha)
+        return _run(self.problem, self.basis, how, MOST_KEPT)
 
     @property
     def is_over_at_once(self) -> bool:
@@ -138,16 +146,31 @@ class Trial:
         return self.forecast.limit if self.forecast else None
 
     @property
-    def grade(self) -> rates.Grade | None:
+    def showing(self) -> rates.Showing | None:
         if not (self.forecast and self.fastest):
             return None
-        needed, fewest = self.run.iterations_to_converge, self.fastest.iterations
-        return rates.grade(self.forecast, self.run.alpha, needed, fewest)
+        run = self.run
+        return rates.Showing.of(self.forecast, run.alpha, run.iterations_to_converge, self.fastest)
 
     @property
     def units(self) -> CostUnits:
         design, scale = self.design, self.problem.scaling.target_scale
         return CostUnits(design.targets_digest, design.spec.log_target, scale)
+
+
+def _run(problem: Problem, basis: Basis, how: DescentSpec, most_kept: int = CURVE_POINTS) -> Run:
+    waiting.check()
+    batches, start = batches_of(basis.design, problem, how.batch_size), _start(problem, how)
+    return descend(problem, how.optimiser, how.alpha, how.stop, start, batches, most_kept)
+
+
+@cached(3)
+def _at_usual_alpha(problem: Problem, basis: Basis, settings: Settings) -> Trial:
+    trial = Trial(settings, basis, problem, _run(problem, basis, settings.descent))
+    if settings.descent.is_slowed and trial.is_over_at_once:
+        slower = replace(settings.descent, alpha=ladder.at_or_below(trial.run.alpha / 2))
+        return replace(trial, run=_run(problem, basis, slower))
+    return trial
 
 
 @cached(3)

@@ -21,32 +21,31 @@ from linreg_lab.player.scene import Handout, Scene, Sheet, Variant, to_json
 from linreg_lab.text import markup
 from linreg_lab.text.i18n import _, language, sentences
 from linreg_lab.text.labels import SCALINGS
-from linreg_lab.training import dial, plane
+from linreg_lab.training import plane
 from linreg_lab.training.diagnosis import finding, tone
+from linreg_lab.training.progress import pictured
 from linreg_lab.training.views import scenes, tables, verdicts
 from linreg_lab.training.views.methods import methods_scene
-from linreg_lab.training.views.slider import dial as dial_of
-from linreg_lab.training.views.slider import track_of
 
 _NO_NETWORK = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 )
-FRAMES = 150  # of a run that has no table of steps
-POINTS = 48  # of a notch's run
 MOST_COLUMNS_RESCALED = 100  # a wider model gets no scaling, the z-score and its own
 
 
-def handout(trial: Trial, hides_answers: bool, appendix: str = "") -> bytes:
+def handout(
+    trial: Trial, hides_answers: bool, is_the_courses: bool = False, appendix: str = ""
+) -> bytes:
     design = trial.design
     modes = MODES if len(design.names) <= MOST_COLUMNS_RESCALED else ("none", "zscore")
-    shown = scenes.pictured_rows(design)
+    shown = len(pictured(trial.basis).rows)
     holds = _("This file contains a sample of the data: {n:,} of its rows.", n=shown)
     if shown == design.m:
         holds = _("This file contains a sample of the data, which is all {n:,} rows.", n=shown)
     return _page(
         _("Gradient descent on {file}", file=design.table.name),
         sentences(f"{notes.size_line(design)}.", holds),
-        [Sheet("", "", "", _under_scalings(trial, modes, True))],
+        [Sheet("", "", "", _under_scalings(trial, modes, is_the_courses))],
         hides_answers,
         appendix,
     )
@@ -73,11 +72,11 @@ def _variants(lesson: Lesson) -> list[Variant]:
         curve := overfitting.against_ridge(trial.basis, trial.problem.scaling.mode)
     ):
         return [_still("", errors.error_scene(curve, _("Error against λ"), "λ", 0))]
-    variants = _under_scalings(trial, ("none", "zscore"), False, lesson)
+    variants = _under_scalings(trial, ("none", "zscore"), True, lesson)
     if lesson.view.race == "methods":
         pair, names = plane.valley_pair(trial, lesson.view), tables.parameter_names(trial)
         scene = methods_scene(race.of_methods(trial), pair, names)
-        rows = [replace(row, button=None) for row in scene.table.rows] if scene.table else []
+        rows = [replace(row, buttons=[]) for row in scene.table.rows] if scene.table else []
         table = scene.table and replace(scene.table, rows=rows)
         variants.insert(
             0, _still(_("Z-score, with all three methods"), replace(scene, table=table))
@@ -86,24 +85,22 @@ def _variants(lesson: Lesson) -> list[Variant]:
 
 
 def _still(label: str, scene: Scene) -> Variant:
-    return Variant(label, "", "", "info", scene.to_json())
+    return Variant(label, "", "", "info", scene.to_json(), "")
 
 
 def _under_scalings(
-    trial: Trial, modes: tuple[str, ...], has_steps: bool, lesson: Lesson | None = None
+    trial: Trial, modes: tuple[str, ...], is_the_courses: bool, lesson: Lesson | None = None
 ) -> list[Variant]:
     """The run itself, and then each other scaling at its own α."""
     variants, own = [], trial.settings.descent.scaling
     for mode in dict.fromkeys([own, *modes]):
         each = trial if mode == own else trial.varied(scaling=mode, alpha=None)
         pair = plane.valley_pair(each, View())
-        slider = dial_of(each, track_of(each, dial.options(each, POINTS), pair, True))
-        scene = scenes.training_scene(
-            each, pair=pair, frames=None if has_steps and mode == own else FRAMES
-        )
-        scene = replace(scenes.for_lesson(scene, lesson), dial=slider)
-        said = verdicts.verdict(each), verdicts.meanwhile(each), tone(each, finding(each))
-        variants.append(Variant(str(SCALINGS[mode]), *said, scene.to_json()))
+        scene = scenes.training_scene(each, pair, lesson, is_the_courses)
+        dial = replace(scene.dial, auto="") if scene.dial and scene.modes else None
+        said = verdicts.verdict(each, True), verdicts.meanwhile(each), tone(each, finding(each))
+        sent = replace(scene, dial=dial).to_json(), to_json(scenes.training_runs(each))
+        variants.append(Variant(str(SCALINGS[mode]), *said, *sent))
     return variants
 
 
@@ -117,7 +114,7 @@ def _page(title: str, holds: str, sheets: list[Sheet], hides: bool, appendix: st
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_NO_NETWORK}">
 <title>{escape(title)}</title>
-<style>{assets.styles("handout")}</style>
+<style>{assets.styles(*assets.APP_STYLES, "handout")}</style>
 <main><h1>{escape(title)}</h1>{markup.paragraph(holds, "aside")}
 <div id="sheets"></div>{appendix}</main>
 <script type="module">{assets.script("handout")}

@@ -28,4 +28,4 @@ def report(trial: Trial, start: Start) -> bytes:
         markup.paragraph(code.command(trial), "formula"),
     ]
     heading = f"<h2>{escape(_('The run as it was saved'))}</h2>"
-    return handout(trial, False, heading + "".join(body))
+    return handout(trial, False, False, heading + "".join(body))

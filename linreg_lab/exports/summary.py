@@ -30,7 +30,7 @@ from linreg_lab.text.i18n import _
 from linreg_lab.text.labels import TERM_KINDS
 from linreg_lab.text.markup import Grid
 from linreg_lab.text.years import date_of
-from linreg_lab.training.diagnosis import diagnose, with_momentum
+from linreg_lab.training.diagnosis import diagnose, speedup
 from linreg_lab.training.views import tables, verdicts
 from linreg_lab.valuing.valuation import Valuation
 from linreg_lab.valuing.views import estimates, house
@@ -99,12 +99,12 @@ class Summary:
 
     def as_text(self) -> str:
         trial = self.trial
-        said, cure, faster = verdicts.verdict(trial), diagnose(trial).cure, with_momentum(trial)
+        said, cure = verdicts.verdict(trial), diagnose(trial).cure
         if cure:
             said += f" [{verdicts.cure_label(cure)}]"
-        if faster:
-            options = "--method {method} --alpha {alpha} --beta {beta}".format(**faster[0])
-            said += f" [{verdicts.momentum_label(faster[1])}, with {options}]"
+        elif faster := speedup(trial):
+            options = (f"--{name} {value}" for name, value in faster[0].items() if value)
+            said += f" [{verdicts.speedup_label(*faster)}, with {' '.join(options)}]"
         parts = [
             f"{trial.design.table.name}: {notes.size_line(trial.design)}\n"
             f"{verdicts.forecast_line(trial)}\n"

@@ -12,7 +12,7 @@ from linreg_lab.text.spreadsheets import to_csv
 
 
 def history(trial: Trial) -> pd.DataFrame:
-    run = trial.run
+    run = trial.whole_run
     thetas = {f"theta_{j}": column for j, column in enumerate(run.thetas.T)}
     return pd.DataFrame(
         {"iteration": run.steps, "J": run.costs, "J_minus_best": run.excess, **thetas}

@@ -77,5 +77,5 @@ def for_teachers(session: Session) -> None:
             downloads.download(
                 _("Hand-out with this data's rows"),
                 "handout.html",
-                partial(handout.handout, trial, hides),
+                partial(handout.handout, trial, hides, session.is_the_courses),
             )

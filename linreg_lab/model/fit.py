@@ -29,19 +29,19 @@ class Basis:
         """
         self.design, self.data, self.relearn = design, data or design.reduction, relearn
         self.data.check_fittable()
-        self._exact = ExactFit.under(self.data, design.penalties)
+        self.exact = ExactFit.under(self.data, design.penalties)
 
     @cached(2)
     def problem(self, scaling: str, scale_target: bool, ridge: float) -> Problem:
         learned = Scaling.learn(self.data, scaling, scale_target)
-        return Problem.of(self.data, self._exact, learned, ridge, self.design.penalties)
+        return Problem.of(self.data, self.exact, learned, ridge, self.design.penalties)
 
     def fit(self, scaling: str, ridge: float) -> "FittedModel":
         """Find the minimum. Only under ridge, or where many θ tie, does the scaling move it.
 
         Otherwise every scaling gets the z-score's fit, and so the same held-out errors.
         """
-        return self._fit(scaling if ridge or self._exact.dependences else "zscore", ridge)
+        return self._fit(scaling if ridge or self.exact.dependences else "zscore", ridge)
 
     @cached(2)
     def _fit(self, scaling: str, ridge: float) -> "FittedModel":

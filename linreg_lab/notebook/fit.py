@@ -402,7 +402,7 @@ class Fit(fitted.FittedModel, Pricing):
         Run
             The history of θ and J, and the verdict.
         """
-        return self._trial(alpha=alpha, iterations=iterations, **settings).run
+        return self._trial(alpha=alpha, iterations=iterations, **settings).whole_run
 
     def plot_cost(
         self, alpha: float | None = None, iterations: int | None = None, **settings: Any

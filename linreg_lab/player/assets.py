@@ -1,17 +1,19 @@
 """The files that a browser needs to play a scene."""
 
 import re
-import zlib
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
 _HERE = Path(__file__).parent
-SCRIPTS = _HERE / "script"
+SCRIPTS, STYLES = _HERE / "script", _HERE / "style"
+APP_STYLES = ("page", "player", "dial")
 PLOTLY_FOLDER = Path(str(files("plotly") / "package_data"))
 _MODULES = (
     "format",
     "timeline",
+    "modes",
+    "axes",
     "paint",
     "layers",
     "chart",
@@ -20,6 +22,7 @@ _MODULES = (
     "dial",
     "hand",
     "question",
+    "staging",
     "player",
 )
 
@@ -32,15 +35,5 @@ def script(*entry: str) -> str:
 
 
 @cache
-def styles(*more: str) -> str:
-    names = "page", "player", "dial", *more
-    return "\n".join((_HERE / f"{name}.css").read_text("utf-8") for name in names)
-
-
-def sheet_styles() -> str:
-    return "\n".join((_HERE / f"{name}.css").read_text("utf-8") for name in ("page", "sheet"))
-
-
-@cache
-def version() -> str:
-    return f"{zlib.crc32(script('component').encode()):08x}"
+def styles(*names: str) -> str:
+    return "\n".join((STYLES / f"{name}.css").read_text("utf-8") for name in names)

@@ -9,15 +9,17 @@ import re
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
 from html import escape
-from typing import Annotated, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints
+from linreg_core.caches import cached
+from linreg_lab.player.descents import Dial, Frames, Modes, Projection, Rate, Readout
+from linreg_lab.text.formats import number
 from linreg_lab.text.i18n import _
 
 Json = dict[str, Any]  # handed to plotly as it is
-Matrix = Annotated[Floats, "matrix"]
 COLOURS = 18  # in player.css: enough for the most rates and pins
 SOLID = 7  # later series are dashed too, as so many colours alone are hard to tell apart
 WORTH = [[0, "#5a4fcf"], [0.5, "#1fa187"], [1, "#f0c808"]]  # on a map, light or dark
@@ -37,13 +39,6 @@ class Curve:
     diverges: bool = False
     is_ghost: bool = False  # drawn whole from the start
     turn: int | None = None  # drawn during this turn, when the timeline counts turns
-    hover: str = field(init=False)
-    exit_label: str = field(init=False)
-
-    def __post_init__(self) -> None:
-        leaving = _("{label} ↑ diverges", label=self.label) if self.diverges else ""
-        object.__setattr__(self, "hover", for_plotly(self.label))
-        object.__setattr__(self, "exit_label", leaving)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,26 +53,20 @@ class Path:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """The predictions for `rows`, drawn against `x`, with the θ of each frame."""
+    """The estimates at the run's current θ, drawn against `x`: a line, or else the houses."""
 
     x: Floats
-    rows: Matrix
-    thetas: Matrix
-    lines: Ints | None  # of the houses, if these are houses and not a line
-    is_log_target: bool
-    colour: str = ACCENT
+    line: Projection | None
 
 
 @dataclass(frozen=True)
-class CostAxes:
-    """The axes of a chart of curves, with a range for each way of showing J."""
+class Cost:
+    """It makes a chart one of curves. The player fits the axes to them."""
 
-    last: int
-    linear: list[float]
-    log: list[float]
-    excess: list[float]
     floor: float
     floor_label: str
+    tolerance: float  # of J − J*, within which a run has converged; 0 for no such line
+    follows_blow_up: bool  # or a diverging run leaves by the top
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +77,7 @@ class Chart:
     layout: Json = field(default_factory=dict)
     data: list[Json] = field(default_factory=list)
     height: int = 300
-    cost: CostAxes | None = None
+    cost: Cost | None = None
     curves: list[Curve] = field(default_factory=list)
     paths: list[Path] = field(default_factory=list)
     fit: Predictions | None = None
@@ -108,7 +97,7 @@ class Pick:
 class Press:
     """A click on a button in a table."""
 
-    action: Literal["train", "scale", "method", "unpin"]
+    action: Literal["train", "scale", "method", "unpin", "remove"]
     value: str
 
 
@@ -141,7 +130,7 @@ class Row:
     colour: str | None = None
     dashed: bool = False
     is_marked: bool = False
-    button: Button | None = None
+    buttons: list[Button] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -152,16 +141,17 @@ class RunTable:
     labels: int = 1
 
 
-@dataclass(frozen=True)
-class Readout:
-    """For each frame: J and θ; and each parameter's arithmetic in the next step."""
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """All that changes with α. It travels apart from its scene, which is sent only once."""
 
-    names: list[str]
-    more: str
-    figures: Matrix
-    rule: str
-    header: list[str]
-    arithmetic: Matrix  # the parameters' rows of that table, end to end
+    rates: list[Rate]  # which the player evaluates from the scene's modes
+    curves: list[Curve] = field(default_factory=list)
+    frames: Frames | None = None
+    alpha: float | None = None  # on the dial
+    is_auto: bool = True  # that α follows the data
+    panels: list[str] = field(default_factory=list)  # the titles, if each run has its own chart
+    table: RunTable | None = None
 
 
 @dataclass(frozen=True)
@@ -178,6 +168,8 @@ class PlayerText:
     log_time: str
     iteration: str
     log_iteration: str
+    log_axis: str
+    excess_axis: str
     reset_zoom: str
     save_picture: str
     path: str
@@ -185,49 +177,19 @@ class PlayerText:
     counter: str  # with {n}
     step: str  # with {from} and {to}
     skip: str  # with {n} and {to}
+    diverges: str  # with {label}
+    before: str
+    converged: str
+    takes_one: str
+    takes: str  # with {n}
+    never: str
+    stops: str  # with {n}
 
 
 @dataclass(frozen=True)
 class Axes:
     cost: Literal["linear", "log", "excess"] = "linear"
-    log_time: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Notch:
-    """One α of the slider, with its thinned run."""
-
-    alpha: float
-    label: str
-    is_rung: bool
-    grade: str
-    grade_label: str
-    outcome: str
-    steps: Ints
-    excess: Floats
-    x: Floats
-    y: Floats
-    thetas: Matrix  # for the picture of the fit: of every step, or of the last
-
-
-@dataclass(frozen=True, eq=False)
-class Track:
-    """The part of the slider that is the same for every α."""
-
-    notches: list[Notch]
-    cost: CostAxes  # while it is dragged
-    axes: Axes
-
-
-@dataclass(frozen=True, eq=False)
-class Dial:
-    name: str  # of its field
-    label: str  # of its slider
-    track: Track | None  # in the app it travels apart
-    alpha: float  # of the scene's own run
-    reading: str
-    auto: str  # empty for no such button
-    auto_help: str
+    log_time: bool | None = None  # None if the curves decide
 
 
 @dataclass(frozen=True, eq=False)
@@ -250,10 +212,11 @@ class Hand:
 class Scene:
     charts: list[Chart]
     arrangement: Literal["single", "lead", "pair", "panels", "screen", "banner"] = "single"
-    steps: Ints | None = None  # the frames; None for a still scene
+    steps: Ints | None = None  # the frames; None for a still scene, or one that gets `Runs`
     axes: Axes = field(default_factory=Axes)
     seconds: float = 5
     is_in_turns: bool = False
+    modes: Modes | None = None
     readout: Readout | None = None
     table: RunTable | None = None
     dial: Dial | None = None
@@ -265,6 +228,7 @@ class Scene:
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", _words(self.is_in_turns))
 
+    @cached()
     def to_json(self) -> str:
         return to_json(self)
 
@@ -276,6 +240,7 @@ class Variant:
     meanwhile: str  # in the verdict's place, until the run ends
     tone: str
     scene: str
+    runs: str  # empty if it has none
 
 
 @dataclass(frozen=True)
@@ -303,13 +268,13 @@ class Mount:
     """What the app hands to the component."""
 
     name: str  # under which the viewer's speed and axes are kept
-    scene: str
-    id: str
+    id: str  # of the scene
+    scene: str  # empty if the browser has been sent it before
+    runs: str  # empty if it has none
     height: int
     module: str  # the address of the player's script, and of plotly's
     plotly: str
-    track: str  # the id under which the slider's comes, if it has one
-    heard: int  # events, so that one which changes nothing is answered too
+    heard: str  # the mark of the last event, which this answers
     failure: str
     hides_answers: bool
 
@@ -338,6 +303,17 @@ def style(index: int) -> Json:
 
 def axis(title: str, **settings: Any) -> Json:
     return {"title": {"text": for_plotly(title)}, **settings}
+
+
+def log_scale(logs: list[float]) -> Json:
+    """Give the settings of a logarithmic axis between two logarithms, with a few round ticks."""
+    low, high = logs
+    if high - low < 0.7:
+        return {"type": "log", "range": logs, "nticks": 4}
+    leads = (1, 2, 5) if high - low < 1.5 else (1, 3) if high - low < 2.5 else (1,)
+    powers = range(int(np.floor(low)), int(high) + 1, 1 + int(high - low) // 5)
+    ticks = [lead * 10.0**power for power in powers for lead in leads]
+    return {"type": "log", "range": logs, "tickvals": ticks, "ticktext": list(map(number, ticks))}
 
 
 def padded(low: float, high: float, share: float = 0.06) -> list[float]:
@@ -373,8 +349,9 @@ def plain(value: Any) -> Any:
     if is_dataclass(value):
         return {camel_case(part.name): getattr(value, part.name) for part in fields(value)}
     if isinstance(value, np.ndarray):
-        data = np.ascontiguousarray(value, dtype="<f8").tobytes()
-        return {"float64": base64.b64encode(data).decode(), "shape": value.shape}
+        size = 4 if value.dtype == np.float32 else 8
+        data = np.ascontiguousarray(value, dtype=f"<f{size}").tobytes()
+        return {f"float{8 * size}": base64.b64encode(data).decode(), "shape": value.shape}
     return value.item()
 
 
@@ -392,6 +369,8 @@ def _words(is_in_turns: bool) -> PlayerText:
         log_time=_("log iterations"),
         iteration=_("iteration"),
         log_iteration=_("iteration (log scale)"),
+        log_axis=_("J(θ) (log scale)"),
+        excess_axis=_("J above its minimum (log)"),
         reset_zoom=_("Reset zoom"),
         save_picture=_("Save as PNG"),
         path=_("Show the path of θ"),
@@ -399,4 +378,11 @@ def _words(is_in_turns: bool) -> PlayerText:
         counter=_("try {n}") if is_in_turns else _("iteration {n}"),
         step=_("Step {from} → {to}"),
         skip=_("In so long a run, → then goes {n} steps at once, to {to}."),
+        diverges=_("{label} ↑ diverges"),
+        before=_("before"),
+        converged=_("converged"),
+        takes_one=_("converges in 1 iteration"),
+        takes=_("converges in {n} iterations"),
+        never=_("practically never converges"),
+        stops=_("This run stops at iteration {n}."),
     )

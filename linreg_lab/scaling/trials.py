@@ -32,4 +32,4 @@ def of_scalings(trial: Trial) -> Race:
         return Entry.of(steady.varied(alpha=best), is_graded=False)
 
     entries = waiting.side_by_side(entry, MODES)
-    return Race(trial.settings, entries, [], entries[0].run.best_cost)
+    return Race(trial.settings, entries, [], entries[0].run.best_cost, 0)

@@ -15,7 +15,7 @@ GRADES = {
     "too small": Message("too small"),
     "zig-zagging": Message("zig-zagging"),
     "too large": Message("too large"),
-    "needs scaling": Message("needs scaling"),
+    "slow": Message("slow at any α"),
 }
 STATUSES = {
     "converged": Message("converged"),

@@ -7,13 +7,15 @@ from typing import Literal
 import numpy as np
 
 from linreg_core import DataError, Run
+from linreg_core.caches import cached
 from linreg_core.forecast import HORIZON
 from linreg_core.rates import GOOD_WITHIN, PRACTICALLY_NEVER
 from linreg_lab.experiment.settings import Changes
 from linreg_lab.experiment.trial import SLOW, UNTIL_CONVERGED, Trial
 from linreg_lab.text.markup import Tone
 
-LONG = 100_000  # plain steps, from which momentum is offered
+LONG = 1_000  # plain steps at the usual α, from which a run is explained as slow
+WORTH_A_CLICK = 3  # times fewer iterations
 
 Finding = Literal[
     "converged", "at once", "thin valley", "too small", "zig-zagging",
@@ -32,6 +34,7 @@ class Diagnosis:
     cure: Changes | None = None
 
 
+@cached()
 def diagnose(trial: Trial) -> Diagnosis:
     found = finding(trial)
     return Diagnosis(found, tone(trial, found), None if found in WELL else _cure(trial))
@@ -52,23 +55,37 @@ def converged_at(trial: Trial) -> int:
     return int(run.steps[outside[-1]]) + 1 if len(outside) else 0
 
 
-def with_momentum(trial: Trial) -> tuple[Changes, int] | None:
-    """The best momentum and its count, if the valley is so long that plain descent crawls."""
-    run, fastest = trial.run, trial.fastest
-    if run.method.name != "plain" or run.status == "diverged" or not fastest:
-        return None
-    needed, fewest = (
-        HORIZON if k is None else k for k in (run.iterations_to_converge, fastest.iterations)
-    )
-    if needed < LONG or fewest < SLOW:
+def is_slow(trial: Trial) -> bool:
+    """Say whether plain descent takes long at an α that suits the data."""
+    if trial.run.method.name != "plain" or trial.run.status == "diverged" or not trial.fastest:
+        return False
+    needed = trial.usual.run.iterations_to_converge
+    return needed is None or needed >= LONG
+
+
+@cached()
+def speedup(trial: Trial) -> tuple[Changes, int] | None:
+    """Find the change that shortens a slow run the most, with the iterations that it then needs."""
+    if not is_slow(trial):
         return None
     method, rate = trial.best_momentum
-    if rate.iterations is None or rate.iterations >= min(fewest, PRACTICALLY_NEVER):
-        return None
-    changes = {"method": method.name, "alpha": rate.alpha, "beta": method.beta}
-    return changes | UNTIL_CONVERGED, rate.iterations
+    momentum = {"method": method.name, "alpha": rate.alpha, "beta": method.beta}
+    options: list[tuple[Changes, int | None]] = [(momentum, rate.iterations)]
+    if can_be_scaled(trial):
+        options.append((SCALE, trial.varied(**SCALE).run.iterations_to_converge))
+    counted = [(changes | UNTIL_CONVERGED, k) for changes, k in options if k is not None]
+    best = min(counted, key=lambda option: option[1], default=None)
+    now = trial.run.iterations_to_converge or HORIZON
+    return best if best and best[1] < min(now / WORTH_A_CLICK, PRACTICALLY_NEVER) else None
 
 
+def attainable(trial: Trial) -> int | None:
+    """Give the fewest iterations that α could bring, once the features are scaled if need be."""
+    best = trial.varied(**SCALE).fastest if needs_scaling(trial) else trial.fastest
+    return best.iterations if best else None
+
+
+@cached()
 def finding(trial: Trial) -> Finding:
     run, forecast = trial.run, trial.forecast
     if run.status == "diverged":
@@ -93,8 +110,10 @@ def finding(trial: Trial) -> Finding:
         return "at once"
     if needs_scaling(trial):
         return "thin valley"
-    if trial.settings.descent.alpha is not None and trial.grade in ("too small", "zig-zagging"):
-        return "too small" if trial.grade == "too small" else "zig-zagging"
+    if trial.settings.descent.alpha is not None and trial.showing:
+        grade = trial.showing.grade(trial.showing.fewest)
+        if grade in ("too small", "zig-zagging"):
+            return "too small" if grade == "too small" else "zig-zagging"
     if not (forecast or run.batch_size):
         usual = trial.usual_run
         if usual.status == "converged" and converged_at(trial) > GOOD_WITHIN * usual.iterations:

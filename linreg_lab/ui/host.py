@@ -7,6 +7,7 @@ import platform
 import secrets
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -25,9 +26,8 @@ from linreg_lab.jobs.waiting import one_thread_each
 SECONDS_BETWEEN_SWEEPS = 10
 
 _HERE = Path(__file__).parent
-STYLES, _SCRIPT, _COPY = (
-    (_HERE / name).read_text("utf-8") for name in ("host.css", "host.js", "copy.js")
-)
+STATIC = _HERE / "static"
+LOADER, _COPY = ((_HERE / name).read_text("utf-8") for name in ("loader.js", "copy.js"))
 _has_run = threading.Event()
 
 
@@ -124,8 +124,9 @@ def end_run(
     query = urlencode(in_address_bar(), doseq=True)
     with st.container(key="unseen"):
         st.number_input("drawn", key="drawn", step=1)
-        st.components.v2.component("linreg_page", js=_SCRIPT)(
+        st.components.v2.component("linreg_page", js=LOADER)(
             data={
+                "module": f"{serve_folder(STATIC)}/host.js",
                 "language": language,
                 "lessonsBegun": lessons_begun,
                 "choices": choices,
@@ -200,12 +201,19 @@ def copy_button(text: str, label: str, done: str, key: str) -> None:
     mount(data={"text": text, "label": label, "done": done}, key=key)
 
 
-def serve_folder(name: str, folder: Path) -> str:
+def serve_folder(folder: Path) -> str:
     """Serve a folder, and give its address.
 
-    Declaring a component is the one way to have a package's files served.
+    Declaring a component is the one way to have a package's files served. Browsers keep the files,
+    so the address changes whenever they do.
     """
-    return f"component/{declare_component(name, path=folder).name}"
+    return f"component/{declare_component(_versioned(folder), path=folder).name}"
+
+
+@cache
+def _versioned(folder: Path) -> str:
+    files = sorted(path for path in folder.iterdir() if path.is_file())
+    return f"{folder.name}-{zlib.crc32(b''.join(map(Path.read_bytes, files))):08x}"
 
 
 # Memory. Streamlit has no public way to give it back, so these reach inside, and fail softly.

@@ -1,16 +1,13 @@
-// All that travels with each scene. The player's own modules are files, which the browser keeps.
+// All the script that travels with a component. Its modules are files, which the browser keeps.
 
-let loaded; // since even a second `import` would wait until the rest of the page is drawn
+const loaded = new Map(); // since even a second `import` would wait for the rest of the page
 
 export default function load(component) {
   const { data, parentElement } = component;
   const root = parentElement.querySelector(".linreg-player");
-  const run = (module) => {
-    loaded = { module, address: data.module };
-    module[root ? "mount" : "keepTrack"](component);
-  };
+  const run = (module) => loaded.set(data.module, module).get(data.module).mount(component);
   if (root && !root.player) root.style.minHeight = `${data.height}px`;
-  if (loaded?.address === data.module) run(loaded.module);
+  if (loaded.has(data.module)) run(loaded.get(data.module));
   else
     import(new URL(data.module, document.baseURI)).then(run, () =>
       root?.replaceChildren(data.failure),

@@ -187,3 +187,8 @@ class Session:
     def is_as_set(self) -> bool:
         """Whether the settings are those that the exercise asks for."""
         return bool(self.exercise and self.exercise.is_met_by(self.settings, self.experiment.table))
+
+    @property
+    def is_the_courses(self) -> bool:
+        """Whether this is the sample, a lesson or an exercise, which keep the course's pictures."""
+        return bool(self.lesson) or self.is_as_set or (not self.own and served.is_sample())

@@ -1,81 +1,76 @@
 """Mounting the chart player. `st.plotly_chart` would remount, and so flicker, on every change."""
 
 import hashlib
+from collections import deque
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import dataclass, field
 
 import streamlit as st
 
+from linreg_core.caches import cached
 from linreg_lab.player import assets
-from linreg_lab.player.scene import Event, Mount, Point, Scene, Track, plain, read_event, to_json
+from linreg_lab.player.scene import Event, Mount, Point, Runs, Scene, plain, read_event, to_json
 from linreg_lab.text.i18n import _
 from linreg_lab.ui import host
-from linreg_lab.ui.binding import later, session, wait_for
+from linreg_lab.ui.binding import later, session
 
-_LOADER = Path(__file__).with_name("loader.js").read_text("utf-8")
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+MOST_REMEMBERED = 12  # scenes; component.js keeps more than this
 
 
-def _addresses() -> tuple[str, str]:
-    """A new release's scripts have a new one, since browsers keep them."""
-    scripts = host.serve_folder(f"player-{assets.version()}", assets.SCRIPTS)
-    return (
-        f"{scripts}/component.js",
-        f"{host.serve_folder('plotlyjs', assets.PLOTLY_FOLDER)}/plotly.min.js",
-    )
+@dataclass
+class Browser:
+    """The scenes that the visitor's browser has been sent, and the last event that it sent."""
+
+    scenes: deque[str] = field(default_factory=lambda: deque(maxlen=MOST_REMEMBERED))
+    heard: str = ""
+
+
+@cached()
+def _digest(scene: Scene) -> str:
+    return hashlib.sha256(scene.to_json().encode()).hexdigest()[:16]
 
 
 def play(
-    scene: Scene, name: str, on_event: Callable[[Event], object] | None = None, track_id: str = ""
+    scene: Scene,
+    name: str,
+    on_event: Callable[[Event], object] | None = None,
+    runs: Runs | None = None,
 ) -> None:
-    """An unchanged scene plays on undisturbed. `on_event` gets clicks on its charts and buttons."""
-    module, plotly = _addresses()
-    html = '<div class="linreg-player"></div>'
-    mount = st.components.v2.component("linreg_player", html=html, js=_LOADER, isolate_styles=False)
-    key, payload = f"player-{name}", scene.to_json()
-    hides = session().hides_answer
-    lessons = session().lessons_begun  # each starts with the axes it needs
+    """Show a scene. An unchanged one plays on undisturbed. `on_event` gets what is done to it.
+
+    A scene travels once. A browser that missed it, because a click cut that run short, asks again.
+    """
+    current, key = session(), f"player-{name}"
+    browser = current.visit_states[Browser]
 
     def clicked() -> None:
-        st.session_state["heard"] = st.session_state.get("heard", 0) + 1
-        event = read_event(sent) if (sent := host.sent(key, "event")) else None
+        if not (sent := host.sent(key, "event")):
+            return
+        browser.heard, event = sent["mark"], read_event(sent["event"])
         if isinstance(event, Point):
             later(session().look_at, event.line)()
-        elif event and on_event:
+        elif on_event:
             later(on_event, event)()
 
+    is_sent = _digest(scene) in browser.scenes
     data = Mount(
-        name=f"{name}-{lessons}",
-        scene=payload,
-        id=f"{_digest(payload)}-{lessons}-{hides:d}",
+        name=f"{name}-{current.lessons_begun}",  # each lesson starts with the axes that it needs
+        id=_digest(scene),
+        scene="" if is_sent else scene.to_json(),
+        runs=to_json(runs) if runs else "",
         height=scene.charts[0].height
-        + (180 if scene.dial else 0)
-        + (30 if scene.steps is None else 70)
-        + (50 if scene.readout else 0),
-        module=module,
-        plotly=plotly,
-        track=track_id,
-        heard=st.session_state.get("heard", 0),
+        + (80 if scene.dial else 0)
+        + (70 if runs or scene.steps is not None else 30)
+        + (150 if scene.readout else 0),
+        module=f"{host.serve_folder(assets.SCRIPTS)}/component.js",
+        plotly=f"{host.serve_folder(assets.PLOTLY_FOLDER)}/plotly.min.js",
+        heard=browser.heard if scene.dial else "",
         failure=_("The charts could not be loaded. Reload the page."),
-        hides_answers=hides,
+        hides_answers=current.hides_answer,
     )
-    mount(key=key, data=plain(data), on_event_change=clicked)
-
-
-def send_track(track_id: str, make: Callable[[], Track]) -> None:
-    """The slider's runs follow the scene, and travel once. A browser that missed them, because a
-    click cut that run short, asks again."""
-    state = st.session_state
-    with st.container(key="unseen-track"):
-        place = st.empty()
-    json = "" if state.get("sent-track") == track_id else wait_for(lambda: to_json(make()))
-    with place:
-        st.components.v2.component("linreg_track", js=_LOADER, isolate_styles=False)(
-            key="track",
-            data={"module": _addresses()[0], "id": track_id, "json": json},
-            on_missed_change=lambda: state.pop("sent-track", None),
-        )
-    state["sent-track"] = track_id
+    html = '<div class="linreg-player"></div>'
+    st.components.v2.component("linreg_player", html=html, js=host.LOADER, isolate_styles=False)(
+        key=key, data=plain(data), on_event_change=clicked, on_missed_change=browser.scenes.clear
+    )
+    if not is_sent:
+        browser.scenes.append(data.id)

@@ -93,7 +93,7 @@ class Visit:
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("websocket", self._follow)
-        self.is_answered = False
+        self.is_answered, self.received = False, 0  # bytes
         self.main = self.page.get_by_test_id("stMain")
         self.sidebar = self.page.get_by_test_id("stSidebar")
         self.player = self.page.locator(".linreg-player").first
@@ -110,6 +110,7 @@ class Visit:
                 asked.append(frame)
 
         def received(frame):
+            self.received += len(frame)
             message = ForwardMsg.FromString(frame)
             if message.HasField("new_session"):  # a run begins, and answers all before it
                 self.is_answered = False
@@ -173,7 +174,7 @@ class Visit:
 
     def drag(self, share):
         """Press the α slider and move it to a share of its track, without letting go."""
-        expect(self.player.locator(".track")).to_have_attribute("aria-busy", "false")
+        expect(self.player).to_have_attribute("data-scene", re.compile("."))
         box, mouse = self.player.locator(".dial [type=range]").bounding_box(), self.page.mouse
         middle = box["y"] + box["height"] / 2
         if not self.player.evaluate("root => Boolean(root.player.slider.held)"):

@@ -53,7 +53,7 @@ def test_the_lessons_run_in_turn_and_the_visitors_file_waits(visit):
     app.click("1 · α too small")
     shown = {
         "1": "Not converged",
-        "2": "has reached",
+        "2": "Converged in",
         "3": "zig-zags",
         "4": "Diverged",
         "5": "a round bowl",

@@ -52,50 +52,71 @@ def test_dragging_needs_no_server_and_letting_go_gives_the_exact_run(visit):
     expect(app.player.locator(".readout")).to_be_visible()
 
 
-def without_the_sliders_runs(visit):
-    """Train, with that one message held back; and a way to deliver it."""
-    app, held = visit("data"), []
+def on_a_line_that(visit, path, passes):
+    """A visit whose messages from the server arrive only if they pass a test."""
+    app = visit("data")
 
-    def hold_them_once(page):
-        def pass_on(message):
-            if b"gradeLabel" in message and not held:
-                held.append(lambda: page.send(message))
-            else:
-                page.send(message)
+    def connect(page):
+        page.connect_to_server().on_message(lambda sent: passes(sent) and page.send(sent))
 
-        page.connect_to_server().on_message(pass_on)
-
-    app.page.route_web_socket(re.compile("stream"), hold_them_once)
-    app.page.reload()
-    app.go("Train")
-    expect(app.player.locator(".track")).to_have_attribute("aria-busy", "true")
-    return app, held[0]
+    app.page.route_web_socket(re.compile("stream"), connect)
+    app.page.goto(app.page.url.replace("data", path))
+    return app
 
 
-def test_a_browser_that_missed_the_sliders_runs_asks_again(visit):
-    app, _deliver = without_the_sliders_runs(visit)
-    app.type("Learning rate α", "0.1")
+def test_a_browser_that_missed_a_scene_asks_again(visit):
+    missed = []
+
+    def all_but_the_first_scene(message):
+        missed.extend([message] if b"curvatures" in message else [])
+        return missed[:1] != [message] or len(missed) > 1
+
+    app = on_a_line_that(visit, "", all_but_the_first_scene)
+    app.sees("Converged")
+    app.page.get_by_role("button", name="Method and stop rule").click()
     expect(app.player.locator(".zones")).to_contain_text("too large")
+    assert len(missed) == 2
 
 
-def test_a_drag_before_the_sliders_runs_have_come_is_not_lost(visit):
-    app, deliver = without_the_sliders_runs(visit)
-    app.page.get_by_role("slider", name="Drag α").click(position={"x": 5, "y": 25})
-    deliver()
-    expect(app.page).to_have_url(re.compile("alpha=0.001$"))
+@pytest.mark.parametrize(
+    ("path", "field"), [("", "Learning rate α"), ("compare", "Add a learning rate")]
+)
+def test_a_typed_alpha_plays_before_the_server_answers(visit, path, field):
+    line = {"is_open": True}
+    app = on_a_line_that(visit, f"{path}?iterations=20", lambda _message: line["is_open"])
+    app.playing()
+    app.playing(False)
+    line["is_open"] = False
+    app.field(field).fill("0.0123")
+    app.field(field).press("Enter")
+    app.playing()
+    curves = app.player.evaluate("r => r.player.scene.charts[0].curves.map(c => c.label)")
+    assert "α = 0.0123" in curves
+    expect(app.verdict).to_be_hidden()
+
+
+def test_a_rate_that_is_dragged_on_compare_joins_the_race(visit):
+    app = visit("compare?rates=0.1")
+    app.drag(0.3)
+    alpha = app.field("Add a learning rate").input_value()
+    assert app.player.evaluate("r => r.player.scene.charts[0].curves.length") == 2
+    app.page.mouse.up()
+    assert app.row(f"α = {alpha}")[1] == "too small"
+    app.page.get_by_role("button", name="Remove: α = 0.1", exact=True).click()
+    expect(app.page).to_have_url(re.compile(f"rates={alpha}$"))
 
 
 def test_keys_and_touch_move_the_slider_and_it_keeps_the_focus(visit):
     app = visit(has_touch=True, reduced_motion="reduce")
     slider = app.page.get_by_role("slider", name="Drag α")
-    expect(app.player.locator(".track")).to_have_attribute("aria-busy", "false")
+    expect(app.field("Learning rate α")).to_have_value("0.3")
     slider.focus()
     for _ in range(2):
         app.page.keyboard.press("ArrowLeft")
-    expect(app.field("Learning rate α")).to_have_value("0.2")
+    expect(app.field("Learning rate α")).to_have_value(re.compile(r"^0\.2\d?$"))
     expect(slider).to_be_focused()
     slider.tap(position={"x": 12, "y": 20})
-    expect(app.field("Learning rate α")).to_have_value("0.001")
+    expect(app.field("Learning rate α")).to_have_value(re.compile(r"^0\.001\d"))
     app.type("Learning rate α", "Auto")
     expect(app.field("Learning rate α")).to_have_value("0.3")
 
@@ -127,7 +148,7 @@ def test_the_first_screen_has_few_controls_and_fits_even_under_a_notice(visit):
     app.playing()
     app.playing(False)
     controls = app.page.locator("a[href], button, input, select, textarea, summary, [data-tag]")
-    assert 15 < controls.evaluate_all(CONTROLS_IN_VIEW) <= 22
+    assert 15 < controls.evaluate_all(CONTROLS_IN_VIEW) <= 23
     app.upload(FORMS / "headerless.txt")
     app.sees("is a guess")
     expect(app.settle().page.get_by_label("Position")).to_be_in_viewport(ratio=1)
@@ -263,16 +284,17 @@ def test_hand_outs_work_offline(visit, browser, tmp_path):
             sheet.page.mouse.up()
             sheet.page.get_by_text("Show the answer").click()
             sheet.playing()
-            for typed in ("0,5", "abc", "-1"):
+            for typed in ("0,512", "abc", "-1"):
                 sheet.field("Learning rate α").fill(typed)
                 sheet.field("Learning rate α").press("Enter")
-                expect(sheet.field("Learning rate α")).to_have_value("0.5")
+                expect(sheet.field("Learning rate α")).to_have_value("0.512")
+            expect(sheet.page.locator(".verdict")).to_contain_text("α = 0.512 converges in")
             sheet.page.get_by_label("Feature scaling").select_option("No scaling")
             expect(sheet.field("Learning rate α")).to_have_value(re.compile("e-7"))
         else:
             for index in range(1, 14):
                 sheet.page.locator(".choices select").first.select_option(index=index)
-                expect(sheet.player).to_have_attribute("data-scene", f"{index}-0")
+                expect(sheet.player).to_have_attribute("data-scene", re.compile(f"^{index}-0"))
                 expect(sheet.player.locator(".xtick").first).to_be_visible()
             hidden = charts(sheet)
             sheet.drag(0.99)
@@ -282,9 +304,9 @@ def test_hand_outs_work_offline(visit, browser, tmp_path):
             sheet.playing()
             assert shown(sheet)[1] > 1e15
         assert (sheet.errors, sheet.requests[1:]) == ([], [])
-        before = sheet.player.get_attribute("data-scene")
+        before = sheet.player.get_attribute("data-scene").split(",")[0]
         sheet.page.reload()
-        expect(sheet.player).to_have_attribute("data-scene", before)
+        expect(sheet.player).to_have_attribute("data-scene", re.compile(f"^{before},"))
         assert before != "0-0"
         sheet.context.close()
 

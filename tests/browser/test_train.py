@@ -36,7 +36,7 @@ def test_an_upload_alone_grows_a_curve_to_the_right_theta(visit):
     thetas = literal.descend(
         *literal.prepared(ROWS[:, :3], ROWS[:, 3], "zscore"), 0.3, app.iteration()
     )[0]
-    live = app.player.locator(".readout b").all_inner_texts()[1:]
+    live = app.player.locator(".readout b").all_inner_texts()[2:]
     assert list(map(number, live)) == pytest.approx(thetas[-1], rel=1e-5)
     seen, in_units, exact = map(number, app.row("column_1")[1:4])
     assert seen == pytest.approx(thetas[-1, 1])
@@ -121,7 +121,7 @@ def test_keys_step_and_show_the_arithmetic_but_not_while_typing(visit):
     app = visit()
     app.upload(BASE)
     expect(app.player).to_contain_text("size_sqft")
-    app.page.get_by_label("Position").fill("0")
+    app.settle().page.get_by_label("Position").fill("0")
     app.page.keyboard.press("ArrowRight")
     app.page.keyboard.press("ArrowRight")
     app.page.keyboard.press("ArrowLeft")
@@ -164,7 +164,7 @@ def test_changing_page_loses_nothing(visit):
 @pytest.mark.parametrize(
     ("path", "shown"),
     [
-        ("train", "has reached"),
+        ("train", "Converged in"),
         ("compare", "How each run did"),
         ("scaling", "longer than wide"),
         ("predict", "90% range"),
@@ -244,7 +244,7 @@ def test_a_double_click_gives_this_runs_axes(visit):
 
 
 def test_a_step_that_skips_says_how_far(visit):
-    app = visit("?alpha=0.001&iterations=10000", reduced_motion="reduce")
+    app = visit("?alpha=0.001&iterations=10000&method=momentum", reduced_motion="reduce")
     assert app.iteration() == 10_000
     app.player.evaluate("({ player }) => { player.timeline.moment = 5000; player.step(0) }")
     said = app.player.locator(".step caption").inner_text()

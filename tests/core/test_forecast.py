@@ -59,9 +59,13 @@ def test_best_two_digit_rates_on_the_course_data(mode, iterations):
 def test_grades_in_the_course_terms():
     problem, alphas = Problem.from_data(*literal.course()), [0.1, 0.3, 1, 1.3, 3]
     counts = problem.iterations_needed(alphas)
-    grades = [
-        rates.grade(problem.forecast(), *rate, 16) for rate in zip(alphas, counts, strict=True)
-    ]
+    forecast = problem.forecast()
+    best = rates.fastest(forecast)
+    rated = zip(alphas, counts, strict=True)
+    grades = [rates.Showing.of(forecast, *rate, best).grade(16) for rate in rated]
+    low, high = rates.good_range(forecast, best)
+    edges = problem.iterations_needed([0.98 * low, low, high, 1.002 * high])
+    assert [count <= 5 * best.iterations for count in edges] == [False, True, True, False]
     assert grades == ["too small", "good", "good", "zig-zagging", "too large"]
 
 

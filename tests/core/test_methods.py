@@ -7,10 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from linreg_core import Adam, DataError, Momentum, Problem, rates
-from linreg_core.descent import Stop, descend
-from linreg_core.methods import Plain
-from linreg_core.minibatch import Batches
-from linreg_core.sweep import best_alpha, best_momentum, sweep
+from linreg_core.tuning import best_alpha, best_momentum
 
 
 def houses(seed=0, overlap=0.9):
@@ -93,18 +90,6 @@ def test_the_best_momentum_needs_about_the_root_of_the_plain_count():
     excess = momentum_loop(X, y, rate.alpha, method.beta, 2 * rate.iterations)[1]
     assert rate.iterations == np.flatnonzero(excess > problem.tolerance)[-1] + 1
     assert rate.iterations < 6 * rates.fastest(problem.forecast()).iterations ** 0.5
-
-
-@pytest.mark.parametrize("method", [Plain(), Momentum(0.5), Adam()])
-@pytest.mark.parametrize("stop", [Stop(), Stop(40), Stop(epsilon=0.01)])
-@pytest.mark.parametrize("size", [None, 7])
-def test_a_sweep_gives_the_runs_that_each_alpha_gives_alone(method, stop, size):
-    X, y, problem = houses(overlap=0.5)
-    batches = size and Batches(lambda rows: (X[rows, 1:], y[rows]), 30, size, problem.scaling)
-    for run in sweep(problem, method, [0.1, 0.5, 4], stop, np.zeros(4), batches):
-        alone = descend(problem, method, run.alpha, stop, None, batches)
-        assert (run.iterations, run.status) == (alone.iterations, alone.status)
-        assert run.cost == pytest.approx(alone.cost)
 
 
 def test_adams_best_rung_beats_its_neighbours():

@@ -23,6 +23,7 @@ class App:
     opened = ()  # the keys of the popovers and expanders that are open
 
     def __init__(self, link):
+        self.kept = {}  # the scenes that a browser would have, by id
         page, _, query = link.partition("?")
         self.test = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=40)
         self.test.query_params.update(parse_qs(query, keep_blank_values=True))
@@ -34,8 +35,17 @@ class App:
         for key in self.opened:
             self.test.session_state[key] = True
         self.test.run()
+        return self._received()
+
+    def _received(self):
         assert [error.value for error in self.test.exception] == []
+        self.kept |= {data["id"]: data["scene"] for data in self.mounts if data["scene"]}
         return self
+
+    @property
+    def mounts(self):
+        sent = (json.loads(each.proto.json) for each in self.test.main.get("bidi_component"))
+        return [data for data in sent if "scene" in data]
 
     @property
     def session(self):
@@ -48,8 +58,12 @@ class App:
 
     @property
     def scenes(self):
-        sent = (json.loads(each.proto.json) for each in self.test.main.get("bidi_component"))
-        return [json.loads(data["scene"], object_hook=arrays) for data in sent if "scene" in data]
+        """Each has the fields of its runs too."""
+        return [
+            json.loads(self.kept[data["id"]], object_hook=arrays)
+            | json.loads(data["runs"] or "{}", object_hook=arrays)
+            for data in self.mounts
+        ]
 
     def rows(self, scene=0):
         return [row["cells"] for row in self.scenes[scene]["table"]["rows"]]
@@ -72,10 +86,11 @@ class App:
         player = next(c for c in self.test.main.get("bidi_component") if "scene" in c.proto.json)
         states = self.test._tree.get_widget_states()
         trigger = states.widgets.add(id=_make_trigger_id(player.proto.id, "events"))
-        trigger.json_trigger_value = json.dumps([{"event": "event", "value": event}])
+        trigger.json_trigger_value = json.dumps(
+            [{"event": "event", "value": {"event": event, "mark": "1"}}]
+        )
         self.test._run(states)
-        assert [error.value for error in self.test.exception] == []
-        return self
+        return self._received()
 
     def set(self, kind, label, value):
         self.widget(kind, label).set_value(value)

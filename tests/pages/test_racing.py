@@ -1,5 +1,6 @@
 """The Compare and Scaling pages never mislead."""
 
+import json
 import re
 
 import pytest
@@ -56,14 +57,14 @@ def test_a_chosen_start_is_named_with_a_way_back(app):
 def test_rates_that_all_diverge_are_one_click_from_a_ladder_that_suits(app):
     visit = app("compare?rates=0.1,1").set("selectbox", "Feature scaling", "none")
     assert {row[1] for row in visit.rows()} == {"too large"}
-    assert "good" in {row[1] for row in visit.click("Race rates that do").rows()}
+    assert "slow at any α" in {row[1] for row in visit.click("Race rates that do").rows()}
 
 
 def test_thousands_are_not_taken_for_a_rate_of_one(app):
-    visit = app("compare?rates=0.1").set("text_input", "Add an α", "1,000")
+    visit = app("compare?rates=0.1").send(alpha="1,000")
     assert "could be a decimal or thousands" in visit.text
     assert visit.link == "rates=0.1"
-    assert visit.set("text_input", "Add an α", "0。01").session.view.rates == (0.01, 0.1)
+    assert visit.send(alpha="0。01").session.view.rates == (0.01, 0.1)
 
 
 def test_unscaled_ames_is_told_to_scale_and_shows_true_ranges(app):
@@ -82,3 +83,34 @@ def test_a_lesson_has_its_own_pair_of_parameters(app):
     visit = app("scaling").upload("x,price\n1,5\n2,9\n4,11\n").click("5 · Unscaled against scaled")
     chart = visit.go("scaling").scenes[0]["charts"][0]["layout"]
     assert [chart[axis]["title"]["text"] for axis in ("xaxis", "yaxis")] == ["θ₁ size", "θ₂ age"]
+
+
+def test_a_rate_is_added_and_removed(app):
+    visit = app("compare?rates=0.1,1").send(alpha=0.03).send(action="remove", value="1.0")
+    assert [row[0] for row in visit.rows()] == ["α = 0.03", "α = 0.1"]
+
+
+def test_no_slower_run_has_a_better_grade_than_a_faster_one(app):
+    visit = app("?scaling=none").click("Pin this run on Compare")
+    visit.set("selectbox", "Feature scaling", "minmax").click("Pin this run on Compare")
+    rows = visit.set("selectbox", "Feature scaling", "zscore").go("compare").rows()
+    counts = {int(n.replace(",", "")): grade for _run, grade, n, *_ in rows if n[0].isdigit()}
+    is_good = [counts[n] == "good" for n in sorted(counts)]
+    assert is_good == sorted(is_good, reverse=True)
+    assert is_good[0]
+    assert rows[-2][1] == "slow at any α"
+
+
+def test_a_diverged_run_has_no_final_figures(app):
+    stopped, diverged = app("compare?rates=0.01,3&iterations=50").rows()
+    assert diverged[2:] == ["never", "–", "–", "–"]
+    assert "–" not in stopped[-2:]
+
+
+@pytest.mark.parametrize("page", ["train", "compare"])
+def test_a_new_alpha_sends_no_scene_again(app, page):
+    visit = app(page)
+    assert visit.mounts[0]["scene"]
+    after = visit.send(alpha=0.02).mounts[0]
+    assert after["scene"] == ""
+    assert 0.02 in [rate["alpha"] for rate in json.loads(after["runs"])["rates"]]

@@ -24,11 +24,6 @@ def test_released_lesson_links_open_the_same_lessons(app):
         assert f"Lesson {key}: {title}" in app(f"?lesson={key}").text
 
 
-def test_the_run_before_does_not_give_a_hidden_answer_away(app):
-    for link, curves in (("?lesson=4", 2), ("?lesson=4&hide=1", 1)):
-        assert len(app(link).send(alpha=0.5).scenes[0]["charts"][0]["curves"]) == curves
-
-
 def test_auto_in_a_lesson_is_in_its_link(app):
     assert app(f"?{app('?lesson=4').send(alpha=None).link}").session.settings.descent.alpha is None
 
@@ -153,7 +148,7 @@ def test_a_crawl_is_offered_momentum_with_its_true_count(app):
 @pytest.mark.parametrize("method", ["momentum", "adam"])
 def test_each_page_works_with_each_method(app, method):
     visit = app(f"?method={method}")
-    assert "has reached" in visit.text
+    assert "Converged in" in visit.text
     for page in ("compare", "scaling", "model", "data"):
         assert visit.go(page).scenes
     assert "90% range" in visit.go("predict").text

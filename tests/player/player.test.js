@@ -1,14 +1,16 @@
-// The player's pure parts. Run with `node --test tests/player`.
+// The player's pure parts. test_script.py runs this, with vectors that numpy has computed.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-
-import { positionOf, zonesOf } from "../../linreg_lab/player/script/dial.js";
+import { iterationAxis } from "../../linreg_lab/player/script/axes.js";
+import { Track } from "../../linreg_lab/player/script/dial.js";
 import { fill, formatNumber, parseScene } from "../../linreg_lab/player/script/format.js";
 import { costAt } from "../../linreg_lab/player/script/hand.js";
-import { iterationAxis, layersAt, widthOf } from "../../linreg_lab/player/script/layers.js";
+import { widthOf } from "../../linreg_lab/player/script/layers.js";
 import { labelFor, reached } from "../../linreg_lab/player/script/paint.js";
-import { nextStep } from "../../linreg_lab/player/script/readout.js";
+import { stepTable } from "../../linreg_lab/player/script/readout.js";
+import { State, stage, withEarlier, withRate } from "../../linreg_lab/player/script/staging.js";
 import { Timeline } from "../../linreg_lab/player/script/timeline.js";
 
 test("a matrix travels as base64 and comes back as rows", () => {
@@ -54,21 +56,6 @@ test("a curve is drawn part of the way to its next point", () => {
   assert.deepEqual(reached([0, 2, 10], 4), { count: 2, partial: 0.25 });
 });
 
-test("the fit is θ₀ + θ·x at the current frame, and undoes a logarithm", () => {
-  const fit = {
-    x: [7],
-    rows: [[2, 3]],
-    thetas: [
-      [0, 0, 0],
-      [1, 0.5, -1],
-    ],
-    isLogTarget: true,
-  };
-  const timeline = Object.assign(new Timeline([0, 1], 5, false), { moment: 1 });
-  const [layer] = layersAt({ curves: [], paths: [], fit }, {}, timeline);
-  assert.deepEqual(layer.y, [Math.exp(-1)]);
-});
-
 test("a line that leaves by the top keeps its label where it left", () => {
   const box = { left: 0, right: 100, top: 0, bottom: 100 };
   const layer = { label: "a", exitLabel: "a diverges", colour: "c" };
@@ -87,22 +74,6 @@ test("a logarithmic iteration axis still shows iteration 0", () => {
   assert.deepEqual(iterationAxis(1000, true).ticktext, ["0", "1", "10", "100", "1,000"]);
 });
 
-test("the table of a step says when → will skip", () => {
-  const frame = { figures: [9, 1], arithmetic: [2, 0.2, 0.8] };
-  const readout = {
-    names: ["θ₀"],
-    header: ["", "now", "gradient", "step", "next"],
-    rule: "rule",
-    figures: [frame.figures, frame.figures],
-    arithmetic: [frame.arithmetic, frame.arithmetic],
-  };
-  const text = { step: "{from} → {to}", skip: "{n} at once, to {to}" };
-  const [near, far] = [0, 1].map((index) => nextStep(readout, text, [686, 687, 691], index));
-  assert.equal(near.caption, "686 → 687: rule");
-  assert.equal(far.caption, "687 → 688: rule · 4 at once, to 691");
-  assert.deepEqual(far.rows[0].cells, ["θ₀", "1", "2", "0.2", "0.8"]);
-});
-
 test("a curve that a later one would hide is drawn wider", () => {
   const steps = [0, 1, 2];
   const [under, apart, over] = [1, 2, 1.001].map((end) => ({ steps, costs: [9, 3, end] }));
@@ -113,19 +84,78 @@ test("a curve that a later one would hide is drawn wider", () => {
   );
 });
 
-test("neighbouring notches of one grade are one zone", () => {
-  const zones = zonesOf(["small", "small", "good", "large"].map((grade) => ({ grade })));
-  assert.deepEqual(
-    zones.map(({ from, to }) => `${from}-${to}`),
-    ["0-1", "2-2", "3-3"],
-  );
+test("the slider gives a narrow zone room, and round rates all along it", () => {
+  const track = new Track(0.001, [0.1, 0.9998, 1, 2]);
+  assert.ok(track.placeOf(1) - track.placeOf(0.9998) > 0.08);
+  for (let place = 0; place <= 1; place += 0.01) {
+    const alpha = track.alphaAt(place);
+    assert.ok(Math.abs(track.placeOf(alpha) - place) < 0.007, `${alpha}`);
+    assert.ok(alpha > 0.99 || alpha === Number(alpha.toPrecision(2)), `${alpha}`);
+  }
 });
 
-test("an α lies between its notches on a logarithmic scale, or at an end", () => {
-  const notches = [0.01, 1, 2].map((alpha) => ({ alpha }));
-  const found = [0.001, 0.01, 0.1, 1, 2, 50, Number.NaN].map((alpha) => positionOf(notches, alpha));
+const vectors = parseScene(readFileSync(process.env.VECTORS, "utf8"));
+
+function assertClose(found, expected, share) {
+  const size = Math.max(...expected.map(Math.abs));
+  expected.forEach((value, j) => {
+    assert.ok(Math.abs(found[j] - value) <= share * size, `${found[j]} is not ${value}`);
+  });
+}
+
+function stateAt({ scene, runs }, k) {
+  const { single, steps, charts } = stage(scene, runs);
+  const timeline = Object.assign(new Timeline(steps, 1, false, Boolean(single.plain)), {
+    moment: k,
+  });
+  return new State(single, scene.readout, charts[0].cost.floor, timeline);
+}
+
+for (const vector of vectors) {
+  test(`the player's run is numpy's: ${vector.name}`, () => {
+    const { single, steps } = stage(vector.scene, vector.runs);
+    assertClose([steps.at(-1)], [vector.last], 1e-9);
+    if (single.plain) assertClose([single.plain.needed], [vector.needed], 1e-9);
+    vector.steps.forEach((k, i) => {
+      const state = stateAt(vector, k);
+      assertClose([state.cost], [vector.costs[i]], 1e-8);
+      assertClose(state.thetas, vector.thetas[i], 1e-8);
+      assertClose(state.nextStep.moves, vector.moves[i], 1e-5);
+      assertClose([state.meanError], [vector.meanErrors[i]], 1e-2);
+    });
+  });
+}
+
+const stable = vectors.find(({ scene, needed }) => scene.modes && needed);
+
+test("the table of a step says when → will skip", () => {
+  const [near, far] = [2, 5].map((next) => stepTable(stateAt(stable, 1), stable.scene.text, next));
+  assert.equal(near.caption, "Step 1 → 2: θ := θ − α × gradient");
+  assert.match(far.caption, /4 steps at once, to 5/);
+});
+
+test("a diverging run in a race does not squash the others", () => {
+  const [chart] = stable.scene.charts;
+  const charts = [{ ...chart, cost: { ...chart.cost, followsBlowUp: false } }];
+  const race = { ...stable.scene, charts, readout: null, dial: { adds: true } };
+  const [{ cost, curves }] = stage(race, withRate(race, stable.runs, 1e3)).charts;
   assert.deepEqual(
-    found.map((position) => Number(position.toFixed(9))),
-    [0, 0, 0.5, 1, 2, 2, 0],
+    curves.map((curve) => curve.diverges),
+    [false, true],
   );
+  assert.ok(cost.linear[1] < 1.5 * curves[0].costs[0]);
+});
+
+test("the run before follows the target's scale, and is not drawn for other prices", () => {
+  const curvesAfter = (changes) => {
+    const memory = [];
+    const staged = stage(stable.scene, stable.runs);
+    withEarlier(staged, memory);
+    const readout = { ...staged.readout, ...changes };
+    const next = stage({ ...stable.scene, readout }, withRate(stable.scene, stable.runs, 1e-9));
+    return withEarlier(next, memory).charts[0].curves;
+  };
+  const [ghost, own] = curvesAfter({ targetScale: 2 * stable.scene.readout.targetScale });
+  assertClose([ghost.costs[0]], [own.costs[0] / 4], 1e-12);
+  assert.equal(curvesAfter({ units: "others" }).length, 1);
 });

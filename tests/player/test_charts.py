@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,13 +12,14 @@ from linreg_lab.explaining import overfitting
 from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.explaining.views import errors
 from linreg_lab.model.design import Design
+from linreg_lab.player.scene import to_json
 from linreg_lab.scaling import trials as scaling_trials
 from linreg_lab.scaling.trials import under_scaling
 from linreg_lab.scaling.views import ranges
 from linreg_lab.scaling.views import scenes as scaling_scenes
 from linreg_lab.training import plane
 from linreg_lab.training.held_out import held_out_costs
-from linreg_lab.training.views.scenes import Ghost, training_scene
+from linreg_lab.training.views.scenes import training_runs, training_scene
 from tests.files import reference
 from tests.tables import HEADER, LINES, ROWS, effects_of, text, trial
 
@@ -26,8 +28,11 @@ LADDER = dict(zip((0.01, 0.03, 0.1, 0.3, 1, 3, 10), range(7), strict=True))
 
 def every_scene(run):
     whole, series = race.on_all_rows(run), {**LADDER, 1e308: 7, 1e-300: 8}
-    yield training_scene(run, Ghost.of(run), show_held_out=True)
-    yield scenes.race_scene(race.of_rates(run, series, [race.Entry.of(run)])[0], series, True)
+    raced = race.of_rates(run, series, [replace(race.Entry.of(run), number=1)])[0]
+    for runs in (training_runs(run, True), scenes.race_runs(raced, series, True)):
+        assert json.loads(to_json(runs))["rates"] or runs.curves
+    yield training_scene(run)
+    yield scenes.race_scene(raced, whole)
     yield valley_scene(whole, LADDER)
     yield scenes.search_scene(race.search(run))
     yield scaling_scenes.contour_scene(scaling_trials.unscaled_and_scaled(run), (0, 1))
@@ -70,26 +75,11 @@ def test_every_scene_is_valid_plotly_finite_and_described(content, settings):
             assert all(np.isfinite(curve.costs).all() for curve in chart.curves)
 
 
-def test_diverging_runs_do_not_squash_the_others():
-    (chart,) = scenes.race_scene(race.of_rates(trial(), LADDER, [])[0], LADDER).charts
-    start = (ROWS[:, 3] ** 2).mean() / 2
-    assert chart.cost.linear[1] < 1.5 * start
-    assert [bool(curve.exit_label) for curve in chart.curves] == [False] * 5 + [True] * 2
-
-
 def test_a_rate_keeps_its_colour_as_others_come_and_go():
     series = scenes.keep_colours((0.01, 0.1, 1), {})
     series = scenes.keep_colours((0.1, 1), series)
     series = scenes.keep_colours((0.005, 0.01, 0.1, 1), series)
-    assert series == {0.01: 0, 0.1: 1, 1: 2, 0.005: 3}
-
-
-def test_a_ghost_follows_the_targets_scale_but_not_another_file():
-    before = trial()
-    scaled = before.varied(scale_target=True)
-    (curve,) = Ghost.of(before).beside(scaled)
-    assert curve.costs[-1] == pytest.approx(scaled.run.cost)
-    assert Ghost.of(before).beside(trial(text(HEADER, *LINES[1:]))) == []
+    assert series == {0.005: 0, 0.1: 1, 1: 2, 0.01: 3}
 
 
 def test_a_pins_label_names_what_differs():
@@ -112,19 +102,20 @@ def test_more_rows_or_iterations_send_no_more_to_the_browser():
 )
 def test_changing_alpha_or_scaling_makes_no_pass_over_the_rows(change, monkeypatch):
     before = trial()
-    training_scene(before, show_held_out=True)
+    training_scene(before)
+    training_runs(before, True)
     assert before.predictor.range
     monkeypatch.setattr(Design, "matrix", lambda *_: pytest.fail("the rows were read again"))
     after = before.varied(**change)
-    assert held_out_costs(after, after.run.steps)[0] > 0
+    assert held_out_costs(after, tuple(after.run.steps))[0] > 0
     assert (after.predictor.minimum or after.predictor).range
 
 
 def test_held_out_j_in_batches_is_computed_once(monkeypatch):
     run = trial(batch_size=1, iterations=50)
-    first = held_out_costs(run, run.run.steps)
+    first = held_out_costs(run, tuple(run.run.steps))
     monkeypatch.setattr(Design, "matrix", lambda *_: pytest.fail("the rows were read again"))
-    assert (held_out_costs(run, run.run.steps) == first).all()
+    assert (held_out_costs(run, tuple(run.run.steps)) == first).all()
 
 
 def test_a_click_on_the_contours_starts_every_mode_from_the_same_line():

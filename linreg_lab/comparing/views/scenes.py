@@ -4,28 +4,31 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_lab.comparing.race import MOST_PINS, Entry, Race, Search
+from linreg_core.caches import cached
+from linreg_lab.comparing.race import Entry, Race, Search
 from linreg_lab.experiment.settings import MOST_RATES
 from linreg_lab.experiment.trial import Trial
-from linreg_lab.player.scene import Axes, Button, Curve, Press, Row, RunTable, Scene, style
-from linreg_lab.text.formats import needed, number, short, shortest
+from linreg_lab.player.descents import Dial, Rate
+from linreg_lab.player.scene import Axes, Button, Json, Press, Row, Runs, RunTable, Scene, style
+from linreg_lab.text import i18n
+from linreg_lab.text.formats import count, needed, number, rounded, short, shortest
 from linreg_lab.text.i18n import _, sentences
 from linreg_lab.text.labels import GRADES, STATUSES, TRIALS
 from linreg_lab.training.views import curves
+from linreg_lab.training.views.dial import dial_of, modes_of
 from linreg_lab.training.views.differences import differences
 from linreg_lab.training.views.verdicts import verdict
 
+RACED_POINTS = 200  # of a curve that has to be sent
 LONGEST_ON_CHART = 44  # characters; the table has room for a longer label
 
 
 def keep_colours(rates: tuple[float, ...], before: dict[float, int]) -> dict[float, int]:
-    """A series for each rate: the one that it had, unless another rate has taken it since."""
-    series = dict(before)
+    """Give each rate the series that it had, or else the first free one, as the player does."""
+    series = {rate: before[rate] for rate in rates if rate in before}
     for rate in rates:
         if rate not in series:
-            in_use = {series[other] for other in rates if other in series}
-            free = min(set(range(MOST_RATES)) - in_use)
-            series = {other: i for other, i in series.items() if i != free} | {rate: free}
+            series[rate] = min(set(range(MOST_RATES)) - set(series.values()))
     return series
 
 
@@ -38,72 +41,83 @@ def label(race: Race, entry: Entry) -> str:
     return " · ".join(short(each, 40) for each in said)
 
 
-def race_scene(
-    race: Race, series: dict[float, int], in_panels: bool = False, hides_grades: bool = False
-) -> Scene:
-    """`series` has the colour of each raced α."""
-    entrants = []
-    for entry in race.entries:
-        alpha, button = entry.run.alpha, Button(_("Train"), Press("train", str(entry.run.alpha)))
-        entrants.append(_entrant(entry, f"α = {shortest(alpha)}", series[alpha], button))
-    free = (index for index in range(MOST_RATES + MOST_PINS) if index not in series.values())
-    for pin, index in zip(race.pins, free, strict=False):
-        n = pin.number
-        said, button = (
-            _("pin {n}: {label}", n=n, label=label(race, pin)),
-            Button(_("Unpin"), Press("unpin", pin.id)),
-        )
-        line, row = _entrant(pin, said, index, button)
-        on_chart = said if len(said) <= LONGEST_ON_CHART else _("pin {n}", n=n)
-        entrants.append((replace(line, label=on_chart), row))
+def race_scene(race: Race, base: Trial | None, is_the_courses: bool = False) -> Scene:
+    """Give the frame of a race, which is the same for any rates. Pins alone have no `base`.
 
-    lines = [line for line, _row in entrants]
-    steps = curves.frames(lines)
-    title = _("Cost J(θ) for each α") if series else _apart_title(race.pins[0])
-    charts = [curves.cost_chart(title, lines, race.floor, height=330)]
-    if in_panels:
-        charts = [
-            curves.cost_chart(
-                line.label if hides_grades else f"{line.label}: {row.cells[1]}",
-                [line if line.diverges else replace(line, label="")],
-                race.floor,
-                lines,
-                height=190,
-            )
-            for line, row in entrants
-        ]
-    if any(not np.isclose(pin.run.best_cost, race.floor) for pin in race.pins):
-        whose = _("J* of the raced model = {cost}") if series else _("the lowest J* = {cost}")
+    Only J − J* on a logarithmic axis keeps the runs apart to their ends.
+    """
+    title = _("Cost J(θ) for each α") if base else _apart_title(race.pins[0])
+    chart = curves.cost_chart(title, [], race.floor, race.tolerance, height=330)
+    if chart.cost and any(not np.isclose(pin.run.best_cost, race.floor) for pin in race.pins):
+        whose = _("J* of the raced model = {cost}") if base else _("the lowest J* = {cost}")
         said = whose.format(cost=number(race.floor, 4))
-        charts = [
-            replace(c, cost=replace(c.cost, floor_label=said))
-            if c.cost and c.cost.floor_label
-            else c
-            for c in charts
-        ]
-    is_steep = any(
-        curves.starts_steeply(line, int(steps[-1])) for line in lines if not line.diverges
-    )
-    header = [_("Run"), _("Verdict"), _("Iterations to converge"), _("Final J"), "RMSE"]
-    table = RunTable(_("How each run did"), header, [row for _line, row in entrants], labels=2)
+        chart = replace(chart, cost=replace(chart.cost, floor_label=said))
     return Scene(
-        charts, "panels" if in_panels else "single", steps, Axes(log_time=is_steep), table=table
+        [chart],
+        axes=Axes("linear" if is_the_courses else "excess"),
+        modes=modes_of(base) if base else None,
+        dial=_dial(base, i18n.language.get()) if base else None,
     )
 
 
-def _entrant(entry: Entry, said: str, index: int, button: Button) -> tuple[Curve, Row]:
-    run = entry.run
-    if entry.grade is None:
-        outcome = [
-            str(STATUSES[run.status]),
-            f"{run.iterations:,}" if run.ending == "converged" else "–",
+@cached()
+def _dial(base: Trial, _language: str) -> Dial:
+    return dial_of(base, adds=True)
+
+
+def race_runs(
+    race: Race, series: dict[float, int], in_panels: bool = False, hides_grades: bool = False
+) -> Runs:
+    """Give the runs of a race, and their table. `series` has the colour of each raced α."""
+    everyone = [*race.entries, *race.pins]
+    has_ends = any(each.run.status == "descending" for each in everyone)
+    rates, lines, rows = [], [], []
+    for entry in race.entries:
+        alpha, look = entry.run.alpha, style(series[entry.run.alpha])
+        said = f"α = {shortest(alpha)}"
+        if entry.showing and entry.settings.descent.method == "plain":
+            rates.append(Rate(alpha, **look))
+        else:
+            lines.append(curves.curve(entry.run, RACED_POINTS, label=said, **look))
+        buttons = [
+            Button(_("Train"), Press("train", str(alpha))),
+            Button(_("Remove"), Press("remove", str(alpha))),
         ]
+        rows.append(_row(race, entry, said, has_ends, buttons, look))
+    for pin in race.pins:
+        look = style(MOST_RATES + pin.number - 1)
+        said = _("pin {n}: {label}", n=pin.number, label=label(race, pin))
+        on_chart = said if len(said) <= LONGEST_ON_CHART else _("pin {n}", n=pin.number)
+        lines.append(curves.curve(pin.run, RACED_POINTS, label=on_chart, **look))
+        buttons = [Button(_("Unpin"), Press("unpin", pin.id))]
+        rows.append(_row(race, pin, said, has_ends, buttons, look))
+
+    header = [_("Run"), _("Verdict"), _("Iterations to converge"), _("Mean error within 1% by")]
+    caption = _("How each run did")
+    if race.entries:
+        best = rounded(race.entries[0].progress.best_error, 3)
+        caption = _("How each run did. At the minimum, the mean error is about {error}", error=best)
+    if has_ends:
+        header += [_("Final J"), _("Final mean error")]
+    titles = [row.cells[0] if hides_grades else ": ".join(row.cells[:2]) for row in rows]
+    table = RunTable(caption, header, rows, labels=2)
+    return Runs(rates, lines, panels=titles if in_panels else [], table=table)
+
+
+def _row(
+    race: Race, entry: Entry, said: str, has_ends: bool, buttons: list[Button], look: Json
+) -> Row:
+    run, grade, near_by = entry.run, race.grade(entry), entry.progress.near_by
+    if grade is None:
+        takes = f"{run.iterations:,}" if run.ending == "converged" else "–"
     else:
-        takes = _("never") if entry.grade == "too large" else needed(run.iterations_to_converge)
-        outcome = [str(GRADES[entry.grade]), takes]
-    cells = [said, *outcome, number(run.cost, 5), number(entry.rmse, 5)]
-    row = Row(cells, **style(index), is_marked=entry.grade == "good", button=button)
-    return curves.curve(run, label=said, **style(index)), row
+        takes = _("never") if grade == "too large" else needed(run.iterations_to_converge)
+    verdict = str(GRADES[grade] if grade else STATUSES[run.status])
+    cells = [said, verdict, takes, "–" if near_by is None else count(near_by)]
+    if has_ends:
+        ends = [number(run.cost, 5), rounded(entry.progress.error, 3)]
+        cells += ["–", "–"] if run.status == "diverged" else ends
+    return Row(cells, **look, is_marked=grade == "good", buttons=buttons)
 
 
 def _apart_title(pin: Entry) -> str:
@@ -125,7 +139,7 @@ def why_apart(pin: Entry, trial: Trial) -> str:
     )
 
 
-def search_scene(search: Search) -> Scene:
+def search_scene(search: Search, is_the_courses: bool = False) -> Scene:
     lines, rows, best = [], [], search.best.run.alpha
     for turn, (rate, outcome) in enumerate(search.tries):
         said, later = f"α = {shortest(rate.alpha)}", search.tries[turn + 1 :]
@@ -137,15 +151,15 @@ def search_scene(search: Search) -> Scene:
         else:
             move = _("stop, and keep α = {alpha}", alpha=shortest(best))
         takes = _("never") if outcome == "rises" else needed(rate.iterations)
-        button = Button(_("Train"), Press("train", str(best))) if rate.alpha == best else None
+        buttons = [Button(_("Train"), Press("train", str(best)))] if rate.alpha == best else []
         cells = [said, str(TRIALS[outcome]), move, takes]
-        rows.append(Row(cells, **style(turn), is_marked=bool(button), button=button))
+        rows.append(Row(cells, **style(turn), is_marked=bool(buttons), buttons=buttons))
     header = [_("Try"), _("What happens"), _("Next"), _("Iterations to converge")]
     title, floor = _("The course's search, one α at a time"), search.best.problem.best_cost
     return Scene(
         [curves.cost_chart(title, lines, floor)],
         steps=np.arange(len(rows) + 1),
-        axes=Axes(log_time=True),
+        axes=Axes("linear" if is_the_courses else "excess", True),
         seconds=min(1.2 * len(rows), 12),
         is_in_turns=True,
         table=RunTable(_("Up by about 3× while that helps, down while J rises"), header, rows, 3),

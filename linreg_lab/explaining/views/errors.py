@@ -13,8 +13,9 @@ from linreg_lab.text.formats import line, number, rounded
 from linreg_lab.text.i18n import _, sentences
 from linreg_lab.text.markup import Grid
 from linreg_lab.text.years import date_of
+from linreg_lab.training.progress import MOST_HOUSES
 from linreg_lab.training.views.differences import differences
-from linreg_lab.training.views.scenes import MOST_POINTS, sampled_title
+from linreg_lab.training.views.scenes import sampled_title
 
 
 def verdict(trial: Trial, validation: Validation, quality: Quality) -> str:
@@ -96,7 +97,7 @@ def standings(found: Comparison, trial: Trial) -> Grid:
 
 
 def residuals_scene(trial: Trial, validation: Validation) -> Scene:
-    some = np.random.default_rng(0).permutation(len(validation.rows))[:MOST_POINTS]
+    some = np.random.default_rng(0).permutation(len(validation.rows))[:MOST_HOUSES]
     shown = np.union1d(some, validation.worst(8))
     predicted, lines = (
         validation.out_of_fold[shown],

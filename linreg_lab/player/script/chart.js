@@ -1,18 +1,20 @@
 // One chart: plotly draws the axes, whatever stands still, hover and zoom; a canvas, the rest.
 
+import { costLayout } from "./axes.js";
 import { element } from "./format.js";
-import { costLayout, hoverTraces, layersAt } from "./layers.js";
+import { hoverTraces, layersAt } from "./layers.js";
 import { paint } from "./paint.js";
 
 /** @import { Player } from "./player.js" */
-/** @import { Chart, Json } from "./scene.js" */
+/** @import { Json } from "./scene.js" */
+/** @import { FramedChart } from "./staging.js" */
 
 const REACH = 14; // pixels, of a hover and of a click
 
 export class Picture {
   /**
    * @param {Player} player
-   * @param {Chart} spec
+   * @param {FramedChart} spec
    */
   constructor(player, spec) {
     this.player = player;
@@ -22,7 +24,7 @@ export class Picture {
     this.reset = element("button", { type: "button", hidden: "", onclick: () => this.resetZoom() });
     this.save = element("button", { type: "button", onclick: () => this.savePicture() }, "PNG");
     this.switch = element("button", { type: "button" });
-    this.switch.onclick = () => player.prefer({ showsFit: this.spec !== player.scene.fitChart });
+    this.switch.onclick = () => player.prefer({ showsFit: !this.spec.fit });
     this.canvas = element("canvas");
     this.plot = /** @type {Plot} */ (
       /** @type {HTMLElement} */ (element("div", { class: "plot" }))
@@ -40,17 +42,18 @@ export class Picture {
     );
     this.zooms = 0;
     this.picture = "";
+    this.data = spec.data;
     this.unzooms = 1; // plotly keeps a zoom until this changes
   }
 
-  /** @param {Chart} spec */
+  /** @param {FramedChart} spec */
   describe(spec) {
     const { text, fitChart, charts, steps } = this.player.scene;
-    const isSame = this.player.slider?.held && this.title.textContent === spec.title;
+    const isSame = this.player.isDragging && this.title.textContent === spec.title;
     this.spec = spec;
     if (isSame) return; // a drag changes no words, and writing them costs a layout in each frame
     this.switch.hidden = !fitChart || spec === charts[0];
-    this.switch.textContent = spec === fitChart ? text.path : text.fit;
+    this.switch.textContent = spec.fit ? text.path : text.fit;
     this.save.textContent = steps ? `${text.savePicture}: ${spec.title}` : "PNG";
     if (!steps) this.title.parentElement?.append(this.save); // or it is in the bar's menu
     this.title.textContent = this.title.title = spec.title;
@@ -62,7 +65,7 @@ export class Picture {
   }
 
   async render() {
-    const { plotly, theme, scene, axes, id } = this.player;
+    const { plotly, theme, scene, axes, signature } = this.player;
     /** @type {Json} */
     const layout = {
       ...this.spec.layout,
@@ -73,9 +76,9 @@ export class Picture {
       layout[name] = { ...AXIS, ...layout[name], title: { standoff: 6, ...layout[name]?.title } };
     }
     const revision = [
-      id,
+      signature,
       this.spec.name,
-      !this.player.notch,
+      this.player.isDragging,
       axes.cost,
       axes.logTime,
       this.zooms,
@@ -105,9 +108,9 @@ export class Picture {
       doubleClick: false, // plotly's own would go back to the axes that it first drew
     };
     // The houses stay as they are when α changes, and drawing them again would delay the new curve.
-    const picture = JSON.stringify([whole, this.spec.data, theme.ink]);
-    const isSame = picture === this.picture;
-    this.picture = picture;
+    const picture = JSON.stringify([whole, theme.ink]);
+    const isSame = picture === this.picture && this.spec.data === this.data;
+    [this.picture, this.data] = [picture, this.spec.data];
     if (isSame) return this.draw();
     const isNew = !this.plot.layout;
     const drawn = plotly.react(this.plot, this.themed(this.traces()), this.themed(whole), config);
@@ -124,11 +127,9 @@ export class Picture {
   }
 
   traces() {
-    const { axes, timeline, scene } = this.player;
-    return [
-      ...this.spec.data,
-      ...hoverTraces(layersAt(this.spec, axes, timeline), axes, scene.text),
-    ];
+    const { axes, scene } = this.player;
+    const layers = this.spec.cost ? this.layers() : [];
+    return [...this.spec.data, ...hoverTraces(layers, axes, scene.text)];
   }
 
   /**
@@ -184,10 +185,9 @@ export class Picture {
     const { xaxis, yaxis } = this.plot._fullLayout;
     const { data, fit } = this.spec;
     const houses = data.filter((trace) => trace.customdata && trace.mode);
-    if (fit?.lines) {
-      const [{ x, y }] = layersAt(this.spec, this.player.axes, this.player.timeline).slice(-1);
-      houses.push({ x, y, customdata: fit.lines });
-    }
+    const { state } = this.player;
+    if (fit && !fit.line && state)
+      houses.push({ x: fit.x, y: state.estimates, customdata: state.readout.lines });
     let [line, nearest] = [0, REACH];
     for (const { x, y, customdata } of houses) {
       for (let i = 0; i < customdata.length; i++) {
@@ -242,8 +242,8 @@ export class Picture {
   }
 
   layers() {
-    const { hand, axes, timeline } = this.player;
-    return hand ? hand.layers(this) : layersAt(this.spec, axes, timeline);
+    const { hand, axes, timeline, scene, state } = this.player;
+    return hand ? hand.layers(this) : layersAt(this.spec, axes, timeline, scene.text, state);
   }
 
   async savePicture() {

@@ -1,13 +1,17 @@
 // The player as a Streamlit component. Streamlit calls this again, on the same node, for new data.
 
 import { parseScene } from "./format.js";
-import { show } from "./player.js";
+import { Player } from "./player.js";
 
-/** @import { Event, Track } from "./scene.js" */
+/** @import { Memory } from "./player.js" */
+/** @import { Scene } from "./scene.js" */
+
+const MOST_KEPT = 24; // scenes; stage.py counts on fewer
 
 /** @type {Promise<Plotly> | undefined} */ let plotly;
-/** @type {Record<string, object>} */ const preferences = {};
-/** @type {{ id: string, track: Track } | undefined} the latest */ let kept;
+/** @type {Record<string, Memory>} */ const memories = {};
+/** @type {Map<string, Scene>} by id, with the latest last */ const scenes = new Map();
+/** @type {string[]} the marks of events that the server has yet to answer */ let unanswered = [];
 
 /** @param {string} src */
 function loadPlotly(src) {
@@ -23,40 +27,44 @@ function loadPlotly(src) {
   return plotly;
 }
 
-/** @param {PlayerRoot} root */
-function layTrack(root) {
-  root.player?.slider?.lay(kept && kept.id === root.dataset.track ? kept.track : null);
-}
-
 /**
- * The slider's runs are the same for every α, so they come after the scene, and once.
- * @param {{ data: { id: string, json: string }, setTriggerValue: Function }} component
+ * Take a scene from what was sent, or from those that were sent before.
+ * @param {string} id
+ * @param {string} json
  */
-export function keepTrack({ data, setTriggerValue }) {
-  if (kept?.id === data.id) return;
-  if (!data.json) return setTriggerValue("missed", true);
-  kept = { id: data.id, track: parseScene(data.json) };
-  for (const root of document.querySelectorAll("div.linreg-player"))
-    layTrack(/** @type {PlayerRoot} */ (root));
+function sceneOf(id, json) {
+  const scene = scenes.get(id) ?? (json && parseScene(json));
+  scenes.delete(id);
+  if (scene) scenes.set(id, scene);
+  for (const old of [...scenes.keys()].slice(0, -MOST_KEPT)) scenes.delete(old);
+  return scenes.get(id);
 }
 
 /** @param {Component} component */
 export async function mount({ data, parentElement, setTriggerValue }) {
   const root = /** @type {PlayerRoot} */ (parentElement.querySelector(".linreg-player"));
-  root.classList.toggle("hides-answers", data.hidesAnswers);
-  root.dataset.wanted = data.id;
-  preferences[data.name] ??= {};
+  const scene = sceneOf(data.id, data.scene);
+  if (!scene) return setTriggerValue("missed", true);
+  const wanted = [data.name, data.id, data.runs, data.heard, data.hidesAnswers].join();
+  if (root.player && root.wanted === wanted) return; // it plays on undisturbed
+  root.wanted = wanted;
   const loaded = await loadPlotly(data.plotly).catch(() => null);
   if (!loaded) root.textContent = data.failure;
-  if (!loaded || !root.isConnected || root.dataset.wanted !== data.id) return;
-  /** @type {(event: Event) => void} */
-  const send = (event) => setTriggerValue("event", event);
-  const shown = show(root, loaded, data.scene, data.id, {
-    preferences: preferences[data.name],
-    send,
-  });
-  root.dataset.track = data.track;
-  layTrack(root);
-  await shown;
+  if (!loaded || !root.isConnected || root.wanted !== wanted) return;
+
+  const isOvertaken = unanswered.slice(0, -1).includes(data.heard); // by a later α
+  if (isOvertaken && root.player?.id === data.id) return;
+  if (scene.dial) unanswered = [];
+  root.classList.toggle("hides-answers", data.hidesAnswers);
+  root.player ??= new Player(root, loaded, scene);
+  memories[data.name] ??= { preferences: {}, runs: [] };
+  if (root.player.memory !== memories[data.name]) root.player.signature = ""; // a lesson begins
+  root.player.memory = memories[data.name];
+  root.player.send = (event) => {
+    const mark = String(Math.random());
+    if ("alpha" in event) unanswered.push(mark);
+    setTriggerValue("event", { event, mark });
+  };
+  await root.player.load(scene, data.id, data.runs ? parseScene(data.runs) : null, data.runs);
   root.style.minHeight = "";
 }

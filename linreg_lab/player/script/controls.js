@@ -118,13 +118,13 @@ export class Controls {
     this.saves.replaceChildren(...this.player.pictures.map((picture) => picture.save));
     this.cost.value = axes.cost;
     this.speed.value = preferences.speed ?? "1.0";
-    this.logTime.checked = axes.logTime;
+    this.logTime.checked = Boolean(axes.logTime);
     this.counter.style.minWidth = `${fill(scene.text.counter, { n: timeline.last }).length * 0.9}ch`;
   }
 
   show() {
     const { scene, timeline, isPlaying } = this.player;
-    const counted = fill(scene.text.counter, { n: timeline.steps[timeline.index] });
+    const counted = fill(scene.text.counter, { n: timeline.iteration });
     rewrite(this.counter, counted);
     this.scrubber.valueAsNumber = timeline.share * SCRUB_POSITIONS;
     if (isPlaying !== this.wasPlaying) {

@@ -1,19 +1,79 @@
-// The α slider. Python has sent a run for every notch, so dragging needs no server.
+// The α slider, and the field beside it. With a scene's modes, neither needs the server.
 
-import { element, rewrite } from "./format.js";
+import { element, fill, formatRate, rewrite } from "./format.js";
+import { PlainRun } from "./modes.js";
 
 /** @import { Player } from "./player.js" */
-/** @import { Dial, Notch, Scene, Track } from "./scene.js" */
+/** @import { Dial, Zone } from "./scene.js" */
 
 const AFTER_LAST_KEY_MS = 450;
+const NARROWEST = 0.12; // of the track, for a zone: near the limit, a small change matters most
+const KEY_STEP = 0.02; // of the track
+const NEAR = 0.006; // of the track, within which a rounder α stands in for the one pointed at
+const PRACTICALLY_NEVER = 1e10; // iterations
+
+/** A logarithmic scale from α to a place between 0 and 1, stretched where a zone is narrow. */
+export class Track {
+  /**
+   * @param {number} low
+   * @param {number[]} highs where each zone ends
+   */
+  constructor(low, highs) {
+    this.logs = [Math.min(low, highs[0] / 3), ...highs].map(Math.log);
+    const whole = this.logs[highs.length] - this.logs[0];
+    const widths = highs.map((_, i) =>
+      Math.max((this.logs[i + 1] - this.logs[i]) / whole, NARROWEST),
+    );
+    const total = widths.reduce((sum, width) => sum + width);
+    this.places = [0];
+    for (const width of widths)
+      this.places.push(this.places[this.places.length - 1] + width / total);
+  }
+
+  /** @param {number} alpha */
+  placeOf(alpha) {
+    return interpolate(Math.log(alpha), this.logs, this.places);
+  }
+
+  /**
+   * Give the α with the fewest digits that lies at about this place.
+   * @param {number} place
+   */
+  alphaAt(place) {
+    const exact = Math.exp(interpolate(place, this.places, this.logs));
+    const rounded = [1, 2, 3, 4, 5, 6].map((digits) => Number(exact.toPrecision(digits)));
+    return rounded.find((alpha) => Math.abs(this.placeOf(alpha) - place) < NEAR) ?? rounded[5];
+  }
+
+  /** The rungs of the course's ladder that lie on it. */
+  get rungs() {
+    const [first, last] = [this.logs[0], this.logs[this.logs.length - 1]];
+    const rungs = [];
+    for (let power = Math.floor(first / Math.LN10); power <= last / Math.LN10; power++)
+      rungs.push(Number(`1e${power}`), Number(`3e${power}`));
+    return rungs.filter((rung) => Math.log(rung) >= first && Math.log(rung) <= last);
+  }
+}
+
+/**
+ * Follow straight lines between some points, and stay level beyond their ends.
+ * @param {number} x
+ * @param {number[]} xs in order
+ * @param {number[]} ys
+ */
+function interpolate(x, xs, ys) {
+  const next = xs.findIndex((each) => each >= x);
+  if (next <= 0) return next ? ys[ys.length - 1] : ys[0];
+  return (
+    ys[next - 1] + ((ys[next] - ys[next - 1]) * (x - xs[next - 1])) / (xs[next] - xs[next - 1])
+  );
+}
 
 export class Slider {
-  /** @type {Notch | null} under the finger */ held = null;
-  /** @type {number | null} and not yet answered */ sent = null;
-  /** @type {Track | null} until it has come */ track = null;
-  /** @type {number | null} of the track, dragged to before it came */ wanted = null;
-  /** @type {Notch | null} the last that was let go */ chosen = null;
-  isPressed = false;
+  /** @type {number | null} the α under the finger */ held = null;
+  /** @type {Dial | null} */ dial = null;
+  track = new Track(1, [2]);
+  isBlind = false; // answers are hidden, so the track must not bend at the limit
   timer = 0;
   said = "";
   value = element("input", { type: "text", size: 7, spellcheck: "false", autocomplete: "off" });
@@ -22,22 +82,15 @@ export class Slider {
   zones = element("div", { class: "zones answer" });
   ticks = element("div", { class: "ticks" });
 
-  /**
-   * @param {Player} player
-   * @param {Dial} dial
-   */
-  constructor(player, dial) {
+  /** @param {Player} player */
+  constructor(player) {
     this.player = player;
-    this.dial = dial;
-    this.input = element("input", { type: "range", min: 0, step: "any" });
-    this.input.oninput = () => this.hold(Math.round(this.input.valueAsNumber));
-    this.input.onpointerdown = () => {
-      this.isPressed = true;
-    };
+    this.input = element("input", { type: "range", min: 0, max: 1, step: "any" });
+    this.input.oninput = () => this.hold(this.input.valueAsNumber);
     this.input.onchange = this.input.onpointerup = () => this.release();
     this.input.onkeydown = (event) => this.onKey(event);
     this.value.onchange = () => this.enter(this.value.value);
-    this.auto = element("button", { type: "button", onclick: () => player.send({ alpha: null }) });
+    this.auto = element("button", { type: "button", onclick: () => player.choose(null) });
     this.node = element(
       "div",
       { class: "dial" },
@@ -48,56 +101,48 @@ export class Slider {
         this.auto,
         this.outcome,
       ),
-      element("div", { class: "track", "aria-busy": "true" }, this.zones, this.input, this.ticks),
+      element("div", { class: "track" }, this.zones, this.input, this.ticks),
     );
+  }
+
+  /**
+   * @param {Dial} dial
+   * @param {number | null} alpha of the one run, if there is just one
+   * @param {boolean} isAuto
+   */
+  describe(dial, alpha, isAuto) {
+    if (dial !== this.dial || this.isBlind !== this.player.isHidden) this.lay(dial);
+    this.auto.hidden = isAuto || !dial.auto;
+    if (this.held) return;
+    this.input.valueAsNumber = alpha ? this.track.placeOf(alpha) : 0;
+    if (this.value.value === this.said || document.activeElement !== this.value)
+      this.say(alpha ? formatRate(alpha) : "", "");
   }
 
   /** @param {Dial} dial */
-  describe(dial) {
-    if (dial !== this.dial) this.sent = this.chosen = null;
-    this.dial = dial;
-    if (dial.track) this.lay(dial.track);
-    Object.assign(this.auto, { textContent: dial.auto, title: dial.autoHelp, hidden: !dial.auto });
+  lay(dial) {
+    [this.dial, this.isBlind] = [dial, this.player.isHidden];
+    const highs = dial.zones.map((zone) => zone.high);
+    const track = new Track(dial.low, this.isBlind ? [2000 * dial.low] : highs);
+    this.track = track;
+    Object.assign(this.auto, { textContent: dial.auto, title: dial.autoHelp });
     rewrite(this.name, dial.name);
     this.input.setAttribute("aria-label", dial.label);
-    if (this.held) return;
-    this.placeThumb();
-    if (this.value.value === this.said || document.activeElement !== this.value)
-      this.say(dial.reading, "");
-  }
-
-  /** @param {Track | null} track */
-  lay(track) {
-    if (track === this.track) return;
-    this.track = track;
-    this.input.parentElement?.setAttribute("aria-busy", String(!track));
-    if (!track) return;
-    const last = track.notches.length - 1;
-    /** @param {number} index */
-    const at = (index) => `${(100 * Math.max(0, Math.min(index, last))) / last}%`;
     this.zones.replaceChildren(
-      ...zonesOf(track.notches).map(({ from, to, notch }) => {
-        const style = `left: ${at(from - 0.5)}; right: calc(100% - ${at(to + 0.5)})`;
-        const zone = { style, "data-grade": notch.grade, title: notch.gradeLabel };
-        return element("span", zone, element("i", {}, notch.gradeLabel));
+      ...(this.isBlind ? [] : dial.zones).map(({ grade, label }, i) => {
+        const style = `left: ${100 * track.places[i]}%; right: ${100 * (1 - track.places[i + 1])}%`;
+        return element(
+          "span",
+          { style, "data-grade": grade, title: label },
+          element("i", {}, label),
+        );
       }),
     );
     this.ticks.replaceChildren(
-      ...track.notches.flatMap((notch, index) => {
-        return notch.isRung ? element("span", { style: `left: ${at(index)}` }, notch.label) : [];
-      }),
+      ...track.rungs.map((rung) =>
+        element("span", { style: `left: ${100 * track.placeOf(rung)}%` }, formatRate(rung)),
+      ),
     );
-    this.input.max = String(last);
-    if (this.wanted === null) return this.placeThumb();
-    this.input.valueAsNumber = this.wanted * last;
-    this.wanted = null;
-    this.hold(Math.round(this.input.valueAsNumber));
-    if (!this.isPressed) this.release();
-  }
-
-  placeThumb() {
-    if (this.track && !this.held)
-      this.input.valueAsNumber = positionOf(this.track.notches, this.dial.alpha);
   }
 
   /**
@@ -107,119 +152,64 @@ export class Slider {
   say(reading, outcome) {
     this.value.value = this.said = reading;
     rewrite(this.outcome, outcome);
-    this.input.setAttribute("aria-valuetext", `α = ${reading}`);
-  }
-
-  /** @param {number} index */
-  hold(index) {
-    if (!this.track) this.wanted = this.input.valueAsNumber / Number(this.input.max || 100);
-    const notch = this.track?.notches[index];
-    if (!notch || notch === this.held) return;
-    this.held = notch;
-    this.say(notch.label, notch.outcome);
-    this.player.preview(notch);
+    this.input.setAttribute("aria-valuetext", reading && `α = ${reading}`);
   }
 
   /**
-   * Offline, where no scene will come for it, show a notch as if it had been dragged to.
-   * @param {Notch} notch
+   * Say what the forecast is for an α, if the scene has the modes for that.
+   * @param {number} alpha
    */
-  take(notch) {
-    this.input.valueAsNumber = this.track?.notches.indexOf(notch) ?? 0;
-    this.say(notch.label, notch.outcome);
-    this.player.preview(notch);
+  forecast(alpha) {
+    const { modes, text } = this.player.loaded;
+    if (!modes || !this.dial) return "";
+    const { isStable, needed } = new PlainRun(modes, alpha);
+    if (!isStable) return this.dial.unstable;
+    if (needed === null || needed >= PRACTICALLY_NEVER) return text.never;
+    return needed === 1 ? text.takesOne : fill(text.takes, { n: needed });
+  }
+
+  /**
+   * @param {number} alpha
+   * @returns {Zone | undefined}
+   */
+  zoneOf(alpha) {
+    return this.dial?.zones.find((zone) => alpha < zone.high) ?? this.dial?.zones.at(-1);
+  }
+
+  /** @param {number} place */
+  hold(place) {
+    const alpha = this.track.alphaAt(place);
+    if (alpha === this.held) return;
+    this.held = alpha;
+    this.say(formatRate(alpha), this.forecast(alpha));
+    this.player.preview(alpha);
   }
 
   release() {
-    const { held, dial, player } = this;
-    [this.held, this.isPressed] = [null, false];
-    if (!held) return;
-    this.chosen = held;
-    if (held.alpha === dial.alpha) player.load(player.loaded, player.id); // no new scene will come
-    if (held.alpha !== (this.sent ?? dial.alpha)) player.send({ alpha: held.alpha });
-    this.sent = held.alpha;
+    const { held } = this;
+    this.held = null;
+    if (held) this.player.choose(held);
   }
 
   /**
-   * Python reads what was typed. Offline, the nearest notch stands in.
+   * A plain number is drawn at once. Python reads whatever else was typed.
    * @param {string} typed
    */
   enter(typed) {
-    [this.said, this.sent, this.wanted] = [typed, Number.NaN, null];
-    if (!this.dial.track) return this.player.send({ alpha: typed });
+    this.said = typed;
+    const isPlain = /^\s*(\d*\.?\d+|0,\d+)(e[-+]?\d+)?\s*$/i.test(typed);
     const alpha = Number(typed.replace(",", "."));
-    if (!(alpha > 0)) return this.say(this.chosen?.label ?? this.dial.reading, "");
-    this.input.valueAsNumber = Math.round(positionOf(this.dial.track.notches, alpha));
-    this.hold(this.input.valueAsNumber);
-    this.release();
+    this.player.choose(isPlain && alpha > 0 && Number.isFinite(alpha) ? alpha : typed);
   }
 
   /** @param {KeyboardEvent} event */
   onKey(event) {
-    const now = this.input.valueAsNumber;
-    const [up, down] = [Math.floor(now + 1e-6) + 1, Math.ceil(now - 1e-6) - 1];
-    const to = { ArrowRight: up, ArrowUp: up, ArrowLeft: down, ArrowDown: down }[event.key];
-    if (to === undefined) return;
+    const way = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
+    if (!way) return;
     event.preventDefault();
-    if (!this.track) return; // a step on the old track would mean nothing on the new
-    this.input.valueAsNumber = to;
-    this.hold(to);
+    this.input.valueAsNumber += way * KEY_STEP;
+    this.hold(this.input.valueAsNumber);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.release(), AFTER_LAST_KEY_MS);
   }
-}
-
-/**
- * Where an α falls among the notches, counting from 0.
- * @param {Notch[]} notches
- * @param {number} alpha
- */
-export function positionOf(notches, alpha) {
-  const next = notches.findIndex((notch) => !(notch.alpha < alpha));
-  if (next <= 0) return next ? notches.length - 1 : 0;
-  const [low, high] = [notches[next - 1].alpha, notches[next].alpha];
-  return next - Math.log(high / alpha) / Math.log(high / low);
-}
-
-/** @param {Notch[]} notches */
-export function zonesOf(notches) {
-  /** @type {{ from: number, to: number, notch: Notch }[]} */
-  const zones = [];
-  notches.forEach((notch, index) => {
-    const open = zones.at(-1);
-    if (open?.notch.grade === notch.grade) open.to = index;
-    else zones.push({ from: index, to: index, notch });
-  });
-  return zones;
-}
-
-/**
- * The scene with a notch's run in place of its own, on axes that suit every notch.
- * @param {Scene} scene
- * @param {Track} track
- * @param {Notch} notch
- * @returns {Scene}
- */
-export function withNotch(scene, { cost, axes }, { steps, excess, x, y, thetas, label }) {
-  if (!scene.fitChart?.fit) return scene;
-  const [costChart, pathChart] = scene.charts;
-  const named = { label: `α = ${label}`, hover: `α = ${label}`, exitLabel: `α = ${label} ↑` };
-  const costs = excess.map((above) => cost.floor + above);
-  const curve = {
-    ...costChart.curves[costChart.curves.length - 1],
-    ...named,
-    steps,
-    excess,
-    costs,
-  };
-  return {
-    ...scene,
-    steps,
-    axes,
-    charts: [
-      { ...costChart, cost, curves: [curve] },
-      { ...pathChart, paths: [{ ...pathChart.paths[0], steps, x, y }] },
-    ],
-    fitChart: { ...scene.fitChart, fit: { ...scene.fitChart.fit, thetas } },
-  };
 }

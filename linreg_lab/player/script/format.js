@@ -52,11 +52,12 @@ export function readTheme(root) {
  */
 export function parseScene(json) {
   return JSON.parse(json, (_key, value) => {
-    if (value?.float64 === undefined) return value;
-    const text = atob(value.float64);
+    const encoded = value?.float64 ?? value?.float32;
+    if (encoded === undefined) return value;
+    const text = atob(encoded);
     const bytes = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    const flat = new Float64Array(bytes.buffer);
+    const flat = new Float64Array(value.float32 ? new Float32Array(bytes.buffer) : bytes.buffer);
     const [rows, width] = value.shape;
     if (width === undefined) return flat;
     return Array.from({ length: rows }, (_, i) => flat.subarray(i * width, (i + 1) * width));
@@ -89,3 +90,16 @@ export function rewrite(node, text) {
   if (node.firstChild) node.firstChild.nodeValue = text;
   else node.append(text);
 }
+
+/**
+ * As `formats.shortest` writes it.
+ * @param {number} alpha
+ */
+export const formatRate = (alpha) =>
+  alpha < 1e-4 || alpha >= 1e16 ? alpha.toExponential().replace("+", "") : String(alpha);
+
+/**
+ * plotly interprets tags, and %{…} in hover templates.
+ * @param {string} text
+ */
+export const forPlotly = (text) => text.replace(/[&<>%$]/g, (mark) => `&#${mark.charCodeAt(0)};`);

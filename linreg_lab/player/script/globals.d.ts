@@ -1,6 +1,6 @@
 // What the player keeps on the page, and the parts of plotly and Streamlit that it relies on.
 
-import type { Player, Preferences } from "./player.js";
+import type { Player } from "./player.js";
 import type { Event, Json, Mount } from "./scene.js";
 
 declare global {
@@ -30,11 +30,13 @@ declare global {
   }
   interface PlayerRoot extends HTMLElement {
     player?: Player;
+    wanted?: string;
   }
   interface Component {
     data: Mount;
     parentElement: HTMLElement;
-    setTriggerValue(name: "event", event: Event): void;
+    setTriggerValue(name: "event", value: { event: Event; mark: string }): void;
+    setTriggerValue(name: "missed", value: true): void;
   }
   interface Window {
     Plotly: Plotly;

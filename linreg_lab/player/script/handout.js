@@ -1,9 +1,9 @@
 // The hand-out: sheets of scenes in one file, with nothing behind them.
 
-import { element } from "./format.js";
-import { show } from "./player.js";
+import { element, fill, formatRate, parseScene } from "./format.js";
+import { Player } from "./player.js";
 
-/** @import { Handout } from "./scene.js" */
+/** @import { Event, Handout } from "./scene.js" */
 
 /**
  * @param {string} label
@@ -47,44 +47,62 @@ export async function openHandout(host, packed) {
   host.append(element("div", { class: "choices" }, ...choices, reveal));
   host.append(question, note, verdict, root);
 
-  /**
-   * The player is loaded again, at the α that its slider has.
-   * @param {boolean} isHidden
-   */
-  async function hide(isHidden) {
-    const wasHidden = host.classList.contains("hides-answers");
+  /** @param {boolean} isHidden */
+  function hide(isHidden) {
     host.classList.toggle("hides-answers", isHidden);
     reveal.hidden = !isHidden;
+  }
+
+  function answer() {
+    hide(false);
+    root.player?.present();
+  }
+
+  /**
+   * @param {string} text
+   * @param {string} meanwhile
+   * @param {string} tone
+   */
+  function judge(text, meanwhile, tone) {
+    verdict.className = `notice verdict answer ${tone}`;
+    verdict.textContent = text;
+    verdict.dataset.meanwhile = meanwhile;
+    verdict.hidden = !text;
+  }
+
+  /**
+   * Do what a server would: give a new α its verdict, and refuse what is no number.
+   * @param {Event} event
+   */
+  function send(event) {
     const { player } = root;
-    if (!player || wasHidden === isHidden) return;
-    await player.load(player.loaded, player.id);
-    if (player.slider?.chosen) player.slider.take(player.slider.chosen);
-  }
-
-  async function answer() {
-    await hide(false);
-    root.player?.start();
-  }
-
-  async function send() {
-    await hide(handout.hidesAnswers);
-    if (root.player?.notch) root.player.start();
+    if (!player?.slider || !("alpha" in event)) return;
+    player.isAhead = false;
+    if (typeof event.alpha === "number") {
+      hide(handout.hidesAnswers);
+      const said = `α = ${formatRate(event.alpha)} ${player.slider.forecast(event.alpha)}.`;
+      const zone = player.slider.zoneOf(event.alpha);
+      const { needed, last, isStable } = player.scene.single?.plain ?? {};
+      const isCut = isStable && last !== undefined && last < (needed ?? Number.POSITIVE_INFINITY);
+      const stops = isCut ? fill(player.loaded.text.stops, { n: last }) : "";
+      const tone = isCut ? "warning" : (zone?.tone ?? "info");
+      judge([said, stops, zone?.remark].filter(Boolean).join(" "), said, tone);
+    }
+    player.present();
   }
 
   function showVariant() {
     const [i, j] = [sheets.selectedIndex, variants.selectedIndex];
     const variant = handout.sheets[i].variants[j];
-    verdict.className = `notice verdict answer ${variant.tone}`;
-    verdict.textContent = variant.verdict;
-    verdict.dataset.meanwhile = variant.meanwhile;
-    verdict.hidden = !variant.verdict;
-    const isHidden = handout.hidesAnswers && !variant.scene.includes('"hand":{');
-    host.classList.toggle("hides-answers", isHidden);
-    reveal.hidden = !isHidden;
+    const scene = parseScene(variant.scene);
+    judge(variant.verdict, variant.meanwhile, variant.tone);
+    hide(handout.hidesAnswers && !scene.hand);
     question.textContent = handout.sheets[i].question;
     question.hidden = !question.textContent;
     history.replaceState(null, "", `#${i + 1}-${j + 1}`); // for a reload, or a link to this sheet
-    show(root, window.Plotly, variant.scene, `${i}-${j}`, { send });
+    root.player ??= Object.assign(new Player(root, window.Plotly, scene), { send });
+    root.player.memory.runs = [];
+    root.player.load(scene, `${i}-${j}`, variant.runs ? parseScene(variant.runs) : null);
   }
   function showSheet(variant = 1) {
     const sheet = handout.sheets[sheets.selectedIndex];

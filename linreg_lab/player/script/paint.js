@@ -85,13 +85,13 @@ export const onLogAxis = (steps) => steps.map((step) => step || LOG_ZERO);
  * @param {Layer} layer
  */
 function paintCloud({ context, box, x, y }, layer) {
-  const size = layer.count > 300 ? 3 : 7;
+  const size = layer.count > 200 ? 3.5 : 7;
   for (let i = 0; i < layer.count; i++) {
     const [across, up] = [x(layer.x[i]), y(layer.y[i])];
     const held = Math.max(box.top + 2, Math.min(box.bottom, up));
-    context.globalAlpha = layer.count > 300 ? 0.45 : 0.8;
+    context.globalAlpha = layer.count > 200 ? 0.55 : 0.8;
     if (held !== up) context.fillRect(across - 1, held - 4, 2, 8);
-    else if (size > 3) dot(context, across, up, size / 2);
+    else if (size > 4) dot(context, across, up, size / 2);
     else context.fillRect(across - size / 2, up - size / 2, size, size);
   }
   context.globalAlpha = 1;

@@ -1,16 +1,22 @@
-// Plays a scene that Python has finished computing. The server is idle while it plays.
+// Plays a scene with its runs. The server is idle while it plays.
 
 import { Picture } from "./chart.js";
 import { Controls, listenForKeys } from "./controls.js";
-import { Slider, withNotch } from "./dial.js";
-import { element, parseScene, readTheme } from "./format.js";
+import { Slider } from "./dial.js";
+import { element, readTheme } from "./format.js";
 import { HeldLine } from "./hand.js";
 import { asQuestion } from "./question.js";
 import { Figures, table } from "./readout.js";
+import { State, stage, withEarlier, withRate } from "./staging.js";
 import { Timeline } from "./timeline.js";
 
-/** @import { Axes, Event, Notch, Scene } from "./scene.js" */
-/** @typedef {Partial<Axes> & { speed?: string, showsFit?: boolean, wasShown?: boolean }} Preferences */
+/** @import { Axes, Event, Runs, Scene } from "./scene.js" */
+/** @import { Earlier, Staged } from "./staging.js" */
+/**
+ * @typedef {object} Memory what outlasts a player, as when the visitor comes back to its page
+ * @property {Partial<Axes> & { speed?: string, showsFit?: boolean, wasShown?: boolean }} preferences
+ * @property {Earlier[]} runs the last one shown, and the one before
+ */
 
 const [BAR, LEAST_HEIGHT] = [44, 200]; // pixels
 const HOVER_SYNC_MS = 400;
@@ -37,15 +43,19 @@ function tellPage(state) {
 
 export class Player {
   /** @type {Picture[]} */ pictures = [];
-  /** @type {Preferences} the speed and axes, once the viewer has chosen them */ preferences = {};
+  /** @type {Memory} */ memory = { preferences: {}, runs: [] };
+  /** @type {Runs | null} with any α that the server has yet to answer */ runs = null;
+  /** @type {State | null} */ state = null;
   /** @type {(event: Event) => void} */ send = () => {};
   /** @type {Controls | null} */ controls = null;
   /** @type {Figures | null} */ figures = null;
   /** @type {HTMLElement | null} */ table = null;
   /** @type {Slider | null} */ slider = null;
   /** @type {HeldLine | null} */ hand = null;
-  /** @type {Notch | null} whose run is shown in place of the scene's own */ notch = null;
-  id = "";
+  id = ""; // of the scene
+  signature = ""; // of the scene and its runs, which start again when this changes
+  isDragging = false;
+  isAhead = false; // of the server, whose verdict is then for another α
   isPlaying = false;
   isOutOfSight = false;
   frame = 0;
@@ -64,7 +74,9 @@ export class Player {
   constructor(root, plotly, scene) {
     this.root = root;
     this.plotly = plotly;
-    this.scene = this.loaded = scene;
+    this.loaded = scene;
+    /** @type {Staged} */
+    this.scene = { ...scene, charts: [], single: null };
     this.timeline = new Timeline([0], 1, false);
     root.replaceChildren(this.top, this.charts, this.under, this.below);
     this.theme = readTheme(root);
@@ -78,49 +90,93 @@ export class Player {
     this.themeWatch = setInterval(() => this.refresh(), 500); // a change of theme sends no event
   }
 
-  /**
-   * @param {Scene} whole
-   * @param {string} id
-   */
-  async load(whole, id) {
-    const isRetold = JSON.stringify(this.scene.text) !== JSON.stringify(whole.text);
-    const scene = this.isHidden ? asQuestion(whole) : whole;
-    this.halt();
-    this.scene = scene;
-    this.loaded = whole;
-    this.id = id;
-    this.notch = null;
-    this.timeline = new Timeline(scene.steps ?? [0], scene.seconds, this.isLogPace);
-    if (!scene.steps || isRetold) this.controls = null;
-    if (scene.steps) this.controls ??= new Controls(this);
-    if (this.slider && !scene.dial) tellPage("");
-    this.slider = scene.dial && (this.slider ?? new Slider(this, scene.dial));
-    if (scene.dial) this.slider?.describe(scene.dial);
-    // The slider takes the top, and the buttons then go below the charts.
-    this.hand = scene.hand && new HeldLine(this, scene.hand);
-    holdOnly(this.top, (this.hand ?? this.slider ?? this.controls)?.node);
-    holdOnly(this.under, this.slider ? this.controls?.node : undefined);
-    this.figures = scene.readout && new Figures(scene.readout, scene.text);
-    this.table = scene.table && table(scene.table, (press) => this.send(press));
-    this.below.replaceChildren(this.figures?.node ?? "", this.table ?? "");
+  get preferences() {
+    return this.memory.preferences;
+  }
 
-    this.root.dataset.kind = scene.hand ? "hand" : scene.steps ? "run" : "still";
-    this.charts.dataset.arrangement = scene.arrangement;
-    for (const picture of this.pictures.splice(scene.charts.length)) picture.remove();
-    this.describe();
-    if (isCalm()) this.timeline.share = 1;
-    if (this.slider?.held) this.preview(this.slider.held); // it was taken up again meanwhile
+  /**
+   * @param {Scene} scene
+   * @param {string} id
+   * @param {Runs | null} runs
+   * @param {string} sentRuns they as they came, to tell them from others
+   */
+  async load(scene, id, runs, sentRuns = "") {
+    const isRetold = JSON.stringify(this.loaded.text) !== JSON.stringify(scene.text);
+    if (isRetold) this.controls = null;
+    if (scene !== this.loaded || !this.id) {
+      this.hand = scene.hand && new HeldLine(this, scene.hand);
+      this.figures = scene.readout && new Figures(scene.readout, scene.text);
+    }
+    if (this.slider && !scene.dial) tellPage("");
+    this.slider = scene.dial && (this.slider ?? new Slider(this));
+    [this.loaded, this.id, this.runs, this.isAhead] = [scene, id, runs, false];
+    const held = this.slider?.held; // it was taken up again meanwhile
+    if (held && scene.modes) return this.preview(held, true);
+    await this.present(scene.modes ? "" : sentRuns);
+  }
+
+  /**
+   * Show the runs, and play them unless they are playing already.
+   * @param {string} sentRuns
+   */
+  async present(sentRuns = "") {
+    const { loaded, runs, timeline } = this;
+    const alphas = runs?.rates.map((rate) => rate.alpha);
+    const signature = [this.id, this.isHidden, alphas, sentRuns].join();
+    const isNew = signature !== this.signature || this.isDragging;
+    [this.signature, this.isDragging] = [signature, false];
+    this.put(withEarlier(stage(loaded, runs), this.memory.runs));
+    if (isNew) this.halt();
+    if (isNew ? isCalm() : timeline.isAtEnd) this.timeline.share = 1;
+    else if (!isNew) this.timeline.moment = Math.min(timeline.moment, this.timeline.last);
+    this.arrange();
     const rendered = this.render();
     this.draw();
     await rendered;
-    if (whole !== this.loaded || this.listeners.signal.aborted) return;
-    this.root.dataset.scene = id;
-    if (this.notch) return;
-    if (scene.isInTurns && !this.preferences.wasShown) {
+    if (signature !== this.signature || this.listeners.signal.aborted) return;
+    this.root.dataset.scene = signature.slice(0, 200);
+    if (!isNew || this.isDragging) return;
+    if (loaded.isInTurns && !this.preferences.wasShown) {
       this.preferences.wasShown = true; // a search is asked for by a button, and appears below it
       this.root.scrollIntoView({ block: "nearest" });
     }
     this.start();
+  }
+
+  /** @param {Staged} staged */
+  put(staged) {
+    const scene = this.isHidden ? asQuestion(staged) : staged;
+    this.scene = scene;
+    const hasEvery = Boolean(scene.single?.plain);
+    this.timeline = new Timeline(scene.steps ?? [0], scene.seconds, this.isLogPace, hasEvery);
+    for (const picture of this.pictures.splice(scene.charts.length)) picture.remove();
+    this.charts.dataset.arrangement = scene.arrangement;
+    this.describe();
+  }
+
+  /** The slider takes the top, and the buttons then go below the charts. */
+  arrange() {
+    const { scene, runs } = this;
+    this.controls = scene.steps && (this.controls ?? new Controls(this));
+    if (scene.dial) this.slider?.describe(scene.dial, runs?.alpha ?? null, runs?.isAuto ?? true);
+    holdOnly(this.top, (this.hand ?? this.slider ?? this.controls)?.node);
+    holdOnly(this.under, this.slider ? this.controls?.node : undefined);
+    this.table = scene.table && table(scene.table, (press) => this.send(press));
+    holdOnly(this.below, this.table ?? (scene.steps ? this.figures?.node : undefined));
+    this.root.dataset.kind = scene.hand ? "hand" : scene.steps ? "run" : "still";
+  }
+
+  /**
+   * Play a new α at once if the modes allow that, and tell the server.
+   * @param {number | string | null} alpha text for Python to read, or null for its own choice
+   */
+  choose(alpha) {
+    this.isAhead = true;
+    if (typeof alpha === "number" && this.runs && this.loaded.modes) {
+      this.runs = withRate(this.loaded, this.runs, alpha);
+      this.present();
+    } else this.draw();
+    this.send({ alpha });
   }
 
   get isHidden() {
@@ -134,7 +190,7 @@ export class Player {
 
   describe() {
     const { charts, fitChart, showsFit } = this.scene;
-    const last = (this.preferences.showsFit ?? showsFit) && fitChart;
+    const last = (this.preferences.showsFit ?? showsFit) && fitChart && { ...fitChart, cost: null };
     (last ? [...charts.slice(0, -1), last] : charts).forEach((chart, i) => {
       this.pictures[i] ??= new Picture(this, chart);
       this.pictures[i].describe(chart);
@@ -143,18 +199,16 @@ export class Player {
   }
 
   /**
-   * Only the first notch needs plotly, to change the axes. The rest are painted.
-   * @param {Notch} notch
+   * Show the whole run of an α that is being dragged. Only the first needs plotly, for the axes.
+   * @param {number} alpha
    */
-  preview(notch) {
-    if (!this.slider?.track || this.isHidden) return;
-    const isFirst = !this.notch;
+  preview(alpha, isFirst = !this.isDragging) {
+    if (!this.runs || !this.loaded.modes || this.isHidden) return;
     this.halt();
-    this.notch = notch;
-    this.scene = withNotch(this.loaded, this.slider.track, notch);
-    this.timeline = new Timeline(notch.steps, this.scene.seconds, this.isLogPace);
+    this.isDragging = true;
+    const runs = { ...withRate(this.loaded, this.runs, alpha), panels: [] };
+    this.put(stage(this.loaded, runs, true));
     this.timeline.share = 1;
-    this.describe();
     if (isFirst) this.render();
     this.draw();
   }
@@ -165,10 +219,10 @@ export class Player {
   }
 
   get isLogPace() {
-    return this.axes.logTime && !this.scene.isInTurns;
+    return Boolean(this.axes.logTime) && !this.scene.isInTurns;
   }
 
-  /** @param {Preferences} choice */
+  /** @param {Memory["preferences"]} choice */
   prefer(choice) {
     Object.assign(this.preferences, choice);
     this.timeline.isLog = this.isLogPace;
@@ -206,19 +260,23 @@ export class Player {
   }
 
   draw() {
+    const { timeline, isPlaying, isDragging } = this;
+    const { single, readout, charts } = this.scene;
+    this.state =
+      single && readout && new State(single, readout, charts[0].cost?.floor ?? 0, timeline);
     for (const picture of this.pictures) picture.draw();
-    const { timeline, isPlaying } = this;
-    this.root.toggleAttribute("data-previewing", Boolean(this.notch));
-    if (this.slider) tellPage(this.notch ? "previewing" : timeline.isAtEnd ? "" : "unfinished");
+    this.root.toggleAttribute("data-previewing", isDragging);
+    const isStale = isDragging || this.isAhead;
+    if (single) tellPage(isStale ? "previewing" : timeline.isAtEnd ? "" : "unfinished");
     if (!this.controls) return;
     this.controls.show();
-    if (!this.notch) this.figures?.show(timeline, !isPlaying);
+    if (this.state) this.figures?.show(this.state, timeline, !isPlaying);
     if (this.scene.isInTurns) {
       this.table?.querySelectorAll("tr").forEach((row, i) => {
         row.style.visibility = timeline.moment >= i - 0.25 ? "" : "hidden";
       });
     }
-    this.root.dataset.iteration = String(timeline.steps[timeline.index]);
+    this.root.dataset.iteration = String(timeline.iteration);
     this.root.dataset.playing = String(isPlaying);
   }
 
@@ -290,20 +348,4 @@ export class Player {
     clearInterval(this.themeWatch);
     for (const picture of this.pictures.splice(0)) picture.remove();
   }
-}
-
-/**
- * Play a scene in `root`. One that is already there plays on undisturbed.
- * @param {PlayerRoot} root
- * @param {Plotly} plotly
- * @param {string} json
- * @param {string} id
- * @param {Partial<Pick<Player, "preferences" | "send">>} [links]
- */
-export async function show(root, plotly, json, id, links) {
-  /** @type {Scene} */
-  const scene = root.player?.id === id ? root.player.loaded : parseScene(json);
-  root.player = Object.assign(root.player ?? new Player(root, plotly, scene), links);
-  if (root.player.id !== id) await root.player.load(scene, id);
-  else if (scene.dial && !root.player.notch) root.player.slider?.describe(scene.dial); // a refused α goes
 }

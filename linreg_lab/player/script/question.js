@@ -1,29 +1,30 @@
 // A scene with its answer taken out, for a class that is to guess first.
 
-/** @import { Chart, Scene } from "./scene.js" */
+/** @import { FramedChart, Staged } from "./staging.js" */
 
 /**
  * Only the start is left, on axes that are the same however the run goes.
- * @param {Scene} scene
- * @returns {Scene}
+ * @param {Staged} scene
+ * @returns {Staged}
  */
 export function asQuestion(scene) {
-  const charts = scene.fitChart ? [scene.charts[0], scene.fitChart] : scene.charts;
+  const charts = scene.fitChart
+    ? [scene.charts[0], { ...scene.fitChart, cost: null }]
+    : scene.charts;
   return {
     ...scene,
     charts: charts.map(withoutAnswer),
     fitChart: null,
     steps: null,
     table: null,
-    readout: null,
     axes: { cost: "linear", logTime: false },
   };
 }
 
 /**
  * A trace or an annotation that is named "answer" goes too.
- * @param {Chart} chart
- * @returns {Chart}
+ * @param {FramedChart} chart
+ * @returns {FramedChart}
  */
 function withoutAnswer(chart) {
   const curves = chart.curves

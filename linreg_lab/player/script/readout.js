@@ -1,8 +1,9 @@
 // The numbers that move with the charts: J, θ, the next step's arithmetic, and a table of runs.
 
-import { element, fill, formatNumber, rewrite } from "./format.js";
+import { element, fill, formatNumber, formatRate, rewrite } from "./format.js";
 
 /** @import { Press, Readout, Row, RunTable, PlayerText } from "./scene.js" */
+/** @import { State } from "./staging.js" */
 /** @import { Timeline } from "./timeline.js" */
 
 export class Figures {
@@ -13,7 +14,7 @@ export class Figures {
   constructor(readout, text) {
     this.readout = readout;
     this.text = text;
-    const names = ["J", ...readout.names];
+    const names = ["J", readout.errorLabel, ...readout.names];
     this.values = names.map(() => element("b"));
     const figures = names.map((name, i) =>
       element("div", { title: name }, element("span", {}, name), this.values[i]),
@@ -24,44 +25,65 @@ export class Figures {
   }
 
   /**
+   * @param {State} state
    * @param {Timeline} timeline
    * @param {boolean} isPaused
    */
-  show({ index, steps, isAtEnd }, isPaused) {
+  show(state, timeline, isPaused) {
+    const error = Number(state.meanError.toPrecision(3));
+    const figures = [state.cost, error, ...withoutDust(state.thetas, this.readout.sizes)];
     this.values.forEach((node, i) => {
-      const value = this.readout.figures[index][i];
-      const text = formatNumber(value);
-      rewrite(node, text.length > 11 ? value.toExponential(4).replace("+", "") : text);
+      const text = formatNumber(figures[i]);
+      rewrite(node, text.length > 11 ? figures[i].toExponential(4).replace("+", "") : text);
     });
-    if (isPaused && !isAtEnd)
-      this.step.replaceChildren(table(nextStep(this.readout, this.text, steps, index)));
+    if (isPaused && !timeline.isAtEnd)
+      this.step.replaceChildren(table(stepTable(state, this.text, timeline.next)));
     else if (this.step.firstChild) this.step.replaceChildren();
   }
 }
 
 /**
- * A long run keeps only some of its iterations, and the caption says when → will skip.
- * @param {Readout} readout
+ * Zero each value whose effect is rounding error beside the others', such as 8e-17.
+ * @param {ArrayLike<number>} values
+ * @param {Float64Array} sizes the effect of a unit of each
+ */
+function withoutDust(values, sizes) {
+  const effects = sizes.map((size, j) => Math.abs(values[j]) * size);
+  const least = 1e-13 * Math.max(...effects);
+  return Array.from(values, (value, j) => (effects[j] < least ? 0 : value));
+}
+
+/**
+ * A long run in frames keeps only some of its iterations, and the caption says when → will skip.
+ * @param {State} state
  * @param {PlayerText} text
- * @param {ArrayLike<number>} steps
- * @param {number} index
+ * @param {number} next
  * @returns {RunTable}
  */
-export function nextStep({ names, figures, arithmetic, header, rule }, text, steps, index) {
-  const [from, next] = [steps[index], steps[index + 1]];
-  const skip = next - from > 1 ? ` · ${fill(text.skip, { n: next - from, to: next })}` : "";
-  const width = header.length - 2;
+export function stepTable({ readout, thetas, nextStep, iteration, single }, text, next) {
+  const { names, sizes, header, rule } = readout;
+  const perSize = sizes.map((size) => 1 / size);
+  const moves = withoutDust(nextStep.moves, perSize);
+  const after = thetas.map((theta, j) => theta - moves[j]);
+  const columns = [
+    withoutDust(thetas, sizes),
+    withoutDust(nextStep.gradients, perSize),
+    ...(header.length > 5 ? [moves.map((move) => move / single.alpha)] : []),
+    moves,
+    withoutDust(after, sizes),
+  ];
   const rows = names.map((name, j) => ({
-    cells: [
-      name,
-      ...[figures[index][j + 1], ...arithmetic[index].slice(j * width, (j + 1) * width)].map(
-        (value) => formatNumber(value),
-      ),
-    ],
-    ...{ colour: null, dashed: false, isMarked: false, button: null },
+    cells: [name, ...columns.map((column) => formatNumber(column[j]))],
+    ...{ colour: null, dashed: false, isMarked: false, buttons: [] },
   }));
-  const caption = `${fill(text.step, { from, to: from + 1 })}: ${rule}${skip}`;
-  return { caption, header, rows, labels: 1 };
+  const skipped = next - iteration;
+  const skip = skipped > 1 ? ` · ${fill(text.skip, { n: skipped, to: next })}` : "";
+  return {
+    caption: `${fill(text.step, { from: iteration, to: iteration + 1 })}: ${rule}${skip}`,
+    header: header.map((heading) => heading.replace("{alpha}", formatRate(single.alpha))),
+    rows,
+    labels: 1,
+  };
 }
 
 /**
@@ -69,11 +91,11 @@ export function nextStep({ names, figures, arithmetic, header, rule }, text, ste
  * @param {(press: Press) => void} [send]
  */
 export function table({ caption, header, rows, labels }, send) {
-  const hasButtons = rows.some((row) => row.button);
+  const hasButtons = rows.some((row) => row.buttons.length);
   /** @param {number} j */
   const kind = (j) => (j < labels ? "word" : "number");
   /** @param {Row} row */
-  const line = ({ cells, colour, dashed, isMarked, button }) => {
+  const line = ({ cells, colour, dashed, isMarked, buttons }) => {
     const nodes = cells.map((cell, j) =>
       element("td", { class: kind(j), "data-heading": header[j] }, cell),
     );
@@ -82,7 +104,7 @@ export function table({ caption, header, rows, labels }, send) {
       nodes[0].prepend(element("i", { class: "swatch", style }));
     }
     if (hasButtons) nodes.push(element("td", { class: "number" }));
-    if (button) {
+    for (const button of buttons) {
       const named = { type: "button", "aria-label": `${button.label}: ${cells[0]}` };
       const onclick = () => send?.(button.sends);
       nodes.at(-1)?.append(element("button", { ...named, onclick }, button.label));

@@ -3,6 +3,71 @@
 export type Json = Record<string, any>;
 export type Event = Pick | Press | Point | Slide;
 
+export interface Modes {
+  curvatures: Float64Array;
+  errors: Float64Array;
+  tolerance: number;
+  blowUp: number;
+  overflow: number;
+  stableBelow: number;
+  blowsUpAbove: number;
+  iterations: number | null;
+  epsilon: number | null;
+}
+
+export interface Projection {
+  start: Float64Array;
+  ways: Float64Array[];
+  scale: number;
+}
+
+export interface Rate {
+  alpha: number;
+  colour: string;
+  dashed: boolean;
+}
+
+export interface Frames {
+  amounts: Float64Array[];
+  gradients: Float64Array[];
+  moves: Float64Array[];
+}
+
+export interface Readout {
+  names: string[];
+  more: string;
+  thetas: Projection;
+  sizes: Float64Array;
+  estimates: Projection;
+  prices: Float64Array;
+  lines: Float64Array;
+  isLogTarget: boolean;
+  errorLabel: string;
+  rule: string;
+  header: string[];
+  units: string;
+  targetScale: number;
+}
+
+export interface Zone {
+  high: number;
+  grade: string;
+  label: string;
+  remark: string;
+  tone: string;
+}
+
+export interface Dial {
+  name: string;
+  label: string;
+  low: number;
+  zones: Zone[];
+  unstable: string;
+  adds: boolean;
+  auto: string;
+  autoHelp: string;
+}
+
 export interface Curve {
   steps: Float64Array;
   costs: Float64Array;
@@ -13,8 +78,6 @@ export interface Curve {
   diverges: boolean;
   isGhost: boolean;
   turn: number | null;
-  hover: string;
-  exitLabel: string;
 }
 
 export interface Path {
@@ -26,20 +89,14 @@ export interface Path {
 
 export interface Predictions {
   x: Float64Array;
-  rows: Float64Array[];
-  thetas: Float64Array[];
-  lines: Float64Array | null;
-  isLogTarget: boolean;
-  colour: string;
+  line: Projection | null;
 }
 
-export interface CostAxes {
-  last: number;
-  linear: number[];
-  log: number[];
-  excess: number[];
+export interface Cost {
   floor: number;
   floorLabel: string;
+  tolerance: number;
+  followsBlowUp: boolean;
 }
 
 export interface Chart {
@@ -49,7 +106,7 @@ export interface Chart {
   layout: Json;
   data: Json[];
   height: number;
-  cost: CostAxes | null;
+  cost: Cost | null;
   curves: Curve[];
   paths: Path[];
   fit: Predictions | null;
@@ -63,7 +120,7 @@ export interface Pick {
 }
 
 export interface Press {
-  action: "train" | "scale" | "method" | "unpin";
+  action: "train" | "scale" | "method" | "unpin" | "remove";
   value: string;
 }
 
@@ -85,7 +142,7 @@ export interface Row {
   colour: string | null;
   dashed: boolean;
   isMarked: boolean;
-  button: Button | null;
+  buttons: Button[];
 }
 
 export interface RunTable {
@@ -95,13 +152,14 @@ export interface RunTable {
   labels: number;
 }
 
-export interface Readout {
-  names: string[];
-  more: string;
-  figures: Float64Array[];
-  rule: string;
-  header: string[];
-  arithmetic: Float64Array[];
+export interface Runs {
+  rates: Rate[];
+  curves: Curve[];
+  frames: Frames | null;
+  alpha: number | null;
+  isAuto: boolean;
+  panels: string[];
+  table: RunTable | null;
 }
 
 export interface PlayerText {
@@ -117,6 +175,8 @@ export interface PlayerText {
   logTime: string;
   iteration: string;
   logIteration: string;
+  logAxis: string;
+  excessAxis: string;
   resetZoom: string;
   savePicture: string;
   path: string;
@@ -124,41 +184,18 @@ export interface PlayerText {
   counter: string;
   step: string;
   skip: string;
+  diverges: string;
+  before: string;
+  converged: string;
+  takesOne: string;
+  takes: string;
+  never: string;
+  stops: string;
 }
 
 export interface Axes {
   cost: "linear" | "log" | "excess";
-  logTime: boolean;
-}
-
-export interface Notch {
-  alpha: number;
-  label: string;
-  isRung: boolean;
-  grade: string;
-  gradeLabel: string;
-  outcome: string;
-  steps: Float64Array;
-  excess: Float64Array;
-  x: Float64Array;
-  y: Float64Array;
-  thetas: Float64Array[];
-}
-
-export interface Track {
-  notches: Notch[];
-  cost: CostAxes;
-  axes: Axes;
-}
-
-export interface Dial {
-  name: string;
-  label: string;
-  track: Track | null;
-  alpha: number;
-  reading: string;
-  auto: string;
-  autoHelp: string;
+  logTime: boolean | null;
 }
 
 export interface Hand {
@@ -181,6 +218,7 @@ export interface Scene {
   axes: Axes;
   seconds: number;
   isInTurns: boolean;
+  modes: Modes | null;
   readout: Readout | null;
   table: RunTable | null;
   dial: Dial | null;
@@ -196,6 +234,7 @@ export interface Variant {
   meanwhile: string;
   tone: string;
   scene: string;
+  runs: string;
 }
 
 export interface Sheet {
@@ -216,13 +255,13 @@ export interface Handout {
 
 export interface Mount {
   name: string;
-  scene: string;
   id: string;
+  scene: string;
+  runs: string;
   height: number;
   module: string;
   plotly: string;
-  track: string;
-  heard: number;
+  heard: string;
   failure: string;
   hidesAnswers: boolean;
 }

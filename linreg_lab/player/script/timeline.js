@@ -34,8 +34,10 @@ export class Timeline {
    * @param {ArrayLike<number>} steps
    * @param {number} seconds
    * @param {boolean} isLog
+   * @param {boolean} hasEvery whether the iterations between `steps` can be shown too
    */
-  constructor(steps, seconds, isLog) {
+  constructor(steps, seconds, isLog, hasEvery = false) {
+    this.hasEvery = hasEvery;
     this.steps = steps;
     this.seconds = seconds;
     this.isLog = isLog;
@@ -45,6 +47,15 @@ export class Timeline {
 
   get index() {
     return lastIndexAtOrBefore(this.steps, this.moment);
+  }
+
+  get iteration() {
+    return this.hasEvery ? Math.floor(this.moment) : this.steps[this.index];
+  }
+
+  /** Where a step forward leads. */
+  get next() {
+    return this.hasEvery ? this.iteration + 1 : this.steps[this.index + 1];
   }
 
   get isAtEnd() {
@@ -67,6 +78,8 @@ export class Timeline {
    * @param {number} by
    */
   step(by) {
-    this.moment = this.steps[Math.max(0, Math.min(this.steps.length - 1, this.index + by))];
+    this.moment = this.hasEvery
+      ? Math.max(0, Math.min(this.last, this.iteration + by))
+      : this.steps[Math.max(0, Math.min(this.steps.length - 1, this.index + by))];
   }
 }

@@ -61,7 +61,7 @@ def modes_scene(race: Race) -> Scene:
         cells += [number(entry.condition_number, 3), needed(run.iterations_to_converge)]
         button = Button(_("Train"), Press("scale", f"{mode} {run.alpha}"))
         is_current = mode == race.base.descent.scaling
-        rows.append(Row(cells, **style(index), is_marked=is_current, button=button))
+        rows.append(Row(cells, **style(index), is_marked=is_current, buttons=[button]))
     header = [
         _("Scaling"),
         _("Best α"),
@@ -70,7 +70,11 @@ def modes_scene(race: Race) -> Scene:
         _("Iterations to converge"),
     ]
     return Scene(
-        [curves.cost_chart(_("Every mode at its own best α"), lines, race.floor, height=340)],
+        [
+            curves.cost_chart(
+                _("Every mode at its own best α"), lines, race.floor, race.tolerance, height=340
+            )
+        ],
         steps=curves.frames(lines),
         axes=Axes("excess", True),
         table=RunTable(_("Each mode's best two-digit α"), header, rows),

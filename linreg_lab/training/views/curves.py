@@ -1,16 +1,18 @@
 """Charts of J against the iteration."""
 
-from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from linreg_core import Run
-from linreg_core.arrays import Ints
+from linreg_core import Problem, Run
+from linreg_core.arrays import Floats, Ints
 from linreg_lab.experiment.trial import CURVE_POINTS
-from linreg_lab.player.scene import Chart, CostAxes, Curve
+from linreg_lab.player.scene import Chart, Cost, Curve
 from linreg_lab.text.formats import count, number
 from linreg_lab.text.i18n import _
+
+UNSEEN = 0.01  # of a chart's height: a curve that is so near its end looks finished
+NEARLY = 0.05  # above the best RMSE
 
 
 def curve(run: Run, points: int = CURVE_POINTS, **look: Any) -> Curve:
@@ -18,59 +20,33 @@ def curve(run: Run, points: int = CURVE_POINTS, **look: Any) -> Curve:
     return Curve(shown.steps, shown.costs, shown.excess, diverges=run.status == "diverged", **look)
 
 
-def in_units(original: Curve, factor: float) -> Curve:
-    with np.errstate(over="ignore"):
-        costs, excess = (
-            np.minimum(values * factor, 1e300) for values in (original.costs, original.excess)
-        )
-    return replace(original, costs=costs, excess=excess)
-
-
 def frames(curves: list[Curve]) -> Ints:
     return np.unique(np.concatenate([each.steps for each in curves]))
 
 
-def starts_steeply(of: Curve, last: int) -> bool:
-    """Whether 90% of the fall lies in the first 5% of the steps, which would draw just an L."""
-    early = of.excess[np.searchsorted(of.steps, last / 20, side="right") - 1]
-    fall = of.excess[0] - of.excess.min()
-    return last > 20 and fall > 0 and bool(of.excess[0] - early >= 0.9 * fall)
+def axis_for(problem: Problem, start: Floats) -> Literal["linear", "excess"]:
+    """Choose an axis on which a curve looks finished only when it nearly is.
+
+    From θ = 0, nearly all of J is the intercept's, so on most real files J itself drops at once
+    and then lies flat, whatever remains. The logarithm of J − J* shows each axis being finished.
+    """
+    unseen = UNSEEN * float(problem.excess(start))
+    return "linear" if unseen <= problem.best_cost * ((1 + NEARLY) ** 2 - 1) else "excess"
 
 
 def cost_chart(
     title: str,
     curves: list[Curve],
     floor: float,
-    framed_on: list[Curve] | None = None,
-    follow_blow_up: bool = False,
+    tolerance: float = 0,
+    follows_blow_up: bool = False,
     height: int = 300,
 ) -> Chart:
-    """The axes fit `framed_on`. Unless followed, a diverging run leaves by the top."""
-    cost = cost_axes(framed_on or curves, floor, follow_blow_up)
-    cost = cost if height >= 250 else replace(cost, floor_label="")
-    alt = "; ".join(_described(each) for each in curves if not each.is_ghost)
+    cost = Cost(
+        floor, _("best possible J* = {cost}", cost=number(floor, 4)), tolerance, follows_blow_up
+    )
+    alt = "; ".join(map(_described, curves))
     return Chart("cost", title, f"{title}. {alt}", height=height, cost=cost, curves=curves)
-
-
-def cost_axes(framed_on: list[Curve], floor: float, follow_blow_up: bool = False) -> CostAxes:
-    highest = max(
-        float(each.costs[0] if each.diverges and not follow_blow_up else each.costs.max())
-        for each in framed_on
-    )
-    highest = max(highest, floor, 1e-290)
-    has_exit = not follow_blow_up and any(each.diverges for each in framed_on)
-    lowest = max(min(floor, *(float(each.costs.min()) for each in framed_on)), highest * 1e-12)
-    nearest = max(min(float(each.excess.min()) for each in framed_on), highest * 1e-14)
-    decades = max(float(np.log10(highest / min(lowest, highest))), 0.1)
-    top = highest * 10 ** (decades * (0.25 if has_exit else 0.05))
-    return CostAxes(
-        last=max(int(each.steps[-1]) for each in framed_on),
-        linear=[-0.08 * highest, highest * (1.35 if has_exit else 1.06)],
-        log=[lowest / 10 ** (0.1 * decades), top],
-        excess=[min(nearest, highest) / 3, highest * (30 if has_exit else 2)],
-        floor=floor,
-        floor_label=_("best possible J* = {cost}", cost=number(floor, 4)),
-    )
 
 
 def _described(each: Curve) -> str:

@@ -70,9 +70,11 @@ def methods_scene(trials: list[Trial], pair: tuple[int, int], names: list[str]) 
             takes = f"> {run.iterations:,}"
         button = Button(_("Train"), Press("method", f"{how.method} {run.alpha} {how.beta}"))
         rows.append(
-            Row([method_label(how), shortest(run.alpha), takes], **style(index), button=button)
+            Row([method_label(how), shortest(run.alpha), takes], **style(index), buttons=[button])
         )
-    cost = curves.cost_chart(_("Each method at its best settings"), lines, problem.best_cost)
+    cost = curves.cost_chart(
+        _("Each method at its best settings"), lines, problem.best_cost, problem.tolerance
+    )
     header = [_("Method"), _("Best α"), _("Iterations to converge")]
     return Scene(
         [replace(chart, height=250) for chart in (cost, *contours)],

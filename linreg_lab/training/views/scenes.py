@@ -1,203 +1,206 @@
 """The Train page's scene: J falling, with the fit and θ moving in step."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from linreg_core import Run
-from linreg_core.arrays import Floats
+from linreg_core import effects
+from linreg_core.caches import cached
+from linreg_core.run import spread
 from linreg_lab.experiment.lesson import Lesson
-from linreg_lab.experiment.trial import CostUnits, Trial
-from linreg_lab.model.design import Design
+from linreg_lab.experiment.trial import Trial
+from linreg_lab.player.descents import Rate, Readout
 from linreg_lab.player.scene import (
+    ACCENT,
     CONTRAST,
     Axes,
     Chart,
     Curve,
     Predictions,
-    Readout,
+    Runs,
     Scene,
     axis,
     dots,
     guide,
+    log_scale,
     padded,
 )
-from linreg_lab.text.formats import short, shortest
+from linreg_lab.text import i18n
+from linreg_lab.text.formats import short
 from linreg_lab.text.i18n import _
 from linreg_lab.training.held_out import held_out_costs
-from linreg_lab.training.views import curves
+from linreg_lab.training.progress import line_feature, pictured
+from linreg_lab.training.views import curves, directions
+from linreg_lab.training.views.dial import dial_of, has_modes, modes_of
 from linreg_lab.training.views.methods import WORDINGS
 from linreg_lab.training.views.paths import contour_chart, with_jump
-from linreg_lab.training.views.tables import parameter_names, without_dust
+from linreg_lab.training.views.tables import parameter_names
 
 MOST_FRAMES = 1_600  # so that the course's 1,500 iterations can be stepped through one by one
-MOST_POINTS = 1_000
-MOST_NUMBERS = 30_000  # in the picture's rows, and in its history of θ
+MOST_NUMBERS = 30_000  # in the frames of a run
 MOST_PARAMETERS = 6  # shown live
-
-
-@dataclass(frozen=True, eq=False)
-class Ghost:
-    """An earlier run's curve, which can be redrawn for as long as J measures the same thing."""
-
-    curve: Curve
-    alpha: float
-    units: CostUnits
-
-    @classmethod
-    def of(cls, trial: Trial) -> "Ghost":
-        run = trial.run
-        return cls(curves.curve(run, colour="ghost", is_ghost=True), run.alpha, trial.units)
-
-    def beside(self, trial: Trial) -> list[Curve]:
-        then, now = self.units, trial.units
-        if then._replace(scale=now.scale) != now:
-            return []
-        is_same = self.alpha == trial.run.alpha
-        label = _("before") if is_same else _("before: α = {alpha}", alpha=shortest(self.alpha))
-        converted = curves.in_units(self.curve, min(then.scale / now.scale, 1e150) ** 2)
-        return [replace(converted, label=label, diverges=False)]
+LINE_POINTS, HELD_OUT_POINTS = 48, 120
 
 
 def training_scene(
     trial: Trial,
-    ghost: Ghost | None = None,
-    show_held_out: bool = False,
     pair: tuple[int, int] = (0, 1),
-    frames: int | None = None,
+    lesson: Lesson | None = None,
+    is_the_courses: bool = False,
+    has_held_out: bool = False,
 ) -> Scene:
-    """With `frames` it is a lighter scene, of at most so many, and with no figures."""
-    problem = trial.problem
-    most = int(np.clip(MOST_NUMBERS // (problem.data.n + 1), 30 if frames else 150, MOST_FRAMES))
-    run = trial.run.thinned(min(frames or most, most))
-    diverged = run.status == "diverged"
-    lines = [curves.curve(run, len(run.steps), label=f"α = {shortest(run.alpha)}")]
-    held_out = held_out_costs(trial, tuple(run.steps)) if show_held_out else None
-    if held_out is not None:
-        excess = np.maximum(held_out - problem.best_cost, 0)
-        lines = [
-            Curve(run.steps, held_out, excess, _("held out"), CONTRAST),
-            replace(lines[0], label=_("training")),
-        ]
-    earlier = ghost.beside(trial) if ghost else []
-    if len(earlier + lines) == 1 and not diverged:  # its α stands just above
-        lines = [replace(lines[0], label="")]
-    chart = curves.cost_chart(_("Cost J(θ)"), earlier + lines, problem.best_cost, lines, True)
-    is_log = diverged or bool(run.batch_size) or held_out is not None
-    is_steep = not run.batch_size and curves.starts_steeply(lines[-1], run.iterations)
+    """Give the scene, which is the same for every α. The course's own picture has a plain J."""
+    is_noisy = has_held_out or bool(trial.run.batch_size)
+    is_plain = is_the_courses or bool(lesson)
+    return _scene(trial.usual, pair, lesson, is_plain, is_noisy, i18n.language.get())
+
+
+@cached(2)
+def _scene(
+    usual: Trial,
+    pair: tuple[int, int],
+    lesson: Lesson | None,
+    is_plain: bool,
+    is_noisy: bool,
+    _language: str,
+) -> Scene:
+    problem = usual.problem
+    cost = curves.cost_chart(_("Cost J(θ)"), [], problem.best_cost, problem.tolerance, True)
+    contours = contour_chart(problem, usual.run, pair, parameter_names(usual), _("The path of θ"))
+    axes = Axes("linear" if is_plain else curves.axis_for(problem, usual.start))
+    if is_noisy:
+        axes = Axes("log", False if usual.run.batch_size else None)
+    if lesson:  # they share a linear iteration axis, so that their slopes can be compared
+        axes = Axes(
+            "log" if lesson.log_cost else "linear", False if lesson.page == "train" else None
+        )
+        contours = with_jump(contours) if lesson.shows_jump else contours
     return Scene(
-        [chart, contour_chart(problem, run, pair, parameter_names(trial), _("The path of θ"))],
+        [cost, replace(contours, paths=[])],
         "screen",
-        run.steps,
-        Axes("log" if is_log else "linear", is_steep and not diverged),
-        readout=None if frames else _readout(trial, run),
-        fit_chart=_fit_chart(trial, problem.scaling.unscale(run.thetas)),
+        axes=axes,
+        modes=modes_of(usual),
+        readout=_readout(usual, pair),
+        dial=dial_of(usual),
+        fit_chart=_fit_chart(usual),
+        shows_fit=lesson.shows_fit if lesson else True,
     )
 
 
-def for_lesson(scene: Scene, lesson: Lesson | None) -> Scene:
-    """Lessons share a linear iteration axis, so that their slopes can be compared."""
-    if not lesson:
-        return scene
-    axes = Axes(
-        "log" if lesson.log_cost else "linear", lesson.page != "train" and scene.axes.log_time
-    )
-    cost, contours = scene.charts
-    charts = [cost, with_jump(contours) if lesson.shows_jump else contours]
-    return replace(scene, charts=charts, axes=axes, shows_fit=lesson.shows_fit)
+def training_runs(trial: Trial, shows_held_out: bool = False) -> Runs:
+    """Give what the scene needs to play this trial."""
+    alpha, is_auto = trial.run.alpha, trial.settings.descent.alpha is None
+    others = _held_out(trial) if shows_held_out else []
+    if has_modes(trial):
+        return Runs([Rate(alpha, ACCENT)], others, None, alpha, is_auto)
+    most = int(np.clip(MOST_NUMBERS // len(trial.start), 150, MOST_FRAMES))
+    run = (trial.whole_run if trial.run.iterations < most else trial.run).thinned(most)
+    frames = directions.frames_of(trial, run, shown_parameters(trial))
+    return Runs([], [*others, curves.curve(run, most)], frames, alpha, is_auto)
 
 
-def _readout(trial: Trial, run: Run) -> Readout:
-    problem, names, wording = trial.problem, parameter_names(trial), WORDINGS[run.method.name]
-    steered = [wording.direction] if wording.direction else []
-    with np.errstate(all="ignore"):
-        gradients = (
-            problem.gradient(run.thetas) if run.batch_gradients is None else run.batch_gradients
-        )
-        is_dust = np.abs(gradients) < 1e-15 * np.abs(gradients[0]).max()
-        thetas, after = (
-            without_dust(each, problem) for each in (run.thetas, run.thetas - run.moves)
-        )
-        terms = [gradients, *(run.moves / run.alpha for _name in steered), run.moves]
-        is_still = is_dust & (not steered)
-        parts = np.dstack([*(np.where(is_still, 0.0, each) for each in terms), after])
-    figures = np.column_stack([run.costs, thetas[:, :MOST_PARAMETERS]])
-    hidden = len(names) - MOST_PARAMETERS
+def _held_out(trial: Trial) -> list[Curve]:
+    steps = spread(trial.run.iterations, HELD_OUT_POINTS)
+    costs = held_out_costs(trial, tuple(steps))
+    if costs is None:
+        return []
+    excess = np.maximum(costs - trial.problem.best_cost, 0)
+    return [Curve(steps, costs, excess, _("held out"), CONTRAST)]
+
+
+def shown_parameters(trial: Trial) -> list[int]:
+    """Choose θ₀ and the weightiest of the rest, in their order."""
+    weights = np.abs(effects.per_deviation(trial.problem.exact, trial.problem.data))
+    return [0, *sorted((1 + np.argsort(-weights, kind="stable")[: MOST_PARAMETERS - 1]).tolist())]
+
+
+def _readout(trial: Trial, pair: tuple[int, int]) -> Readout:
+    names, wording = parameter_names(trial), WORDINGS[trial.run.method.name]
+    shown, houses, units = shown_parameters(trial), pictured(trial.basis), trial.units
+    hidden, steered = len(names) - len(shown), [wording.direction] if wording.direction else []
+    move = f"{{alpha}} × {wording.direction or _('gradient')}"
     return Readout(
-        names[:MOST_PARAMETERS],
-        _("and {n:,} more", n=hidden) if hidden > 0 else "",
-        figures,
+        [names[j] for j in shown],
+        _("and {n:,} more", n=hidden) if hidden else "",
+        directions.of_parameters(trial, [*shown, *pair]),
+        directions.column_sizes(trial)[shown],
+        directions.of_estimates(trial, houses.X),
+        houses.prices,
+        trial.design.table.lines[houses.rows],
+        houses.is_log,
+        _("mean error"),
         str(wording.rule),
-        [
-            "",
-            _("old θ"),
-            _("gradient"),
-            *steered,
-            f"{shortest(run.alpha)} × {wording.direction or _('gradient')}",
-            _("new θ"),
-        ],
-        parts[:, :MOST_PARAMETERS].reshape(len(parts), -1),
+        ["", _("old θ"), _("gradient"), *steered, move, _("new θ")],
+        f"{units.targets_digest[:16]} {units.is_log}",
+        units.scale,
     )
 
 
 def sampled_title(title: str, shown: int, rows: int) -> str:
     if shown == rows:
         return title
-    return _("{title} ({shown:,} of {rows:,} rows)", title=title, shown=shown, rows=rows)
+    return _("{title} ({shown:,} of {rows:,})", title=title, shown=shown, rows=rows)
 
 
-def pictured_rows(design: Design) -> int:
-    return min(design.m, int(np.clip(MOST_NUMBERS // len(design.names), 30, MOST_POINTS)))
+def _price_range(prices: np.ndarray) -> list[float]:
+    """Take zero in, where a run starts, unless the prices lie far from it."""
+    low, high = padded(prices.min(), prices.max(), 0.1)
+    return [min(low, -0.04 * high), high] if low < high / 2 and high > 0 else [low, high]
 
 
-def _fit_chart(trial: Trial, thetas: Floats) -> Chart:
-    design = trial.design
-    count = pictured_rows(design)
-    rows = design.picture_rows[:count]
-    actual, target = design.target.values[rows], short(design.target.name)
-    span = padded(actual.min(), actual.max(), 0.1)
-    y_range = (
-        [min(span[0], -0.04 * span[1]), span[1]] if span[0] < span[1] / 2 and span[1] > 0 else span
-    )
+def _fit_chart(trial: Trial) -> Chart:
+    name = line_feature(trial.basis)
+    chart = _line_chart(trial, name) if name else _estimates_chart(trial)
+    shown = len(pictured(trial.basis).rows)
+    return replace(chart, title=sampled_title(chart.title, shown, trial.design.m))
 
-    if name := trial.basis.lead:
-        values, others = design.table[name].values[rows], len(design.encoder.variables) > 1
-        is_known = ~np.isnan(values)
-        ends = (values[is_known].min(), values[is_known].max()) if is_known.any() else (0, 1)
-        x = np.linspace(ends[0], ends[1], int(np.clip(MOST_NUMBERS // len(design.names), 12, 60)))
-        title = _("The line, for a house otherwise average") if others else _("The fitted line")
-        houses = dots(
-            values[is_known],
-            actual[is_known],
-            "floor",
-            "%{x:,.6~g}, %{y:,.8~g}",
-            customdata=design.table.lines[rows][is_known],
-        )
-        return Chart(
-            "fit",
-            sampled_title(title, count, design.m),
-            _("The fitted line through {target} against {name}.", target=target, name=name),
-            {
-                "xaxis": axis(short(name), range=padded(*ends), nticks=5),
-                "yaxis": axis(target, range=y_range),
-            },
-            [houses],
-            fit=Predictions(x, trial.basis.along(name, x), thetas, None, design.spec.log_target),
-        )
+
+def _line_chart(trial: Trial, name: str) -> Chart:
+    design, houses = trial.design, pictured(trial.basis)
+    values, target = design.table[name].values[houses.rows], short(design.target.name)
+    is_known = ~np.isnan(values)
+    ends = (values[is_known].min(), values[is_known].max()) if is_known.any() else (0, 1)
+    x = np.linspace(ends[0], ends[1], LINE_POINTS)
+    lines = design.table.lines[houses.rows][is_known]
+    hover = "%{x:,.6~g}, %{y:,.8~g}"
+    has_others = len(design.encoder.variables) > 1
     return Chart(
         "fit",
-        sampled_title(_("Predicted against actual"), count, design.m),
+        _("The line, for a house otherwise average") if has_others else _("The fitted line"),
+        _("The fitted line through {target} against {name}.", target=target, name=name),
+        {
+            "xaxis": axis(short(name), range=padded(*ends), nticks=5),
+            "yaxis": axis(target, range=_price_range(houses.prices)),
+        },
+        [dots(values[is_known], houses.prices[is_known], "floor", hover, customdata=lines)],
+        fit=Predictions(x, directions.of_estimates(trial, trial.basis.along(name, x))),
+    )
+
+
+def _estimates_chart(trial: Trial) -> Chart:
+    houses = pictured(trial.basis)
+    chart = against_prices(houses.prices, trial.design.target.name, houses.is_log)
+    return replace(chart, fit=Predictions(houses.prices, None))
+
+
+def against_prices(prices: np.ndarray, target: str, is_log: bool) -> Chart:
+    """Make the frame for estimates against prices: the axes, and the diagonal."""
+    ends = _price_range(prices)
+    scale: dict[str, object] = {"range": ends, "nticks": 5}
+    if is_log:
+        logs = padded(np.log10(prices.min()), np.log10(prices.max()), 0.08)
+        ends, scale = [10**each for each in logs], log_scale(logs)
+    return Chart(
+        "fit",
+        _("Estimates against prices"),
         _(
-            "Each house's predicted {target} against its actual one; a perfect fit lies on the "
+            "Each house's estimated {target} against its actual one; a perfect fit lies on the "
             "diagonal.",
             target=target,
         ),
         {
-            "xaxis": axis(_("actual {target}", target=target), range=span, nticks=4),
-            "yaxis": axis(_("predicted"), range=y_range),
+            "xaxis": axis(_("actual {target}", target=short(target)), **scale),
+            "yaxis": axis(_("estimate"), **scale),
         },
-        [guide(span, span)],
-        fit=Predictions(
-            actual, design.matrix(rows)[0], thetas, design.table.lines[rows], design.spec.log_target
-        ),
+        [guide(ends, ends)],
     )

@@ -1,19 +1,22 @@
 """A diagnosis in words: how a run went and why, and the name of its cure."""
 
+import numpy as np
+
 from linreg_core.rates import PRACTICALLY_NEVER
+from linreg_core.valleys import valley_of
 from linreg_lab.experiment.exercises import Exercise
 from linreg_lab.experiment.settings import Changes
 from linreg_lab.experiment.trial import Trial
-from linreg_lab.text.formats import count, limit, number, rounded, shortest
+from linreg_lab.model.terms.variables import Category
+from linreg_lab.text.formats import count, limit, number, rounded, short, shortest
 from linreg_lab.text.i18n import Message, _, ngettext, sentences
-from linreg_lab.training.diagnosis import Finding, converged_at, finding
+from linreg_lab.training.diagnosis import SCALE, Finding, converged_at, finding, is_slow
+from linreg_lab.training.progress import progress
 from linreg_lab.training.views.methods import method_name
 
 _FINDINGS: dict[Finding, Message] = {
     "at once": Message("Converged at once: the starting θ is already the best fit."),
-    "thin valley": Message(
-        "Converged, but only after {n} iterations: the features' ranges make J a long, thin valley."
-    ),
+    "thin valley": Message("Converged, but only after {n} iterations: J is a long, thin valley."),
     "too small": Message(
         "Converged slowly, in {n} iterations: α = {alpha} is smaller than it need be."
     ),
@@ -43,7 +46,73 @@ _FINDINGS: dict[Finding, Message] = {
 _ROSE = Message("Stopped early, at iteration {last}, where J rose, which is less than a fall of ε.")
 
 
-def verdict(trial: Trial) -> str:
+def verdict(trial: Trial, in_money: bool = False) -> str:
+    """Say how the run went, and why if it was slow. `in_money` adds its progress in the price."""
+    is_down_to_alpha = finding(trial) in ("too small", "zig-zagging")
+    why = "" if is_down_to_alpha else why_slow(trial)
+    return sentences(_outcome(trial), _progress(trial) if in_money else "", why)
+
+
+def _progress(trial: Trial) -> str:
+    found = progress(trial)
+    if trial.run.status == "diverged" or not converged_at(trial):
+        return ""
+    if found.near_by is not None:
+        return _(
+            "By iteration {n}, the mean error was within 1% of its best, about {error}.",
+            n=count(found.near_by),
+            error=rounded(found.best_error, 3),
+        )
+    if trial.run.status == "converged":  # on an exact fit, whose error is rounding
+        return ""
+    return _(
+        "The mean error is about {error}, against {best} at the minimum.",
+        error=rounded(found.error, 3),
+        best=rounded(found.best_error, 3),
+    )
+
+
+def why_slow(trial: Trial) -> str:
+    """Name the features that make the valley."""
+    if not (trial.forecast and is_slow(trial)):
+        return ""
+    encoder = trial.design.encoder
+    groups = [np.array([0]), *(columns + 1 for columns in encoder.groups.values())]
+    valley = valley_of(trial.forecast, groups)
+    names = [short([*encoder.groups][j - 1]) for j in valley.groups if j]
+    if valley.cause == "sizes":
+        if len(names) == 2:
+            return _(
+                "It is slow because “{large}” is on a far larger scale than “{small}”.",
+                small=names[0],
+                large=names[1],
+            )
+        if valley.groups[0]:
+            return _("It is slow because “{name}” varies so little on this scale.", name=names[0])
+        return _("It is slow because the values of “{name}” are so large.", name=names[0])
+    if valley.cause == "within":
+        variable = [*encoder.variables.values()][valley.groups[0] - 1]
+        if isinstance(variable, Category):
+            return _(
+                "It is slow because each “{name}” is measured against “{level}”, which few houses "
+                "have.",
+                name=names[0],
+                level=short(variable.labels[0]),
+            )
+        return _("It is slow because the terms made from “{name}” move together.", name=names[0])
+    if 0 in valley.groups[:2]:
+        return _("It is slow because “{name}” is not centred on zero.", name=names[0])
+    if len(names) == 2:
+        return _("It is slow because “{a}” and “{b}” move together.", a=names[0], b=names[1])
+    return _(
+        "It is slow because “{a}”, “{b}” and “{c}” move together.",
+        a=names[0],
+        b=names[1],
+        c=names[2],
+    )
+
+
+def _outcome(trial: Trial) -> str:
     run, found = trial.run, finding(trial)
     needed = converged_at(trial)
     if found == "converged":
@@ -93,20 +162,22 @@ def meanwhile(trial: Trial) -> str:
     return _("Running… Forecast: {outlook}.", outlook=takes(run.iterations_to_converge))
 
 
-def momentum_label(iterations: int) -> str:
+def speedup_label(changes: Changes, iterations: int) -> str:
+    if changes.keys() >= SCALE.keys():
+        return _("Use the z-score: {count}", count=takes(iterations))
     return _("Use momentum: {count}", count=takes(iterations))
 
 
 def _converged(needed: int, taken: int) -> str:
     if needed != taken:
         return _(
-            "Converged at iteration {n} of {last}: J has reached its minimum.",
+            "Converged at iteration {n} of {last}.",
             n=count(needed),
             last=count(taken),
         )
     return ngettext(
-        "Converged in {shown} iteration: J has reached its minimum.",
-        "Converged in {shown} iterations: J has reached its minimum.",
+        "Converged in {shown} iteration.",
+        "Converged in {shown} iterations.",
         needed,
         shown=count(needed),
     )
@@ -125,12 +196,6 @@ def _gap(trial: Trial) -> str:
 
 
 def _outlook(trial: Trial) -> str:
-    if (
-        trial.fastest
-        and trial.fastest.iterations is None
-        and trial.problem.scaling.mode.startswith("zscore")
-    ):
-        return _("Some features are almost copies of each other.")
     if (needed := trial.run.iterations_to_converge) is None:
         return ""
     if needed >= PRACTICALLY_NEVER:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from linreg_core.methods import Averaging
 from linreg_lab.experiment import edits, exercises, parameters
@@ -15,7 +16,7 @@ from linreg_lab.reading import entries
 from linreg_lab.text import markup
 from linreg_lab.text.formats import short, shortest
 from linreg_lab.text.i18n import Message, _
-from linreg_lab.training.diagnosis import diagnose, with_momentum
+from linreg_lab.training.diagnosis import diagnose, finding, speedup, tone
 from linreg_lab.training.views import verdicts
 from linreg_lab.training.views.differences import differences
 from linreg_lab.training.views.methods import WORDINGS
@@ -192,31 +193,48 @@ def stop_if_hidden(session: Session) -> None:
         raise NothingMore
 
 
-def verdict_row(session: Session, trial: Trial, more: Callable[[], object] | None = None) -> None:
-    """Draw the run's verdict.
+def verdict_row(
+    session: Session, trial: Trial, more: Callable[[], object] | None = None
+) -> DeltaGenerator:
+    """Draw the run's verdict, and return the place for `offer_cure`.
 
     With `more`, the row also has the button for the run's other settings, and those widgets.
     """
     with elements.row("verdict"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="said"):
+        said = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="said")
+        with said:
             _verdict(session, trial)
         if more:
             more_settings(session, trial, more)
+    return said
+
+
+def _is_homework(session: Session, trial: Trial) -> bool:
+    return session.is_as_set and trial.run.status != "diverged"
 
 
 def _verdict(session: Session, trial: Trial) -> None:
     if session.hides_answer:
         _ask(session)
-    elif (exercise := session.exercise) and session.is_as_set and trial.run.status != "diverged":
-        st.html(markup.verdict(verdicts.as_set(trial, exercise), "good", _("Running…")))
+    elif session.exercise and _is_homework(session, trial):
+        st.html(markup.verdict(verdicts.as_set(trial, session.exercise), "good", _("Running…")))
     else:
-        diagnosis, faster = wait_for(lambda: (diagnose(trial), with_momentum(trial)))
-        st.html(markup.verdict(verdicts.verdict(trial), diagnosis.tone, verdicts.meanwhile(trial)))
-        if diagnosis.cure:
-            cure_button(session, diagnosis.cure, "cure")
-        if faster:
+        said = wait_for(partial(verdicts.verdict, trial, in_money=True))
+        st.html(markup.verdict(said, tone(trial, finding(trial)), verdicts.meanwhile(trial)))
+
+
+def offer_cure(session: Session, trial: Trial, place: DeltaGenerator) -> None:
+    """Put one button beside the verdict. Finding it takes trial runs, so the chart comes first."""
+    if session.hides_answer or _is_homework(session, trial):
+        return
+    cure = wait_for(partial(diagnose, trial)).cure
+    faster = None if cure else wait_for(partial(speedup, trial))
+    with place:
+        if cure:
+            cure_button(session, cure, "cure")
+        elif faster:
             change = later(session.change, **faster[0])
-            st.button(verdicts.momentum_label(faster[1]), key="momentum", on_click=change)
+            st.button(verdicts.speedup_label(*faster), key="speedup", on_click=change)
 
 
 def cure_button(session: Session, cure: Changes, key: str, **first: float) -> None:

@@ -1,50 +1,23 @@
 """The Train page's player, with its slider."""
 
-from dataclasses import dataclass, replace
-from secrets import token_hex
-
-from linreg_core import Problem, Run
-from linreg_core.caches import cached
 from linreg_lab.experiment.trial import Trial
-from linreg_lab.player.scene import Event, Scene, Slide
+from linreg_lab.player.scene import Event, Runs, Scene, Slide
 from linreg_lab.reading import entries
 from linreg_lab.text import i18n
-from linreg_lab.training import dial, plane
-from linreg_lab.training.views.scenes import Ghost, for_lesson, training_scene
-from linreg_lab.training.views.slider import dial as dial_of
-from linreg_lab.training.views.slider import track_of
+from linreg_lab.training import plane
+from linreg_lab.training.views.scenes import training_runs, training_scene
 from linreg_lab.ui import stage
 from linreg_lab.ui.binding import wait_for
 from linreg_lab.ui.session import Session
 
 
-@dataclass
-class LastRuns:
-    """The run that Train is showing, and the one that it showed before."""
-
-    run: Run | None = None
-    shown: Ghost | None = None
-    earlier: Ghost | None = None
-
-    def note(self, trial: Trial) -> None:
-        if self.run is not trial.run:
-            self.run, self.shown, self.earlier = trial.run, Ghost.of(trial), self.shown
-
-
-@cached()
-def _track_id(_problem: Problem, *_how: object) -> str:
-    return token_hex()
-
-
 def play(session: Session, trial: Trial) -> None:
-    runs, lesson = session.file_states[LastRuns], session.lesson[0] if session.lesson else None
-    runs.note(trial)
-    ghost = None if session.hides_answer else runs.earlier
+    lesson, held_out = session.lesson[0] if session.lesson else None, session.view.held_out
 
-    def make() -> tuple[Scene, tuple[int, int]]:
+    def make() -> tuple[Scene, Runs]:
         pair = plane.valley_pair(trial, session.view)
-        scene = for_lesson(training_scene(trial, ghost, session.view.held_out, pair), lesson)
-        return replace(scene, dial=dial_of(trial)), pair
+        scene = training_scene(trial, pair, lesson, session.is_the_courses, held_out)
+        return scene, training_runs(trial, held_out)
 
     def slid(event: Event) -> None:
         if isinstance(event, Slide):
@@ -52,8 +25,5 @@ def play(session: Session, trial: Trial) -> None:
             is_auto = typed.casefold() in ("", "auto", i18n._("auto"))
             session.change(alpha=None if is_auto else entries.rate(typed))
 
-    scene, pair = wait_for(make)
-    asked = trial.problem, replace(trial.settings.descent, alpha=None), pair, i18n.language.get()
-    track_id = _track_id(*asked)
-    stage.play(scene, "train", slid, track_id)
-    stage.send_track(track_id, lambda: track_of(trial, dial.options(trial), pair))
+    scene, runs = wait_for(make)
+    stage.play(scene, "train", slid, runs)

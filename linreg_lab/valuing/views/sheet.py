@@ -24,7 +24,7 @@ def sheets(valuations: list[Valuation]) -> bytes:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{escape(_("Valuation"))}</title>
-<style>{assets.sheet_styles()}</style>
+<style>{assets.styles("page", "sheet")}</style>
 {"".join(f"<main>{_sheet(each)}</main>" for each in valuations)}
 </html>
 """.encode()

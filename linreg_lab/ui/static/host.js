@@ -1,6 +1,8 @@
 // What the whole page needs from the browser, and Streamlit does not do.
 
-export default function mount({ data, setTriggerValue }) {
+let reconnections;
+
+export function mount({ data, setTriggerValue }) {
   // For screen readers. Even setting it to what it is restyles the whole page.
   if (document.documentElement.lang !== data.language)
     document.documentElement.lang = data.language;
@@ -27,7 +29,7 @@ export default function mount({ data, setTriggerValue }) {
   document.onclick = ({ target }) => {
     if (target.dataset?.line) setTriggerValue("line", Number(target.dataset.line));
   };
-  return whenReconnected(() => setTriggerValue("reconnect", true));
+  whenReconnected(() => setTriggerValue("reconnect", true));
 }
 
 const lessonIn = (url) => new URL(url, location.href).searchParams.get("lesson") ?? "";
@@ -146,7 +148,7 @@ function keepSettingsOutOfHistory(query) {
 function whenReconnected(act) {
   const app = document.querySelector('[data-testid="stApp"]');
   const state = "data-test-connection-state";
-  const observer = new MutationObserver(() => app.getAttribute(state) === "CONNECTED" && act());
-  observer.observe(app, { attributeFilter: [state] });
-  return () => observer.disconnect();
+  reconnections?.disconnect();
+  reconnections = new MutationObserver(() => app.getAttribute(state) === "CONNECTED" && act());
+  reconnections.observe(app, { attributeFilter: [state] });
 }
