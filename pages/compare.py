@@ -1,4 +1,4 @@
-"""Learning rates, or methods, side by side."""
+"""Learning rates, scalings or methods, side by side."""
 
 from functools import partial
 
@@ -27,6 +27,9 @@ with st.container(gap="xsmall"):
             controls.more_settings(session, trial, partial(widgets.choose_view, session))
     if session.hides_answer:
         controls.ask_for_answer(session)
+    if what == "grid":
+        widgets.race_scalings(session, whole)
+        raise NothingMore
     if what == "methods":
         widgets.race_methods(session, trial)
         raise NothingMore

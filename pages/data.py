@@ -19,8 +19,8 @@ experiment, design = session.experiment, trial.design if trial else None
 model = experiment.settings.model
 summaries = wait_for(partial(survey, experiment.table, model.target, model.filters))
 
-explorer.show(session, summaries, trial)
 column_list.show(session, summaries)
+explorer.show(session, summaries, trial)
 
 st.subheader(_("Cleaning"), anchor=False)
 data_tables.cleaning(session, design)
@@ -28,10 +28,12 @@ data_tables.cleaning(session, design)
 st.subheader(_("The table as it was read"), anchor=False)
 data_tables.preview(session)
 elements.bullets(notes.about_sheets(experiment.table))
-file_controls.layout(
-    "file", experiment.table.how, experiment.chosen.reading, session.editor(edits.reread)
-)
+with st.expander(_("Read the file another way"), expanded=not notes.read_cleanly(experiment.table)):
+    reread = session.editor(edits.reread)
+    file_controls.layout("file", experiment.table.how, experiment.chosen.reading, reread)
 
 if design:
-    st.subheader(_("Notation"), anchor=False)
-    data_tables.notation(session, design)
+    notation = st.expander(_("The course's notation"), key="notation", on_change="rerun")
+    if notation.open:
+        with notation:
+            data_tables.notation(session, design)

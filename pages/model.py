@@ -7,6 +7,7 @@ import streamlit as st
 from linreg_lab.app import banner, routing
 from linreg_lab.explaining.history import measured
 from linreg_lab.explaining.widgets import controls, sections
+from linreg_lab.exports import widgets as exports_widgets
 from linreg_lab.text.i18n import _
 from linreg_lab.training.widgets.controls import ask_for_answer
 from linreg_lab.ui.binding import NothingMore, wait_for
@@ -28,3 +29,5 @@ sections.show(session, trial, validation)
 with kinds:
     controls.improvement(session, trial)
 controls.save_button(trial, saving)
+with saving:
+    exports_widgets.report_button(session, trial)

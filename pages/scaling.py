@@ -15,7 +15,7 @@ from linreg_lab.training import plane
 from linreg_lab.training.views import tables
 from linreg_lab.training.widgets import controls
 from linreg_lab.ui import elements, host, stage
-from linreg_lab.ui.binding import NothingMore, bound, wait_for
+from linreg_lab.ui.binding import NothingMore, bound, later, wait_for
 
 session = routing.enter()
 trial = banner.trial_or_stop(session)
@@ -46,7 +46,7 @@ def start_at(click: Event) -> None:
 
 
 with st.container(gap="xsmall"):
-    shown = wait_for(partial(trials.unscaled_and_scaled, trial))
+    shown = wait_for(partial(trials.unscaled_and_scaled, trial.usual))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with host.popover(_("Choose the axes"), "axes") as is_open:
             if is_open:
@@ -70,8 +70,6 @@ scaled = shown[1].problem.scaling.mode
 elements.table(ranges.before_and_after(trial, scaled), _("The central 95% of each feature"))
 elements.aside(ranges.rule_of_thumb(design))
 
-with st.container():
-    modes = wait_for(partial(trials.of_scalings, trial))
-    stage.play(scenes.modes_scene(modes), "modes", partial(widgets.act, session))
+st.button(_("Compare all the scalings"), on_click=later(widgets.open_grid, session))
 
 scaling_widgets.formulas(session, trial)

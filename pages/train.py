@@ -1,5 +1,7 @@
 """Watch J(θ) fall."""
 
+from functools import partial
+
 import streamlit as st
 
 from linreg_lab.app import banner, routing
@@ -14,7 +16,7 @@ from linreg_lab.training.views.mathematics import mathematics_of
 from linreg_lab.training.widgets import controls as training_controls
 from linreg_lab.training.widgets import player
 from linreg_lab.ui import elements, stage
-from linreg_lab.ui.binding import NothingMore
+from linreg_lab.ui.binding import NothingMore, wait_for
 
 session = routing.enter()
 
@@ -39,23 +41,20 @@ if session.hides_answer:
 
 widgets.show(session, trial)
 with st.container():
+    if split := wait_for(partial(tables.split_scores, trial.fit)):
+        elements.table(split, _("Errors at the minimum"))
+        elements.aside(str(tables.ABOUT_SCORES))
     elements.aside(verdicts.forecast_line(trial))
-    elements.table(tables.coefficients(trial), _("θ at the end of the run"))
+    elements.table(tables.coefficients(trial), _("Descent beside the normal equation"))
+    elements.aside(tables.about_the_difference(trial))
     if trial.run.status != "diverged":
         elements.formula(tables.formula(trial))
-    if trial.run.ending == "converged":
-        elements.aside(
-            _(
-                "Descent stops once its predictions are within 0.01% of a standard deviation of "
-                "the minimum's. The formula, prices and exports then use the minimum itself."
-            )
-        )
     elements.bullets(remarks.about_model(trial.fit))
 st.markdown(_("**The update rule**, for every j at once"))
 with st.container(horizontal=True, gap="large", vertical_alignment="center"):
     for equation in mathematics_of(trial):
         st.latex(equation, width="content")
-elements.aside(_("The newer course writes b for θ₀, and w for the rest of θ."))
+elements.aside(_("Some courses call θ₀ the bias, b, and the other θ the weights, w."))
 
 exports_widgets.of_the_run(session, trial)
 exports_widgets.show_code(trial)

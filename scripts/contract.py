@@ -23,7 +23,8 @@ def typescript(hint: Any) -> str:
     if origin is Literal:
         return " | ".join(map(json.dumps, parts))
     if origin is list:
-        return f"{typescript(parts[0])}[]"
+        item = typescript(parts[0])
+        return f"({item})[]" if "|" in item else f"{item}[]"
     if origin is dict:
         return "Json"
     return hint.__name__ if is_dataclass(hint) else _SIMPLE[hint]

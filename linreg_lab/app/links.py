@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -16,8 +15,6 @@ from linreg_lab.lessons.catalogue import BY_KEY
 from linreg_lab.text.i18n import LANGUAGES, quoted
 from linreg_lab.ui.host import in_address_bar
 from linreg_lab.ui.session import OpenFile, Session
-
-LONGEST_UNPACKED = 2_000  # characters, beyond which servers may refuse the URL
 
 
 def record(session: Session) -> None:
@@ -42,8 +39,8 @@ def describe(session: Session) -> Texts:
         }  # bare, it starts over
         if aside:
             texts["aside"] = [parameters.pack(aside)]
-    elif len(urlencode(texts, doseq=True)) > LONGEST_UNPACKED:
-        texts = {"packed": [parameters.pack(texts)]}
+    else:
+        texts = parameters.fitting_a_url(texts)
     if session.hides_answers:
         texts["hide"] = ["1"]
     if session.language:

@@ -56,6 +56,7 @@ def run() -> None:
             exports_widgets.for_teachers(session)
     house_card.show(session)
     host.end_run(
+        session.experiment.name,
         i18n.language.get(),
         session.lessons_begun,
         repr(

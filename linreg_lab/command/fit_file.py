@@ -12,7 +12,8 @@ from linreg_lab.experiment import parameters, presets
 from linreg_lab.experiment.experiment import Experiment
 from linreg_lab.experiment.settings import DescentSpec
 from linreg_lab.explaining.views.remarks import about_saving
-from linreg_lab.exports.files import contents, write_model
+from linreg_lab.exports.files import contents, write_model, write_page
+from linreg_lab.exports.report import report
 from linreg_lab.exports.summary import Summary
 from linreg_lab.model.automatic.improving import gains
 from linreg_lab.model.pricing.exposure import shareable
@@ -28,6 +29,7 @@ def parser() -> Parser:
     parser.add_argument("file", metavar="FILE", help="CSV, text, Excel or Parquet")
     parser.add_argument("--improve", action="store_true", help="add every plausible term first")
     parser.add_argument("--save", metavar="MODEL", help="write the model, for `linreg-lab predict`")
+    parser.add_argument("--report", metavar="HTML", help="write a report to read or print")
     parser.add_argument("--check", metavar="HISTORY", help="compare your own J values or θ")
     parser.add_argument("--predict", metavar="FILE", help="price the houses in another file")
     parser.add_argument("--predict-encoding", metavar="NAME", help="that file's encoding")
@@ -70,6 +72,8 @@ def fit(arguments: list[str]) -> str:
         if given.json
         else summary.as_text()
     )
+    if given.report:
+        write_page(given.report, report(trial, experiment))
     if given.save:  # last, so that a command that fails leaves the old model
         write_model(given.save, shareable(trial.fit))
         if exposure := about_saving(trial.fit):

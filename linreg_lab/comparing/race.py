@@ -1,4 +1,4 @@
-"""Trials side by side. Rates, scalings and pins are all races."""
+"""Trials side by side. Rates, methods and pins are all races."""
 
 import uuid
 import zlib
@@ -29,14 +29,12 @@ class Entry:
     run: Run
     showing: rates.Showing | None  # None where there is no forecast
     attainable: int | None  # the fewest iterations for its model
-    limit: float | None
-    condition_number: float
     progress: Progress
     number: int = 0  # of a pin
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @classmethod
-    def of(cls, trial: Trial, is_graded: bool = True) -> "Entry":
+    def of(cls, trial: Trial) -> "Entry":
         return cls(
             trial.settings,
             trial.design.table.name,
@@ -44,10 +42,8 @@ class Entry:
             checksum_of(trial),
             trial.units,
             trial.run.thinned(CURVE_POINTS).curve(),
-            trial.showing if is_graded else None,
-            attainable(trial) if is_graded else None,
-            trial.limit,
-            trial.problem.condition_number,
+            trial.showing,
+            attainable(trial),
             progress(trial),
         )
 

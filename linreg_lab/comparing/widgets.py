@@ -6,9 +6,11 @@ from functools import partial
 import streamlit as st
 
 from linreg_core import DataError
+from linreg_lab.comparing.grid import of_scalings
 from linreg_lab.comparing.race import MOST_PINS, Entry, Race, ladder_for, of_methods, on_all_rows
 from linreg_lab.comparing.race import search as course_search
 from linreg_lab.comparing.views import scenes
+from linreg_lab.comparing.views.grid import grid_scene, why_it_wins
 from linreg_lab.experiment import parameters
 from linreg_lab.experiment.trial import UNTIL_CONVERGED, Trial
 from linreg_lab.player.scene import Event, Press, Slide
@@ -63,10 +65,8 @@ def pin_button(session: Session, trial: Trial) -> None:
 
 
 def choose_race(session: Session) -> str:
-    races, chosen = (
-        {"rates": _("Learning rates"), "methods": _("Methods")},
-        session.view.race,
-    )
+    races = {"rates": _("Learning rates"), "grid": _("Scalings × rates"), "methods": _("Methods")}
+    chosen = session.view.race
     st.segmented_control(
         _("Race"),
         races,
@@ -76,6 +76,26 @@ def choose_race(session: Session) -> str:
         **bound("race", chosen, lambda new: session.show(race=new)),
     )
     return chosen
+
+
+def open_grid(session: Session) -> None:
+    session.show(race="grid")
+    session.next_page = "compare"
+
+
+def race_scalings(session: Session, trial: Trial) -> None:
+    rows = wait_for(partial(of_scalings, trial), _("Trying each scaling…"))
+    with st.container():
+        _start(session, trial)
+        if not session.hides_answer:
+            elements.notice(wait_for(partial(why_it_wins, rows)))
+    stage.play(grid_scene(rows, raced_rates(session)), "grid", partial(act, session))
+    elements.aside(
+        _(
+            "Click a cell to play that run. The rates are those of the race. The condition number "
+            "is J's steepest curvature over its flattest: the lower, the rounder its bowl."
+        )
+    )
 
 
 def race_methods(session: Session, trial: Trial) -> None:

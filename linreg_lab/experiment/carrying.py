@@ -80,8 +80,8 @@ def following(before: Experiment, new: Experiment) -> Experiment:
 
 
 def worth_watching(experiment: Experiment) -> Experiment:
-    """Make a new file open on a run that converges, and does not arrive at once."""
-    if experiment.trial().run.status != "converged":
+    """Make a new file open on a run that neither diverges nor arrives at once."""
+    if experiment.trial().run.status == "diverged":
         experiment = experiment.changed(descent=DescentSpec())
     if experiment.trial().is_over_at_once:
         return experiment.changed(is_slowed=True)
@@ -100,6 +100,7 @@ def view_after(view: View, before: Experiment, after: Experiment) -> View:
         return replace(
             view,
             column=view.column and renamed(view.column),
+            against=view.against and renamed(view.against),
             house={renamed(name): text for name, text in view.house.items()},
             rest={renamed(name): text for name, text in view.rest.items()},
         )

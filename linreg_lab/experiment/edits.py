@@ -22,7 +22,7 @@ from linreg_lab.model.terms import logarithms
 from linreg_lab.reading.options import ReadOptions
 
 # A change to any of these fixes the starting model as it stands, so that it shifts no more.
-_OF_THE_MODEL = {*vars(ModelSpec()), "types", "gaps"} - {"target"}
+_OF_THE_MODEL = {*vars(ModelSpec()), "types", "gaps"} - {"target", "test_share"}
 
 
 def change(experiment: Experiment, /, **changes: Any) -> Experiment:

@@ -42,15 +42,17 @@ class DataFile:
     def table(self, reading: ReadOptions) -> Table:
         return _retyped(self.parsed(reading.layout), reading)
 
-    def automatic(self, reading: ReadOptions, target: str | None) -> Start:
-        """Give the starting model for a target, as if nothing else had been chosen."""
+    def automatic(self, reading: ReadOptions, spec: ModelSpec) -> Start:
+        """Give the starting model for a target and a test set, as if nothing else were chosen."""
         untold = replace(reading, types={}, gaps={})
-        return starting_model(self.table(untold), ModelSpec(target))
+        return starting_model(
+            self.table(untold), ModelSpec(spec.target, test_share=spec.test_share)
+        )
 
     def new_basis(self, reading: ReadOptions, spec: ModelSpec) -> Basis:
         """Read the rows of a model. Raises DataError if they give no fit."""
         design = Design.build(self.table(reading), spec)
-        shortlist = self.automatic(reading, spec.target).shortlist if spec.is_automatic else None
+        shortlist = self.automatic(reading, spec).shortlist if spec.is_automatic else None
         return Basis(design, relearn=shortlist.relearned if shortlist else Design.relearned)
 
     @cached(2)
@@ -127,7 +129,7 @@ class Experiment:
     @property
     def automatic(self) -> Start:
         """The starting model for this target, whatever has been chosen since."""
-        return self.file.automatic(self.chosen.reading, self.start.spec.target)
+        return self.file.automatic(self.chosen.reading, self.start.spec)
 
     @property
     def settings(self) -> Settings:

@@ -26,6 +26,8 @@ from linreg_lab.reading.options import SEPARATORS, TYPES
 from linreg_lab.text.formats import shortest
 
 T = TypeVar("T")
+MOST_TESTED = 0.9
+LONGEST_UNPACKED = 2_000  # characters, beyond which servers may refuse the URL
 MOST_UNPACKED_BYTES = 2**20
 
 
@@ -39,6 +41,17 @@ def _one_of(choices: Iterable[str], text: str) -> str:
 
 def _flag(text: str) -> bool:
     return _one_of(("0", "1"), text) == "1"
+
+
+def _share(text: str) -> float:
+    share = float_or_nan(text)
+    if not 0 <= share <= MOST_TESTED:
+        raise DataError(
+            "“{text}” is not a share from 0 to {most}, such as 0.2.",
+            text=text[:40],
+            most=MOST_TESTED,
+        )
+    return share
 
 
 def theta(text: str) -> tuple[float, ...]:
@@ -201,6 +214,8 @@ FITTING = (
     Parameter("keep", "filters", _filter, "FILTER",
               "fit only rows such as 'area<4000' or 'town=Kent'; repeat it", _unique),
     Parameter("drop-lines", "dropped_lines", _lines, "L,M,…", "leave these lines of the file out"),
+    Parameter("test", "test_share", _share, "SHARE",
+              "set this share of the rows aside as a test set, such as 0.2"),
     Parameter("fill", "filled", str, "NAME", "fill this feature's gaps with its median", _unique),
     Parameter("pool", "fewest_per_level", partial(whole, low=1), "N",
               "pool the levels that fewer than N rows have"),
@@ -249,12 +264,13 @@ READING = (
 VIEWING = (
     Parameter("drop-check", "dropped", str, "SUM", "a checksum of the lines in drop-lines"),
     Parameter("rates", "rates", rates, "A,B,…", "the rates on the Compare page"),
-    Parameter("race", "race", partial(_one_of, ("rates", "methods")), "WHAT", "on Compare"),
+    Parameter("race", "race", partial(_one_of, ("rates", "grid", "methods")), "WHAT", "on Compare"),
     Parameter("panels", "panels", _flag, None, "a panel for each rate"),
     Parameter("held-out", "held_out", _flag, None, "draw held-out J too"),
     Parameter("across", "across", whole, "J", "the parameter across the contours"),
     Parameter("up", "up", whole, "J", "the parameter up the contours"),
     Parameter("column", "column", str, "NAME", "the column plotted on the Data page"),
+    Parameter("against", "against", str, "NAME", "the column that it is plotted against"),
     Parameter("section", "section", partial(_one_of, SECTIONS), "NAME", "of the Model page"),
     Parameter("house", "house", _renaming, "NAME=VALUE", "of the house to value", dict),
     Parameter("rest", "rest", _renaming, "NAME=VALUE", "of its fields that were not typed", dict),
@@ -292,6 +308,13 @@ def from_texts(texts: Texts) -> tuple[Settings, View, list[DataError]]:
         return found
 
     return Settings().changed(**values((*READING, *FITTING))), View(**values(VIEWING)), errors
+
+
+def fitting_a_url(texts: Texts) -> Texts:
+    """Pack a link's parameters if they are long."""
+    return (
+        {"packed": [pack(texts)]} if len(urlencode(texts, doseq=True)) > LONGEST_UNPACKED else texts
+    )
 
 
 def pack(texts: Texts) -> str:

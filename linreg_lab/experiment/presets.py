@@ -56,6 +56,12 @@ def automatic(experiment: Experiment) -> Experiment:
     return after
 
 
+def set_test_share(experiment: Experiment, share: float) -> Experiment:
+    """Set rows aside, or take them back. Automatic features are chosen again from the rest."""
+    after = edits.change(experiment, test_share=share)
+    return automatic(after) if after.chosen.model.is_automatic else after
+
+
 def _with_terms(experiment: Experiment, terms: ModelSpec) -> Experiment:
     """Columns that join are read and cleaned as the starting model would have them."""
     before, start = experiment.settings, experiment.automatic
@@ -73,6 +79,7 @@ def _with_terms(experiment: Experiment, terms: ModelSpec) -> Experiment:
         terms,
         filters=before.model.filters,
         dropped_lines=before.model.dropped_lines,
+        test_share=before.model.test_share,
         fill_gaps=before.model.fill_gaps,
         filled=tuple(name for name in terms.inputs if name in (*before.model.filled, *filled)),
     )
@@ -87,7 +94,7 @@ def start_afresh(experiment: Experiment) -> Experiment:
     before = experiment.chosen
     descent = DescentSpec(before.descent.scaling) if before.model.evidence else before.descent
     reading = replace(before.reading, types={}, gaps={})
-    model = ModelSpec(experiment.start.spec.target)
+    model = ModelSpec(experiment.start.spec.target, test_share=before.model.test_share)
     return experiment.changed(reading=reading, model=model, descent=replace(descent, start=None))
 
 

@@ -116,8 +116,9 @@ class View:
     column: str | None = None  # plotted on the Data and Model pages
     map: str | None = None  # what the map there is coloured by, if it is shown
     section: str | None = None  # of the Model page
-    race: str = "rates"  # or "methods", on the Compare page
+    race: str = "rates"  # or "grid" or "methods", on the Compare page
     house: Mapping[str, str] = field(default_factory=dict)  # as typed on the Predict page
     rest: Mapping[str, str] = field(default_factory=dict)  # its other fields, as they were shown
     sale: int | None = None  # the line that it began as
+    against: str | None = None  # on the Data page, in place of the target
     dropped: str | None = None  # a checksum of the lines that are left out; only ever in a link

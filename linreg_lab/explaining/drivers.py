@@ -4,24 +4,27 @@ An effect is how the model's output moves as one column is set to each value for
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from linreg_core import effects
-from linreg_core.arrays import Floats
+from linreg_core.arrays import Floats, Ints
 from linreg_core.caches import cached
 from linreg_core.support import Support
 from linreg_lab.explaining.places import Places, places
+from linreg_lab.model.columns.helpfulness import correlations
+from linreg_lab.model.design import Design
 from linreg_lab.model.fit import FittedModel
 from linreg_lab.model.pricing.changes import Change, price_change, typical_with
 from linreg_lab.model.pricing.from_fit import typical_of
-from linreg_lab.model.pricing.geography import place_columns
 from linreg_lab.model.terms.encoder import Encoder
 from linreg_lab.model.terms.single import Transform, Words
 from linreg_lab.model.terms.variables import Category, Houses, Quantity, Vocabulary, is_nameless
 
 GRID, COMPANY = 41, 24  # points of a curve; houses that each is averaged over
 MOST_LEVELS, MOST_WORDS = 15, 6
+MOST_LISTED = 30  # columns, in the table of effects
 COMMON = 0.01  # the share of the houses that a level needs, to be named in a sentence
 OVERLAP = 0.2  # of a column's effect is its own, at most
 
@@ -88,7 +91,7 @@ def drivers(fit: FittedModel) -> list[Driver]:
     return sorted(found, key=lambda effect: -effect.importance)
 
 
-@cached()
+@cached(MOST_LISTED + 1)
 def explained(fit: FittedModel, driver: Driver) -> Explained:
     return _effect(fit, driver) if isinstance(driver, Input) else driver
 
@@ -136,7 +139,7 @@ def _effect(fit: FittedModel, of: Input) -> Effect:
             choices = weights * ~is_nameless(variable), weights, counts
             pair = _extreme_levels(next(c for c in choices if np.count_nonzero(c) > 1), middle)
         else:
-            pair = _usual_step(variable, houses[name], typical_of(fit)[name])
+            pair = _round_step(variable, houses[name], typical_of(fit)[name])
         before, after = typical_with(fit, {name: np.array(pair)})
         is_confounded = bool(fit.support.is_endless(after - before))
         headline = Contrast(*pair, price_change(fit, {name: np.array(pair)}), is_confounded)
@@ -181,38 +184,74 @@ def _extreme_levels(counts: Floats, effect: Floats) -> tuple[float, float]:
     return float(common[effect[common].argmin()]), float(common[effect[common].argmax()])
 
 
-def _usual_step(variable: Quantity, values: Floats, typical: float) -> tuple[float, float]:
-    """Step from the typical value to the median of those above it, so that both are real ones.
+def _round_step(variable: Quantity, values: Floats, typical: float) -> tuple[float, float]:
+    """Step up from the typical value by a round amount, or up to it if no house lies so high.
 
-    If none is above, from the median of those below.
+    The amount is the power of ten just below the distance that houses usually lie from it. A
+    date steps by a year, or by a month if the sales span less than two years.
     """
-    known = values[~np.isnan(values)]
-    is_above = known > typical + 1e-5 * abs(typical)  # which is rounded
-    others = known[is_above] if is_above.any() else known[known < known.max()]
-    other = float(np.quantile(others if len(others) else [variable.low], 0.5, method="nearest"))
-    return min(typical, other), max(typical, other)
+    distances = np.abs(values[~np.isnan(values)] - typical)
+    distances = distances[distances > 1e-5 * abs(typical)]  # as the typical value is rounded
+    usual = np.median(distances) if len(distances) else (variable.high - variable.low) or 1.0
+    step = 10.0 ** np.floor(np.log10(usual) + 1e-9)
+    if variable.source.kind == "date":
+        step = 1.0 if variable.high - variable.low >= 2 else 1 / 12
+    if typical + step <= variable.high or typical - step < variable.low:
+        return typical, typical + step
+    return typical - step, typical
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """The column that most clouds another's effect."""
+
+    partner: str
+    correlation: float | None  # None unless both are quantities
+    turns_sign: bool  # by itself, the column goes with the price the other way
 
 
 @cached()
-def overlapping(fit: FittedModel) -> list[str]:
-    """Columns whose effect others could mostly stand in for, or whose sign those have turned."""
-    data, groups, found = fit.problem.data, fit.design.encoder.groups, set[int]()
-    whitening = fit.support.whitening
-    for at in (at for at in groups.values() if not fit.problem.is_penalised):
-        theta = fit.model.coefficients[at] / (np.abs(fit.model.coefficients[at]).max() or 1)
-        alone = np.square(data.factor[1:, 1 + at] @ theta).sum()
-        own = np.square(np.linalg.lstsq(whitening[at], theta)[0]).sum()
-        if own < OVERLAP * alone:
-            found.add(int(at[0]))
-    single = {int(at[0]) for at in groups.values() if len(at) == 1}
-    for reversal in effects.reversals(fit.model, data):
-        if reversal.column in single:
-            found |= {reversal.column, reversal.partner}
-    return [
-        name
-        for name, at in groups.items()
-        if found & set(at.tolist()) and name not in place_columns(fit.design)
-    ]
+def overlaps(fit: FittedModel) -> dict[str, Overlap]:
+    """Find the columns whose effect others could mostly stand in for, or whose sign they turn."""
+    design, data = fit.design, fit.problem.data
+    groups, sizes = design.encoder.groups, effects.per_deviation(fit.model, data)
+    sizes /= np.abs(sizes).max() or 1.0
+    owners = {int(j): name for name, at in groups.items() for j in at}
+    turned = {each.column: owners[each.partner] for each in effects.reversals(fit.model, data)}
+
+    def alike(one: str, other: str) -> float:
+        """Give the size of the correlation between what two columns add to the estimates."""
+        a, b, r = groups[one], groups[other], data.correlation
+        spreads = [sizes[at] @ r[np.ix_(at, at)] @ sizes[at] for at in (a, b)]
+        return float(abs(sizes[a] @ r[np.ix_(a, b)] @ sizes[b]) / (np.sqrt(np.prod(spreads)) or 1))
+
+    found = {}
+    for name in (each.name for each in drivers(fit)[:MOST_LISTED] if isinstance(each, Input)):
+        at, others = groups[name], [other for other in groups if other != name]
+        partner = turned.get(int(at[0])) if len(at) == 1 else None
+        turns_sign = partner not in (None, name)
+        if not turns_sign and others and _own_share(fit, at) < OVERLAP:
+            partner = max(others, key=partial(alike, name))
+        if partner and partner != name:
+            found[name] = Overlap(partner, _correlation(design, name, partner), turns_sign)
+    return found
+
+
+def _own_share(fit: FittedModel, at: Ints) -> float:
+    """Measure how much of some model columns' effect no others could stand in for."""
+    if fit.problem.is_penalised:
+        return 1.0
+    theta = fit.model.coefficients[at] / (np.abs(fit.model.coefficients[at]).max() or 1)
+    alone = np.square(fit.problem.data.factor[1:, 1 + at] @ theta).sum()
+    own = np.square(np.linalg.lstsq(fit.support.whitening[at], theta)[0]).sum()
+    return float(own / alone) if alone else 1.0
+
+
+def _correlation(design: Design, *names: str) -> float | None:
+    if not all(isinstance(design.encoder.variables[name], Quantity) for name in names):
+        return None
+    r = correlations([design.table[name] for name in names], design.rows)[0, 1]
+    return None if np.isnan(r) else float(r)
 
 
 def elasticity(fit: FittedModel) -> tuple[str, float] | None:

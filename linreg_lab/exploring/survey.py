@@ -14,6 +14,7 @@ from linreg_lab.model.columns.helpfulness import help_alone
 from linreg_lab.model.design import kept_rows
 from linreg_lab.model.filters import Filter
 from linreg_lab.model.spec import ModelSpec
+from linreg_lab.model.terms.logarithms import is_skewed
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.options import Kind
 from linreg_lab.reading.table import Table
@@ -21,18 +22,19 @@ from linreg_lab.reading.table import Table
 PLOTTED_ROWS = 3_000
 EXTREMES = 15
 MOST_LEVELS = 20
+SMALL_BARS = 14  # of a histogram in a table
 
 
 @dataclass(frozen=True)
 class ColumnSummary:
     name: str
     kind: Kind
-    convention: str | None
     gap_share: float
     help: float  # the share of the error of guessing that it removes by itself
     is_free_text: bool
 
 
+@cached()
 def filtered_rows(table: Table, filters: tuple[Filter, ...]) -> Ints:
     """Find the rows that pass the filters; all of them, if the filters cannot be applied."""
     with suppress(DataError):
@@ -57,8 +59,49 @@ def survey(table: Table, target: str | None, filters: tuple[Filter, ...]) -> lis
         column = table.glance(name) if is_text else table[name]
         helps = help_alone(column, y, rows) if len(y) and not is_text else 0.0
         gaps = float(column.is_gap[slice(None) if is_text else kept].mean())
-        found.append(ColumnSummary(name, column.kind, column.convention, gaps, helps, is_text))
+        found.append(ColumnSummary(name, column.kind, gaps, helps, is_text))
     return sorted(found, key=lambda summary: (summary.name != target, -round(summary.help, 3)))
+
+
+@dataclass(frozen=True)
+class Figures:
+    """The usual statistics of a column of numbers or dates. σ divides by m − 1."""
+
+    mean: float
+    median: float
+    deviation: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, known: Floats) -> "Figures":
+        unit = float(np.abs(known).max()) or 1.0  # so that no sum overflows
+        shares = known / unit
+        deviation = unit * float(shares.std(ddof=1)) if len(known) > 1 else np.nan
+        return cls(
+            unit * shares.mean(), float(np.median(known)), deviation, known.min(), known.max()
+        )
+
+
+@cached(1_000)
+def measured(table: Table, name: str, filters: tuple[Filter, ...]) -> tuple[Floats, Figures | None]:
+    """Give a column's small histogram and its statistics. For a category, count each level."""
+    waiting.check()
+    column, kept = table[name], filtered_rows(table, filters)
+    if column.kind == "category":
+        counts = np.sort(np.bincount(column.values[kept].astype(int)))[::-1]
+        return counts[counts > 0].astype(float), None
+    known = column.values[kept[~column.is_gap[kept]]]
+    if not len(known):
+        return known, None
+    drawn = np.log(known) if is_drawn_in_logarithms(column, kept) else known
+    return histogram(drawn, SMALL_BARS)[1], Figures.of(known)
+
+
+def is_drawn_in_logarithms(column: Column, kept: Ints) -> bool:
+    """Say whether a column is above zero, and so skewed that a few houses would fill its axis."""
+    some = kept[:: 1 + len(kept) // 20_000]
+    return bool(np.fmin.reduce(column.values[kept]) > 0) and is_skewed(column, some)
 
 
 def plotted_rows(kept: Ints, *columns: Column) -> Ints:
@@ -73,14 +116,16 @@ def plotted_rows(kept: Ints, *columns: Column) -> Ints:
     return np.unique(np.concatenate(chosen))
 
 
-def histogram(known: Floats) -> tuple[Floats, Floats]:
-    """The middle of each bar, and its count. Few different values get a bar each."""
-    if len(np.unique(known[:5_000])) <= 30 and len((found := np.unique_counts(known)).values) <= 30:
-        return found.values, found.counts.astype(float)
+def histogram(known: Floats, bars: int = 40) -> tuple[Floats, Floats]:
+    """Give the middle of each bar, and its count. Few different values get a bar each."""
+    if len(np.unique(known[:5_000])) <= bars:
+        found = np.unique_counts(known)
+        if len(found.values) <= bars:
+            return found.values, found.counts.astype(float)
     quarters = known / 4  # so that even the widest range is finite
-    low, width = quarters.min(), np.ptp(quarters) / 40
-    counts = np.bincount(np.minimum((quarters - low) / width, 39).astype(int))
-    return 4 * (low + width * (np.arange(40) + 0.5)), counts.astype(float)
+    low, width = quarters.min(), np.ptp(quarters) / bars
+    counts = np.bincount(np.minimum((quarters - low) / width, bars - 1).astype(int))
+    return 4 * (low + width * (np.arange(bars) + 0.5)), counts.astype(float)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,11 @@
 """Hand-outs: single HTML files in which α can be dragged offline."""
 
-import base64
-import gzip
 from dataclasses import replace
 from html import escape
 
 from linreg_core import MODES
 from linreg_lab.comparing import race
+from linreg_lab.experiment import sample
 from linreg_lab.experiment.experiment import Experiment
 from linreg_lab.experiment.lesson import Lesson
 from linreg_lab.experiment.settings import View
@@ -14,12 +13,13 @@ from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining import overfitting
 from linreg_lab.explaining.views import errors
 from linreg_lab.exploring.views import notes
+from linreg_lab.exports import offline
 from linreg_lab.lessons.catalogue import LESSONS
 from linreg_lab.lessons.views.by_hand import hand_scene
 from linreg_lab.player import assets
 from linreg_lab.player.scene import Handout, Scene, Sheet, Variant, to_json
 from linreg_lab.text import markup
-from linreg_lab.text.i18n import _, language, sentences
+from linreg_lab.text.i18n import _, sentences
 from linreg_lab.text.labels import SCALINGS
 from linreg_lab.training import plane
 from linreg_lab.training.diagnosis import finding, tone
@@ -27,15 +27,10 @@ from linreg_lab.training.progress import pictured
 from linreg_lab.training.views import scenes, tables, verdicts
 from linreg_lab.training.views.methods import methods_scene
 
-_NO_NETWORK = (
-    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
-)
 MOST_COLUMNS_RESCALED = 100  # a wider model gets no scaling, the z-score and its own
 
 
-def handout(
-    trial: Trial, hides_answers: bool, is_the_courses: bool = False, appendix: str = ""
-) -> bytes:
+def handout(trial: Trial, hides_answers: bool, is_the_courses: bool = False) -> bytes:
     design = trial.design
     modes = MODES if len(design.names) <= MOST_COLUMNS_RESCALED else ("none", "zscore")
     shown = len(pictured(trial.basis).rows)
@@ -47,7 +42,7 @@ def handout(
         sentences(f"{notes.size_line(design)}.", holds),
         [Sheet("", "", "", _under_scalings(trial, modes, is_the_courses))],
         hides_answers,
-        appendix,
+        design.table.name,
     )
 
 
@@ -61,7 +56,7 @@ def lessons_handout(hides_answers: bool) -> bytes:
         question = str(lesson.question or "") if hides_answers else ""
         sheets.append(Sheet(label, note, question, _variants(lesson)))
     holds = _("This file contains a sample of simulated houses, and nobody's own data.")
-    return _page(_("Gradient descent, lesson by lesson"), holds, sheets, hides_answers)
+    return _page(_("Gradient descent, lesson by lesson"), holds, sheets, hides_answers, sample.NAME)
 
 
 def _variants(lesson: Lesson) -> list[Variant]:
@@ -104,21 +99,9 @@ def _under_scalings(
     return variants
 
 
-def _page(title: str, holds: str, sheets: list[Sheet], hides: bool, appendix: str = "") -> bytes:
-    plotly = (assets.PLOTLY_FOLDER / "plotly.min.js").read_text("utf-8")
-    whole = Handout(sheets, hides, _("Lesson"), _("Feature scaling"), _("Show the answer"), plotly)
-    packed = base64.b64encode(gzip.compress(to_json(whole).encode(), 6, mtime=0)).decode()
-    return f"""<!doctype html>
-<html lang="{language.get()}">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{_NO_NETWORK}">
-<title>{escape(title)}</title>
-<style>{assets.styles(*assets.APP_STYLES, "handout")}</style>
-<main><h1>{escape(title)}</h1>{markup.paragraph(holds, "aside")}
-<div id="sheets"></div>{appendix}</main>
-<script type="module">{assets.script("handout")}
-openHandout(document.getElementById("sheets"), "{packed}");
-</script>
-</html>
-""".encode()
+def _page(title: str, holds: str, sheets: list[Sheet], hides: bool, file: str) -> bytes:
+    words = _("Lesson"), _("Feature scaling"), _("Show the answer")
+    whole = Handout(sheets, file, hides, *words, offline.plotly_source())
+    heading = f"<h1>{escape(title)}</h1>{markup.paragraph(holds, 'aside')}"
+    body = f'<main>{heading}<div id="sheets"></div></main>'
+    return offline.page(title, body, assets.styles(*assets.APP_STYLES, "handout"), "handout", whole)

@@ -1,31 +1,150 @@
-"""The report on a run: the hand-out on its data, with the run's tables below."""
+"""The report: a page for a colleague, and then the experiment. It is made of the pages' views."""
 
+from dataclasses import dataclass, field, replace
 from html import escape
+from urllib.parse import urlencode
 
+from linreg_lab.comparing import grid, race
+from linreg_lab.comparing.views import scenes as race_scenes
+from linreg_lab.comparing.views.grid import grid_scene, why_it_wins
+from linreg_lab.experiment import parameters
+from linreg_lab.experiment.experiment import Experiment
+from linreg_lab.experiment.settings import View
 from linreg_lab.experiment.trial import Trial
+from linreg_lab.explaining import drivers
+from linreg_lab.explaining.quality import judge
+from linreg_lab.explaining.views import effect_table, effects, errors, trust
 from linreg_lab.exploring.views import notes
-from linreg_lab.exports import code
-from linreg_lab.exports.handout import handout
-from linreg_lab.model.automatic.starting import Start
+from linreg_lab.exports import code, offline
+from linreg_lab.player import assets
+from linreg_lab.player.scene import Axes, Chart, Report, RunTable, Scene, style
 from linreg_lab.text import markup
-from linreg_lab.text.formats import unmarked
-from linreg_lab.text.i18n import _
-from linreg_lab.training.views import tables, verdicts
+from linreg_lab.text.formats import short, shortest, unmarked
+from linreg_lab.text.i18n import _, sentences
+from linreg_lab.training.views import curves, scenes, tables, verdicts
+
+LOCAL_ADDRESS = "http://localhost:8501/"
+MOST_EFFECTS, MOST_NOTES, LONGEST_NOTE = 8, 6, 230  # so that the first page is one page
 
 
-def report(trial: Trial, start: Start) -> bytes:
-    body = [
-        markup.paragraph(verdicts.forecast_line(trial), "aside"),
-        markup.table(tables.settings(trial), _("Settings")),
-        markup.table(tables.coefficients(trial), _("Coefficients")),
+@dataclass
+class _Pages:
+    """The report as it is being written. Its script draws each figure from a scene."""
+
+    parts: list[str] = field(default_factory=list)
+    scenes: list[Scene] = field(default_factory=list)
+
+    def heading(self, text: str, kind: str = "") -> None:
+        self.parts.append(f'<h2 class="{kind}">{escape(text)}</h2>')
+
+    def say(self, text: str, kind: str = "") -> None:
+        self.parts.append(markup.paragraph(unmarked(text), kind))
+
+    def table(self, found: markup.Grid | None, caption: str) -> None:
+        if found:
+            self.parts.append(markup.table(found, caption))
+
+    def figures(self, *charts: Chart, axes: Axes | None = None) -> None:
+        """Put some charts side by side."""
+        self.scenes += [Scene([chart], axes=axes or Axes()) for chart in charts]
+        images = "".join(f'<img alt="{escape(chart.alt)}">' for chart in charts)
+        self.parts.append(f"<figure>{images}</figure>")
+
+
+def report(
+    trial: Trial, experiment: Experiment, view: View | None = None, link: str | None = None
+) -> bytes:
+    """Write the report on a trial. Without a `link`, it gives one to an app on this computer."""
+    pages, view = _Pages(), view or View()
+    title = _("“{target}” in {file}", target=trial.design.target.name, file=experiment.name)
+    pages.parts.append(f"<h1>{escape(short(title, 100))}</h1>")
+    _summary(pages, trial, experiment)
+    _descent(pages, trial, view)
+    pages.heading(_("To reproduce this"))
+    pages.say(_("Open this link and upload the file, or run the command beside the file."), "aside")
+    pages.say(link or _local_link(trial, experiment, view), "formula")
+    pages.say(code.command(trial), "formula")
+    body = f'<main class="linreg-player">{"".join(pages.parts)}</main>'
+    styles = assets.styles("page", "player", "report")
+    return offline.page(
+        title, body, styles, "report", Report(pages.scenes, offline.plotly_source())
+    )
+
+
+def _local_link(trial: Trial, experiment: Experiment, view: View) -> str:
+    dropped = experiment.checksum_of(trial.settings.model.dropped_lines)
+    texts = {"data": ["own"], **parameters.to_texts(trial.settings, replace(view, dropped=dropped))}
+    return f"{LOCAL_ADDRESS}?{urlencode(parameters.fitting_a_url(texts), doseq=True)}"
+
+
+def _summary(pages: _Pages, trial: Trial, experiment: Experiment) -> None:
+    fit, design = trial.fit, trial.design
+    pages.say(notes.size_line(design), "aside")
+    pages.heading(_("How far to trust it"))
+    charts = [effects.importance_chart(drivers.drivers(fit), design.spec.log_target)]
+    holds = _("This report holds no rows of the file.")
+    if validation := fit.validation:
+        quality = judge(validation, bool(design.tuning))
+        pages.say(errors.verdict(fit, validation, quality), "lead")
+        accuracy = trust.accuracy(*fit.tested_prices(validation))
+        pages.say(sentences(errors.which_houses(fit, validation), accuracy))
+        charts.insert(0, errors.estimates_chart(fit, validation))
+        holds = _(
+            "This report holds no rows of the file, except the prices of the houses that it plots."
+        )
+    else:
+        pages.say(_("There are too few rows, or too few different prices, to hold any out."))
+    pages.figures(*charts)
+    caption = _("What drives the price, the weightiest first")
+    pages.table(effect_table.effect_table(fit, MOST_EFFECTS), caption)
+    pages.say(effect_table.about_typical_house(fit), "aside")
+
+    pages.heading(_("How the file was cleaned"))
+    found = notes.about_cleaning(design, trial.settings, experiment.start)
+    found = found or [_("Nothing needed cleaning, and no line was left out.")]
+    found += notes.about_unused(design, experiment.start, 4)
+    shown = [short(unmarked(note), LONGEST_NOTE) for note in found[:MOST_NOTES]]
+    if len(found) > MOST_NOTES:
+        shown[-1] = _("The Data page has {n} more notes.", n=len(found) - MOST_NOTES + 1)
+    pages.parts.append(markup.bullets(shown))
+    pages.say(holds, "aside")
+
+
+def _descent(pages: _Pages, trial: Trial, view: View) -> None:
+    problem, base = trial.problem, race.on_all_rows(trial)
+    pages.heading(_("The experiment"), "new-page")
+    pages.table(tables.settings(trial), _("Settings"))
+    pages.say(verdicts.verdict(trial, in_money=True), "lead")
+    own = curves.curve(trial.run, label=f"α = {shortest(trial.run.alpha)}")
+    lines = [own, *scenes.unseen_curves(trial)]
+    cost = curves.cost_chart(_("Cost J(θ)"), lines, problem.best_cost, problem.tolerance, True)
+    axis = "log" if len(lines) > 1 or own.diverges else curves.axis_for(problem, trial.start)
+    pages.figures(replace(cost, height=270), axes=Axes(axis))
+
+    rates = view.rates or race.ladder_for(base)
+    raced = race.of_rates(base, rates, [])[0]
+    lines = [
+        curves.curve(entry.run, label=f"α = {shortest(entry.run.alpha)}", **style(index))
+        for index, entry in enumerate(raced.entries)
     ]
-    if validation := trial.fit.validation:
-        body.append(markup.table(tables.scores(validation), _("Errors at the minimum")))
-    if trial.run.status != "diverged":
-        body.append(markup.paragraph(tables.formula(trial), "formula"))
-    body += [
-        markup.bullets(list(map(unmarked, notes.all_notes(trial.fit, trial.settings, start)))),
-        markup.paragraph(code.command(trial), "formula"),
-    ]
-    heading = f"<h2>{escape(_('The run as it was saved'))}</h2>"
-    return handout(trial, False, False, heading + "".join(body))
+    (chart,) = race_scenes.race_scene(raced, base).charts
+    pages.figures(replace(chart, curves=lines, height=270), axes=Axes("excess"))
+    _run_table(pages, race_scenes.race_runs(raced, race_scenes.keep_colours(rates, {})).table)
+
+    scalings = grid.of_scalings(base)
+    scene = grid_scene(scalings, rates)
+    pages.heading(_("Scalings against learning rates"), "new-page")
+    pages.say(why_it_wins(scalings))
+    _run_table(pages, scene.table)
+    pages.figures(replace(scene.charts[0], height=270), axes=scene.axes)
+
+    pages.table(tables.coefficients(trial), _("Descent beside the normal equation"))
+    pages.say(tables.about_the_difference(trial), "aside")
+    if found := tables.scores(trial.fit):
+        pages.table(found, _("Errors at the minimum"))
+        pages.say(str(tables.ABOUT_SCORES), "aside")
+
+
+def _run_table(pages: _Pages, table: RunTable | None) -> None:
+    if table:
+        pages.table(table.as_grid(), table.caption)

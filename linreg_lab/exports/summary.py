@@ -85,6 +85,10 @@ class Summary:
             data["improvements"] = [
                 {"step": name, "gain": gain.share} for name, gain in self._gains()
             ]
+        if design.spec.test_share:
+            data["test_lines"] = (
+                design.table.lines[design.test.rows].tolist() if design.test else []
+            )
         if self.check:
             data["check"] = _check_as_data(self.check, trial)
         if self.priced:
@@ -121,9 +125,9 @@ class Summary:
                 return _joined(parts, [])
         if trial.run.status != "diverged":
             parts.append(tables.formula(trial))
-        if scored := trial.fit.validation:
+        if scored := tables.scores(trial.fit):
             heading = "" if trial.run.status == "converged" else _("Errors at the minimum") + "\n"
-            parts.append(heading + _aligned(tables.scores(scored)))
+            parts.append(heading + _aligned(scored))
         if trial.fit.later:
             parts.append(house.tested(predictor_of(trial.fit)))
         if self.priced:
@@ -170,6 +174,9 @@ def scores_as_data(fit: FittedModel | None, priced: PricedRows | None) -> dict[s
         training, _held_out, baseline = map(asdict, validation.scores)
         held_out = scored(validation.out_of_fold, validation.actual)
         found = {"training": training, "held_out": held_out, "baseline": baseline}
+    if fit and fit.split_scores and (test := fit.design.test):
+        found["training"] = asdict(fit.split_scores[0])
+        found["test"] = scored(test.estimates(fit.model), test.target.values[test.rows])
     if fit and (later := fit.later):
         since = date_of(later.since).isoformat()
         found["later"] = scored(later.estimates, later.actual) | {"since": since}

@@ -20,15 +20,16 @@ def history(trial: Trial) -> pd.DataFrame:
 
 
 def coefficients(trial: Trial) -> pd.DataFrame:
+    """Tabulate what descent reached, as `coefficient`, beside the normal equation's answer."""
     problem = trial.problem
     columns = {
         "term": [_("intercept"), *trial.design.names],
-        "coefficient": trial.model.theta,
+        "coefficient": trial.reached.theta,
         "normal_equation": problem.exact.theta,
+        "difference": trial.reached.theta - problem.exact.theta,
         "scaled_theta": trial.run.theta,
         "shift": np.append(0, problem.scaling.shift),
         "scale": np.append(1, problem.scaling.scale),
-        "last_step": trial.reached.theta,
     }
     if (errors := inference.standard_errors(problem)) is not None:
         columns["standard_error"] = errors

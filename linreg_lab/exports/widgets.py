@@ -2,15 +2,18 @@
 
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from linreg_core import DataError
 from linreg_lab.experiment.trial import Trial
-from linreg_lab.exports import code, handout, report, tables
+from linreg_lab.exports import code, handout, tables
+from linreg_lab.exports.report import LOCAL_ADDRESS, report
 from linreg_lab.text import spreadsheets
 from linreg_lab.text.i18n import _
-from linreg_lab.ui import downloads, elements
+from linreg_lab.ui import downloads, elements, host
 from linreg_lab.ui.binding import bound, wait_for
 from linreg_lab.ui.downloads import download, table
 from linreg_lab.ui.session import Session
@@ -18,13 +21,19 @@ from linreg_lab.ui.session import Session
 SLOW_LOOP = 10**7  # iterations
 
 
+def report_button(session: Session, trial: Trial) -> None:
+    link = f"{st.context.url or LOCAL_ADDRESS}?{urlencode(host.in_address_bar(), doseq=True)}"
+    download(
+        _("Report"),
+        f"{Path(session.experiment.name).stem} report.html",
+        partial(report, trial, session.experiment, session.view, link),
+        _("One file to send or print: a page on the price, and then the experiment."),
+    )
+
+
 def of_the_run(session: Session, trial: Trial) -> None:
     with st.container(horizontal=True, gap="xsmall"):
-        download(
-            _("Hand-out of this run, with rows of your data"),
-            "report.html",
-            partial(report.report, trial, session.experiment.start),
-        )
+        report_button(session, trial)
         history = partial(tables.history, trial)
         download(_("J history"), "history.csv", lambda: spreadsheets.to_csv(history()))
         table(_("Coefficients"), "coefficients", partial(tables.coefficients, trial))

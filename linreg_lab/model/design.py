@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from linreg_core import DataError, Reduction
+from linreg_core import DataError, Model, Reduction
 from linreg_core.arrays import Floats, Ints, Mask
 from linreg_core.caches import once
 from linreg_lab.jobs import waiting
@@ -20,6 +20,7 @@ from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.terms.encoder import BLOCK_CELLS, Encoder
 from linreg_lab.model.terms.single import Levels
 from linreg_lab.model.terms.variables import Houses, Rows
+from linreg_lab.model.test_set import set_aside
 from linreg_lab.model.tuning import Tuning, tune
 from linreg_lab.reading.columns import Column, Question
 from linreg_lab.reading.numbers import Numbers
@@ -71,9 +72,9 @@ def check_decided(columns: Sequence[Column]) -> None:
 
 
 def kept_rows(table: Table, spec: ModelSpec) -> Mask:
-    """Find the rows that pass the filters, and whose lines were not dropped."""
+    """Find the rows that pass the filters, and were neither dropped nor set aside."""
     kept = ~np.isin(table.lines, spec.dropped_lines)
-    kept[table.extremes] = False
+    kept[table.extremes] = kept[set_aside(table, spec)] = False
     for name, filters in by_column(spec.filters).items():
         check_decided([table[name]])
         kept &= passing(filters, table[name])
@@ -143,6 +144,18 @@ class Design:
             return replace(self, rows=rows)._tuned()
         return replace(self, encoder=Encoder.learn(self.table, self.spec, rows), rows=rows)
 
+    @once
+    def test(self) -> "Design | None":
+        """The rows of the test set that pass the same filters, encoded as the training rows are."""
+        table, spec, rows = self.table, self.spec, set_aside(self.table, self.spec)
+        if not len(rows):
+            return None
+        is_usable = kept_rows(table, replace(spec, test_share=0)) & complete_rows(table, spec)
+        if spec.log_target:
+            is_usable &= self.target.values > 0
+        rows = rows[is_usable[rows]]
+        return Design(table, spec, self.target, self.encoder, rows) if len(rows) else None
+
     @property
     def m(self) -> int:
         return len(self.rows)
@@ -171,6 +184,11 @@ class Design:
     def targets(self, rows: Rows) -> Floats:
         y = self.target.values[rows]
         return np.log(y) if self.spec.log_target else y
+
+    def estimates(self, model: Model) -> Floats:
+        """Price the rows that are used, by the formula alone."""
+        found = self.encoder.predictions(self.houses(self.rows), model.coefficients)
+        return in_money(model.intercept + found, self.spec.log_target)
 
     @property
     def penalties(self) -> Floats | None:

@@ -9,6 +9,7 @@ from linreg_core.caches import cached, once
 from linreg_core.exact import ExactFit
 from linreg_core.support import Support
 from linreg_core.validation import Scores
+from linreg_lab.model.columns.dates import sale_date
 from linreg_lab.model.columns.outliers import is_count
 from linreg_lab.model.design import Design
 from linreg_lab.model.terms.encoder import Encoder
@@ -95,10 +96,28 @@ class FittedModel:
 
     @once
     def later(self) -> Later | None:
+        """The test on the latest sales. If those are the test set, it is that."""
+        if self.design.spec.test_share:
+            test, sold = self.design.test, sale_date(self.design.table)
+            if not (test and sold) or np.isnan(test.table[sold].values[test.rows]).any():
+                return None
+            since = float(test.table[sold].values[test.rows].min())
+            return Later(since, test.estimates(self.model), test.target.values[test.rows])
         validator, validation = self.basis.validator, self.validation
         if not (validator and validation) or validation.is_spoiled:
             return None
         return Later.of(validator.design, self.problem, self.basis.relearn)
+
+    @once
+    def split_scores(self) -> tuple[Scores, Scores] | None:
+        """The errors in money on all the training rows, and on the test set."""
+        if not self.design.test:
+            return None
+        training, test = (
+            Scores.of(part.estimates(self.model), part.target.values[part.rows])
+            for part in (self.design, self.design.test)
+        )
+        return training, test
 
     def validate(self) -> Scores:
         """The errors to expect on new houses."""

@@ -36,6 +36,7 @@ class ModelSpec:
     features: tuple[str, ...] | None = None
     filters: tuple[Filter, ...] = ()
     dropped_lines: tuple[int, ...] = ()
+    test_share: float = 0.0  # of the rows, which are set aside
     fill_gaps: bool = False  # in every feature
     filled: tuple[str, ...] = ()  # or in these; any other feature's gap costs its row
     fewest_per_level: int = 1  # rarer levels are pooled
@@ -57,6 +58,7 @@ class ModelSpec:
             self,
             filters=(),
             dropped_lines=(),
+            test_share=0.0,
             fill_gaps=False,
             filled=(),
             ridge=0.0,

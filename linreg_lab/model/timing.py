@@ -1,6 +1,5 @@
 """The date of sale, and the test on the latest sales."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import numpy as np
 from linreg_core import DataError, Problem
 from linreg_core.arrays import Floats, Ints
 from linreg_core.validation import Scores
-from linreg_lab.model.columns import names
+from linreg_lab.model.columns.dates import sale_date, sale_date_among
 from linreg_lab.model.design import Design, in_money
 from linreg_lab.model.terms.variables import Quantity, Variable
 from linreg_lab.model.validation import FEWEST_ROWS
@@ -17,37 +16,16 @@ from linreg_lab.model.validation import FEWEST_ROWS
 LATEST = 0.2
 
 Relearn = Callable[[Design, Ints], Design]  # makes a model again, from only some of its rows
-_SALE = re.compile(
-    r"sold|sale|sell|transact|clos|settle|deed|transfer|verkauf|vente|venta|成交|交易"
-)
-_OTHER = re.compile(
-    r"buil|construct|renov|remod|lease|birth|availab|possess|complet|expir|updat|bau|建"
-)
-LONGEST = 40  # years, over which the sales of one file may lie
-
-
-def _sale_date(spans: Mapping[str, float]) -> str | None:
-    """Choose the date of sale among the columns of dates, each given with its span in years."""
-    said = {name: " ".join(names.words(name)) for name in spans}
-    named = [name for name in spans if _SALE.search(said[name])]
-    others = [name for name in spans if not _OTHER.search(said[name]) and spans[name] < LONGEST]
-    return min(named or others, key=spans.__getitem__, default=None)
 
 
 def sold_among(variables: Mapping[str, Variable]) -> str | None:
     dates = (v for v in variables.values() if isinstance(v, Quantity) and v.source.kind == "date")
-    return _sale_date({each.source.name: each.high - each.low for each in dates})
+    return sale_date_among({each.source.name: each.high - each.low for each in dates})
 
 
 def sold_in(design: Design) -> str | None:
     """The file's date of sale, whether or not the model uses it."""
-    table = design.table
-    if own := sold_among(design.encoder.variables):
-        return own
-    glances = (table.glance(name) for name in table.names if table.kind(name) == "date")
-    return _sale_date(
-        {g.name: g.extent[1] - g.extent[0] for g in glances if g.extent and not g.question}
-    )
+    return sold_among(design.encoder.variables) or sale_date(design.table)
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from linreg_lab.explaining.trust import Segments, held_out_segments
 from linreg_lab.explaining.views.remarks import about_saving
 from linreg_lab.exploring.views.notes import all_notes
 from linreg_lab.exports import files
+from linreg_lab.exports.report import report
 from linreg_lab.exports.summary import scores_as_data, segments_as_data
 from linreg_lab.model import fit as fitted
 from linreg_lab.model.pricing.changes import Change, price_change
@@ -87,6 +88,8 @@ def fit(
     given = {**settings, "target": None if target is None else column_name(target)}
     chosen, parts = Settings().changed(**changes(given, MODEL)), None
     if partitions.is_dask(data):
+        if chosen.model.test_share:
+            raise DataError("A test set needs the rows at hand, so not a Dask DataFrame.")
         parts = partitions.Partitions(data)
         experiment = Experiment.open("DataFrame", parts.sample().with_all_parts(), chosen)
     elif isinstance(data, pd.DataFrame):
@@ -382,6 +385,10 @@ class Fit(fitted.FittedModel, Pricing):
         files.write_model(path, shareable(self))
         if exposure := about_saving(self):
             warnings.warn(exposure, stacklevel=2)
+
+    def report(self, path: files.Name) -> None:
+        """Write the report to `path`, as one HTML file that works offline and prints."""
+        files.write_page(path, report(self._trial(), self._experiment))
 
     def descend(
         self, alpha: float | None = None, iterations: int | None = None, **settings: Any

@@ -16,6 +16,7 @@ _MODULES = (
     "axes",
     "paint",
     "layers",
+    "figure",
     "chart",
     "readout",
     "controls",

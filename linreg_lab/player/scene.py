@@ -16,8 +16,9 @@ import numpy as np
 from linreg_core.arrays import Floats, Ints
 from linreg_core.caches import cached
 from linreg_lab.player.descents import Dial, Frames, Modes, Projection, Rate, Readout
-from linreg_lab.text.formats import number
+from linreg_lab.text.formats import brief
 from linreg_lab.text.i18n import _
+from linreg_lab.text.markup import Grid
 
 Json = dict[str, Any]  # handed to plotly as it is
 COLOURS = 18  # in player.css: enough for the most rates and pins
@@ -97,7 +98,7 @@ class Pick:
 class Press:
     """A click on a button in a table."""
 
-    action: Literal["train", "scale", "method", "unpin", "remove"]
+    action: Literal["train", "scale", "method", "unpin", "remove", "plot", "use"]
     value: str
 
 
@@ -131,6 +132,10 @@ class Row:
     dashed: bool = False
     is_marked: bool = False
     buttons: list[Button] = field(default_factory=list)
+    # These two have an entry for each cell, or none. A look is a class of page.css; under "bars",
+    # a cell's digits are drawn as a histogram.
+    looks: list[str] = field(default_factory=list)
+    links: list[Button | None] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -139,6 +144,10 @@ class RunTable:
     header: list[str]
     rows: list[Row]
     labels: int = 1
+
+    def as_grid(self) -> Grid:
+        rows = self.rows
+        return Grid(self.header, [r.cells for r in rows], self.labels, [r.looks for r in rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +180,7 @@ class PlayerText:
     log_axis: str
     excess_axis: str
     reset_zoom: str
-    save_picture: str
+    save_as: str  # with {format}
     path: str
     fit: str
     counter: str  # with {n}
@@ -211,7 +220,7 @@ class Hand:
 @dataclass(frozen=True, eq=False)
 class Scene:
     charts: list[Chart]
-    arrangement: Literal["single", "lead", "pair", "panels", "screen", "banner"] = "single"
+    arrangement: Literal["single", "pair", "panels", "screen", "banner", "beside"] = "single"
     steps: Ints | None = None  # the frames; None for a still scene, or one that gets `Runs`
     axes: Axes = field(default_factory=Axes)
     seconds: float = 5
@@ -223,6 +232,8 @@ class Scene:
     fit_chart: Chart | None = None  # the viewer can put it in place of the last chart
     shows_fit: bool = True
     hand: Hand | None = None
+    is_table_first: bool = False
+    caption: str = ""  # the settings that a saved picture names, besides the file and α
     text: PlayerText = field(init=False)
 
     def __post_init__(self) -> None:
@@ -256,6 +267,7 @@ class Handout:
     """What an offline file holds."""
 
     sheets: list[Sheet]
+    file: str
     hides_answers: bool
     sheet_label: str
     variant_label: str
@@ -264,10 +276,19 @@ class Handout:
 
 
 @dataclass(frozen=True)
+class Report:
+    """The figures of a report, in the order of its pages."""
+
+    scenes: list[Scene]
+    plotly: str  # its source
+
+
+@dataclass(frozen=True)
 class Mount:
     """What the app hands to the component."""
 
     name: str  # under which the viewer's speed and axes are kept
+    file: str
     id: str  # of the scene
     scene: str  # empty if the browser has been sent it before
     runs: str  # empty if it has none
@@ -308,12 +329,12 @@ def axis(title: str, **settings: Any) -> Json:
 def log_scale(logs: list[float]) -> Json:
     """Give the settings of a logarithmic axis between two logarithms, with a few round ticks."""
     low, high = logs
-    if high - low < 0.7:
-        return {"type": "log", "range": logs, "nticks": 4}
-    leads = (1, 2, 5) if high - low < 1.5 else (1, 3) if high - low < 2.5 else (1,)
-    powers = range(int(np.floor(low)), int(high) + 1, 1 + int(high - low) // 5)
-    ticks = [lead * 10.0**power for power in powers for lead in leads]
-    return {"type": "log", "range": logs, "tickvals": ticks, "ticktext": list(map(number, ticks))}
+    decades = range(int(np.floor(low)), int(high) + 1)
+    leads = (1, 2, 5) if high - low < 1.5 else (1, 3) if high - low < 2.3 else (1,)
+    ticks = [lead * 10.0**power for power in decades[:: 1 + len(decades) // 6] for lead in leads]
+    if high - low < 0.7:  # which may hold one of those, or none
+        ticks = [float(f"{10**each:.2g}") for each in np.linspace(low, high, 5)[1:-1]]
+    return {"type": "log", "range": logs, "tickvals": ticks, "ticktext": list(map(brief, ticks))}
 
 
 def padded(low: float, high: float, share: float = 0.06) -> list[float]:
@@ -372,7 +393,7 @@ def _words(is_in_turns: bool) -> PlayerText:
         log_axis=_("J(θ) (log scale)"),
         excess_axis=_("J above its minimum (log)"),
         reset_zoom=_("Reset zoom"),
-        save_picture=_("Save as PNG"),
+        save_as=_("Save as {format}"),
         path=_("Show the path of θ"),
         fit=_("Show the houses"),
         counter=_("try {n}") if is_in_turns else _("iteration {n}"),

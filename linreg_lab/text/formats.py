@@ -38,6 +38,14 @@ def rounded(value: float, digits: int) -> str:
     return number(float(f"{value:.{digits}g}"), digits)
 
 
+def brief(value: float) -> str:
+    """Write a round number for an axis, where millions and more would not fit: 3M, 10B."""
+    for size, letter in ((1e9, "B"), (1e6, "M")):
+        if size <= value < 1e3 * size:
+            return number(value / size) + letter
+    return number(value)
+
+
 def signed(value: float, digits: int = 3) -> str:
     return f"+{rounded(value, digits)}" if value > 0 else rounded(value, digits)
 

@@ -15,7 +15,9 @@ language: ContextVar[str] = ContextVar("language", default="en")
 
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
-    return gettext.translation("messages", Path(__file__).parent / "locale", [code], fallback=True)
+    return gettext.translation(
+        "messages", Path(__file__).parents[1] / "locale", [code], fallback=True
+    )
 
 
 def _(template: str, /, **values: object) -> str:

@@ -1,8 +1,9 @@
 """Plain text as HTML, in which it stays text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from linreg_lab.text.formats import LINE_MARK
@@ -17,6 +18,7 @@ class Grid:
     header: list[str]
     rows: list[list[str]]
     labels: int = 1
+    looks: list[list[str]] = field(default_factory=list)  # further classes, for each cell
 
 
 def _html(text: str) -> str:
@@ -43,23 +45,26 @@ def bullets(texts: list[str]) -> str:
 def table(grid: Grid, caption: str) -> str:
     kinds = ["word" if j < grid.labels else "number" for j in range(len(grid.header))]
 
-    def row(cells: list[str], tag: str) -> str:
+    def row(cells: list[str], tag: str, looks: list[str]) -> str:
         marked = (
-            f'<{tag} class="{kind}">{_html(cell)}</{tag}>' if cell else "<td></td>"
-            for kind, cell in zip(kinds, cells, strict=True)
+            f'<{tag} class="{look or kind}">{_html(cell)}</{tag}>' if cell else "<td></td>"
+            for kind, cell, look in zip_longest(kinds, cells, looks)
         )
         return f"<tr>{''.join(marked)}</tr>"
 
-    head = f"<thead>{row(grid.header, 'th')}</thead>" if any(grid.header) else ""
+    alignments = [look.partition(" ")[0] for look in grid.looks[0]] if grid.looks else []
+    head = f"<thead>{row(grid.header, 'th', alignments)}</thead>" if any(grid.header) else ""
+    rows = zip_longest(grid.rows, grid.looks, fillvalue=list[str]())
+    body = "".join(row(cells, "td", looks) for cells, looks in rows)
     return (
         f'<div class="grid" tabindex="0" role="group" aria-label="{escape(caption)}"><table>'
-        f"<caption>{escape(caption)}</caption>{head}"
-        f"<tbody>{''.join(row(cells, 'td') for cells in grid.rows)}</tbody></table></div>"
+        f"{_caption(caption)}{head}<tbody>{body}</tbody></table></div>"
     )
 
 
-def meter(share: float) -> str:
-    return f'<p class="meter aside"><span><i style="width: {share:.0%}"></i></span>{share:.0%}</p>'
+def _caption(text: str) -> str:
+    """Its button downloads the table. It shows only in the app, whose script does that."""
+    return f'<caption>{escape(text)}<button type="button" class="save">CSV</button></caption>'
 
 
 class Bar(NamedTuple):
@@ -82,5 +87,5 @@ def waterfall(steps: list[Bar], caption: str) -> str:
         bar = f'<td><i class="{kind}" style="{style}"></i></td>'
         return f'<tr><td>{escape(step.label)}</td>{bar}<td class="number">{step.figure}</td></tr>'
 
-    body = f"<caption>{escape(caption)}</caption><tbody>{''.join(map(row, steps))}</tbody>"
+    body = f"{_caption(caption)}<tbody>{''.join(map(row, steps))}</tbody>"
     return f'<div class="grid waterfall"><table>{body}</table></div>'

@@ -1,8 +1,8 @@
-"""J on held-out rows, as each of the validator's folds takes a run's steps."""
+"""J on rows that descent does not see: the test set, or the folds of cross-validation."""
 
 import numpy as np
 
-from linreg_core import Problem
+from linreg_core import Problem, Run
 from linreg_core.arrays import Floats, Ints
 from linreg_core.caches import cached
 from linreg_core.descent import Stop, descend
@@ -10,6 +10,20 @@ from linreg_core.validation import FOLDS
 from linreg_lab.experiment.trial import Trial, batches_of
 from linreg_lab.jobs import waiting
 from linreg_lab.model.validation import Fold
+
+
+def costs_on_test_set(trial: Trial, run: Run) -> Floats | None:
+    """Measure J on the test set at each of a run's states, in the run's units."""
+    if not trial.design.test:
+        return None
+    scaling = trial.problem.scaling
+    with np.errstate(all="ignore"):
+        costs = trial.design.test.reduction.cost(scaling.unscale(run.thetas))
+        return _drawable(costs / scaling.target_scale**2)
+
+
+def _drawable(costs: Floats) -> Floats:
+    return np.asarray(np.minimum(np.nan_to_num(costs, nan=np.inf), 1e300))
 
 
 @cached(2)
@@ -24,7 +38,7 @@ def held_out_costs(trial: Trial, steps: tuple[int, ...]) -> Floats | None:
             thetas = problem.scaling.unscale(_history(trial, fold, problem, np.array(steps)))
             total += fold.held_out.cost(thetas) * fold.held_out.m
         costs = total / validator.design.m / trial.problem.scaling.target_scale**2
-    return np.asarray(np.minimum(np.nan_to_num(costs, nan=np.inf), 1e300))
+    return _drawable(costs)
 
 
 def _history(trial: Trial, fold: Fold, problem: Problem, steps: Ints) -> Floats:

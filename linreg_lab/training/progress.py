@@ -49,7 +49,11 @@ def pictured(basis: Basis) -> Pictured:
         return many
     errors = np.abs(many.estimates(basis.exact.theta) - many.prices)
     groups = np.split(np.argsort(errors, kind="stable"), np.arange(1, count) * len(rows) // count)
-    chosen = [group[np.abs(errors[group] - errors[group].mean()).argmin()] for group in groups]
+    chosen, owed = [], 0.0
+    for group in reversed(groups):  # what one house misses by, the next makes up for
+        wanted = owed + errors[group].sum() * count / len(rows)
+        chosen.append(group[np.abs(errors[group] - wanted).argmin()])
+        owed = wanted - errors[chosen[-1]]
     return Pictured(rows[chosen], many.X[chosen], many.prices[chosen], is_log)
 
 

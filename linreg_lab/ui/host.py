@@ -101,6 +101,7 @@ def sent(component: str, event: str) -> Any:
 
 
 def end_run(
+    file_name: str,
     language: str,
     lessons_begun: int,
     choices: str,
@@ -127,6 +128,7 @@ def end_run(
         st.components.v2.component("linreg_page", js=LOADER)(
             data={
                 "module": f"{serve_folder(STATIC)}/host.js",
+                "file": file_name,
                 "language": language,
                 "lessonsBegun": lessons_begun,
                 "choices": choices,

@@ -16,7 +16,7 @@ from linreg_lab.text.i18n import Message, quoted
 from linreg_lab.ui.session import OpenFile, Refusal, Session
 
 OTHER_DESCENT = Message(
-    "Descent would not converge on this file as it was set, so it has the usual settings again."
+    "Descent would diverge on this file as it was set, so it has the usual settings again."
 )
 
 

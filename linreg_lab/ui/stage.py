@@ -55,10 +55,11 @@ def play(
     is_sent = _digest(scene) in browser.scenes
     data = Mount(
         name=f"{name}-{current.lessons_begun}",  # each lesson starts with the axes that it needs
+        file=current.experiment.name,
         id=_digest(scene),
         scene="" if is_sent else scene.to_json(),
         runs=to_json(runs) if runs else "",
-        height=scene.charts[0].height
+        height=(scene.charts[0].height if scene.charts else 250)
         + (80 if scene.dial else 0)
         + (70 if runs or scene.steps is not None else 30)
         + (150 if scene.readout else 0),

@@ -147,7 +147,9 @@ def test_the_first_screen_has_few_controls_and_fits_even_under_a_notice(visit):
     app = visit()
     app.playing()
     app.playing(False)
-    controls = app.page.locator("a[href], button, input, select, textarea, summary, [data-tag]")
+    controls = app.page.locator(
+        "a[href], button, input:not([type=radio]), [role=radiogroup], select, textarea, summary"
+    )
     assert 15 < controls.evaluate_all(CONTROLS_IN_VIEW) <= 23
     app.upload(FORMS / "headerless.txt")
     app.sees("is a guess")

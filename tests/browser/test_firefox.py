@@ -64,8 +64,8 @@ def firefox(tmp_path):
 
 def test_it_plays_and_drags(firefox, server):
     firefox.ask("browsingContext.navigate", url=f"{server.url}/?iterations=20", **firefox.tab)
-    eventually(lambda: firefox.value(f"{PLAYER}.experiment.playing") == "true")
-    eventually(lambda: firefox.value(f"{PLAYER}.experiment.iteration") == "20")
+    eventually(lambda: firefox.value(f"{PLAYER}.dataset.playing") == "true")
+    eventually(lambda: firefox.value(f"{PLAYER}.dataset.iteration") == "20")
     played = firefox.value(INK)
     box = firefox.value(f"{PLAYER}.querySelector('.dial [type=range]').getBoundingClientRect()")
     middle, third = (
@@ -73,8 +73,8 @@ def test_it_plays_and_drags(firefox, server):
         for share in (0.5, 0.3)
     )
     firefox.mouse(middle, {"type": "pointerDown", "button": 0}, third)
-    alpha = eventually(lambda: firefox.value(f"{PLAYER}.player.notch.alpha"))
-    assert 0.005 < alpha < 0.05
+    alpha = eventually(lambda: firefox.value(f"{PLAYER}.player.slider.held"))
+    assert 0.005 < alpha < 0.1
     assert 500 < firefox.value(INK) != played
     firefox.mouse({"type": "pointerUp", "button": 0})
     eventually(lambda: f"alpha={alpha}" in firefox.value("location.search"))

@@ -114,3 +114,7 @@ def test_a_new_alpha_sends_no_scene_again(app, page):
     after = visit.send(alpha=0.02).mounts[0]
     assert after["scene"] == ""
     assert 0.02 in [rate["alpha"] for rate in json.loads(after["runs"])["rates"]]
+
+
+def test_the_pages_speak_chinese_when_asked(app):
+    assert "收敛" in app("?lang=zh").text

@@ -16,7 +16,7 @@ from linreg_lab.text.i18n import _, sentences
 from linreg_lab.text.labels import GRADES, STATUSES, TRIALS
 from linreg_lab.training.views import curves
 from linreg_lab.training.views.dial import dial_of, modes_of
-from linreg_lab.training.views.differences import differences
+from linreg_lab.training.views.differences import caption_of, differences
 from linreg_lab.training.views.verdicts import verdict
 
 RACED_POINTS = 200  # of a curve that has to be sent
@@ -56,6 +56,7 @@ def race_scene(race: Race, base: Trial | None, is_the_courses: bool = False) -> 
         [chart],
         axes=Axes("linear" if is_the_courses else "excess"),
         modes=modes_of(base) if base else None,
+        caption=caption_of(base) if base else "",
         dial=_dial(base, i18n.language.get()) if base else None,
     )
 
@@ -162,6 +163,7 @@ def search_scene(search: Search, is_the_courses: bool = False) -> Scene:
         axes=Axes("linear" if is_the_courses else "excess", True),
         seconds=min(1.2 * len(rows), 12),
         is_in_turns=True,
+        caption=caption_of(search.best),
         table=RunTable(_("Up by about 3× while that helps, down while J rises"), header, rows, 3),
     )
 

@@ -9,6 +9,7 @@ from linreg_lab.experiment.trial import Trial
 from linreg_lab.player.scene import Chart, Json, Scene, axis, style
 from linreg_lab.text.formats import limit, shortest
 from linreg_lab.text.i18n import _
+from linreg_lab.training.views.differences import caption_of
 
 
 def valley_scene(trial: Trial, series: dict[float, int]) -> Scene | None:
@@ -98,4 +99,7 @@ def valley_scene(trial: Trial, series: dict[float, int]) -> Scene | None:
         ],
     }
     title = _("Iterations needed against α")
-    return Scene([Chart("valley", title, f"{title}. {best}; {stable}.", layout, data)])
+    return Scene(
+        [Chart("valley", title, f"{title}. {best}; {stable}.", layout, data)],
+        caption=caption_of(trial),
+    )

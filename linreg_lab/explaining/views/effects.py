@@ -1,12 +1,12 @@
-"""What drives the price, as bars, a curve with its band, and a sentence."""
+"""What drives the price, as bars and as a curve with its band."""
 
 import numpy as np
 
 from linreg_core.arrays import Floats
-from linreg_lab.explaining.drivers import Driver, Effect, Explained, WordEffects
+from linreg_lab.explaining.drivers import Driver, Effect, Explained
 from linreg_lab.explaining.places import Places
-from linreg_lab.model.pricing.changes import Change
-from linreg_lab.model.terms.variables import Category, Quantity
+from linreg_lab.explaining.views.effect_table import label
+from linreg_lab.model.terms.variables import Category
 from linreg_lab.player.scene import (
     ACCENT,
     CONTRAST,
@@ -18,8 +18,8 @@ from linreg_lab.player.scene import (
     for_plotly,
     padded,
 )
-from linreg_lab.text.formats import amount, are_years, number, rounded, short
-from linreg_lab.text.i18n import _, quoted, sentences
+from linreg_lab.text.formats import are_years, rounded, short
+from linreg_lab.text.i18n import _
 from linreg_lab.text.years import date_of
 
 HEIGHT, MOST_BARS = 340, 12
@@ -29,80 +29,16 @@ def _size(value: float, is_share: bool) -> str:
     return f"{rounded(100 * value, 2)}%" if is_share else rounded(value, 2)
 
 
-def label(driver: Driver) -> str:
-    return _("location") if isinstance(driver, Places) else driver.name
-
-
-def sentence(driver: Explained) -> str:
-    if isinstance(driver, WordEffects):
-        return _about_words(driver)
-    if isinstance(driver, Places):
-        move = _("moving from the edge of the cheapest tenth of locations to that of the dearest")
-        parts = _("Location stands for {names} together.", names=quoted(driver.columns))
-        return sentences(_at_typical_house(move, driver.headline), parts)
-    found, name = driver.headline, driver.name
-    if found is None:
-        return _("Beside the other columns, “{name}” has no clear effect.", name=name)
-    if found.is_confounded:
-        return _(
-            "Other columns determine “{name}”, so its own effect cannot be told apart.", name=name
-        )
-    start, end = (_value(driver.variable, at, found.end) for at in (found.start, found.end))
-    move = _("“{name}” going from {start} to {end}", name=name, start=start, end=end)
-    return _at_typical_house(move, found.money)
-
-
-def _at_typical_house(move: str, money: Change) -> str:
-    change, *ends = money
-    if ends[0] < 0 < ends[1] or not change:
-        return _("At the typical house, {move} has no clear effect.", move=move)
-    digits = 3 if abs(ends[1] - ends[0]) < abs(change) / 5 else 2  # so that the ends differ
-    low, high = (rounded(each, digits) for each in sorted(map(abs, ends)))
-    band = (
-        _("too few rows for a band")
-        if np.isnan(ends[0])
-        else _("{low} to {high}", low=low, high=high)
-    )
-    words = {"move": move, "size": rounded(abs(change), digits), "band": band}
-    if change > 0:
-        return _("At the typical house, {move} adds about {size} ({band}).", **words)
-    return _("At the typical house, {move} takes off about {size} ({band}).", **words)
-
-
-def _about_words(found: WordEffects) -> str:
-    if not found.words:
-        return _("No single word in “{name}” has a clear effect.", name=found.name)
-    dear = [word for word, size in found.words.items() if size > 0]
-    cheap = [word for word, size in reversed(found.words.items()) if size < 0]
-    return sentences(
-        _("Words that add most: {words}.", words=quoted(dear[:3])) if dear else "",
-        _("Words that take off most: {words}.", words=quoted(cheap[:3])) if cheap else "",
-    )
-
-
-def _value(variable: Quantity | Category, value: float, end: float) -> str:
-    if isinstance(variable, Category):
-        return quoted([variable.labels[int(value)]])
-    if variable.source.kind == "date":
-        return date_of(value).isoformat()
-    return amount(value) if are_years(variable.low or end, variable.high) else number(value)
-
-
-def caveat(overlapping: list[str]) -> str:
-    overlap = _(
-        "Other columns overlap with {names}, so the credit is uncertain and a sign can surprise.",
-        names=quoted(overlapping, 8),
-    )
-    said = _("These are associations in this file, with 95% bands: they need not be causes.")
-    return sentences(said, overlap if overlapping else "")
-
-
-def drivers_scene(drivers: list[Driver], chosen: Explained, is_share: bool) -> Scene:
+def importance_chart(drivers: list[Driver], is_share: bool) -> Chart:
     leading = drivers[:MOST_BARS]
     sizes = np.array([each.importance for each in leading])
     texts = [_size(size, is_share) for size in sizes]
     title = _("How far each column moves the price, on average")
-    charts = [bars("importance", title, list(map(label, leading)), sizes, texts)]
+    return bars("importance", title, list(map(label, leading)), sizes, texts)
+
+
+def drivers_scene(drivers: list[Driver], chosen: Explained, is_share: bool) -> Scene:
+    charts = [importance_chart(drivers, is_share)]
     if isinstance(chosen, Effect):
         charts.append(_effect_chart(chosen, is_share))
     elif isinstance(chosen, Places):
@@ -136,7 +72,7 @@ def _map(found: Places, is_share: bool) -> Chart:
         for side, name in zip(("xaxis", "yaxis"), found.columns, strict=False)
     }
     title = _("Location against the average, where {n:,} houses are", n=int(found.houses.sum()))
-    return Chart("places", title, sentence(found), layout, [cells], HEIGHT)
+    return Chart("places", title, title, layout, [cells], HEIGHT)
 
 
 def _framed(effect: Effect) -> list[float]:
@@ -212,7 +148,7 @@ def _effect_chart(effect: Effect, is_share: bool) -> Chart:
         ),
     }
     title = _("The effect of “{name}”", name=name)
-    return Chart("effect", title, sentence(effect), layout, data, HEIGHT)
+    return Chart("effect", title, title, layout, data, HEIGHT)
 
 
 def bars(

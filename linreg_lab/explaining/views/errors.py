@@ -1,5 +1,7 @@
 """The Model page: its verdict, what Improve bought, the errors and the models compared."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linreg_lab.experiment.trial import Trial
@@ -7,6 +9,7 @@ from linreg_lab.explaining.comparison import Comparison, Tried, as_model
 from linreg_lab.explaining.overfitting import ErrorCurve
 from linreg_lab.explaining.quality import Quality
 from linreg_lab.model.automatic.improving import Gain
+from linreg_lab.model.fit import FittedModel
 from linreg_lab.model.validation import Validation
 from linreg_lab.player.scene import ACCENT, CONTRAST, Chart, Json, Scene, axis, dots, guide, padded
 from linreg_lab.text.formats import line, number, rounded
@@ -15,28 +18,24 @@ from linreg_lab.text.markup import Grid
 from linreg_lab.text.years import date_of
 from linreg_lab.training.progress import MOST_HOUSES
 from linreg_lab.training.views.differences import differences
-from linreg_lab.training.views.scenes import sampled_title
+from linreg_lab.training.views.scenes import against_prices, sampled_title
 
 
-def verdict(trial: Trial, validation: Validation, quality: Quality) -> str:
+def verdict(fit: FittedModel, validation: Validation, quality: Quality) -> str:
     training, held_out, guessing = validation.scores
     said = _(
-        "On houses that it has not seen, this model is off by {error} on average; guessing "
-        "would be off by {guess}.",
+        "On a house that it has not seen, expect an error of about {error}. Guessing the mean "
+        "price would be off by {guess}.",
         error=rounded(held_out.mae, 3),
         guess=rounded(guessing.mae, 3),
     )
-    if later := trial.fit.later:
-        said = _(
-            "Fitted to earlier sales, this model is off by {later} on average on those from "
-            "{date} on. "
-            "On houses held out at random it is off by {error}, and guessing by {guess}.",
-            later=rounded(later.scores.mae, 3),
-            date=date_of(later.since),
-            error=rounded(held_out.mae, 3),
-            guess=rounded(guessing.mae, 3),
-        )
-    worst = line(trial.design.table.lines[validation.rows[validation.worst(1)[0]]])
+    if fit.split_scores:
+        error = rounded(fit.split_scores[1].mae, 3)
+        said = sentences(said, _("On the test set, the mean error is {error}.", error=error))
+    elif fit.later:
+        error = rounded(fit.later.scores.mae, 3)
+        said = sentences(said, _("For a sale in the future, expect {error}.", error=error))
+    worst = line(fit.design.table.lines[validation.rows[validation.worst(1)[0]]])
     why = {
         "sound": "",
         "useless": _("These columns say next to nothing about the target."),
@@ -94,6 +93,36 @@ def standings(found: Comparison, trial: Trial) -> Grid:
         )
         rows.append([name_of(each.tried), said, *(rounded(e, 3) for e in errors), rank])
     return Grid([*header, _("Standing")], rows)
+
+
+def about_cross_validation(validation: Validation) -> str:
+    return _(
+        "Each of {n:,} houses was priced by a model that was fitted without it. That is called "
+        "cross-validation.",
+        n=len(validation.rows),
+    )
+
+
+def which_houses(fit: FittedModel, validation: Validation) -> str:
+    """Say which houses the model's `tested_prices` are of."""
+    if not fit.later:
+        return about_cross_validation(validation)
+    return _(
+        "The {n:,} latest sales, from {date} on, were priced by a model of the earlier ones.",
+        n=len(fit.later.actual),
+        date=date_of(fit.later.since),
+    )
+
+
+def estimates_chart(fit: FittedModel, validation: Validation) -> Chart:
+    """Plot estimates against prices, for houses that the model had not seen."""
+    estimates, prices = fit.tested_prices(validation)
+    order = np.lexsort([estimates, prices])
+    shown = order[np.linspace(0, len(order) - 1, min(len(order), MOST_HOUSES)).astype(int)]
+    chart = against_prices(prices[shown], fit.design.target.name, fit.design.spec.log_target)
+    houses = dots(prices[shown], estimates[shown], ACCENT, "%{x:,.8~g}, %{y:,.4~r}")
+    title = sampled_title(_("Estimates against prices"), len(shown), len(order))
+    return replace(chart, title=title, data=[*chart.data, houses], height=340)
 
 
 def residuals_scene(trial: Trial, validation: Validation) -> Scene:

@@ -10,11 +10,15 @@ from linreg_core.validation import Scores
 from linreg_lab.explaining.trust import Segment, Segments
 from linreg_lab.player.scene import ACCENT, Chart, Scene, axis
 from linreg_lab.text.formats import number, percent, rounded, short
-from linreg_lab.text.i18n import _, sentences
+from linreg_lab.text.i18n import Message, _, sentences
 from linreg_lab.text.markup import Grid
 from linreg_lab.text.years import date_of
 
 MOST_SEGMENTS = 8
+ABOUT_RATIOS = Message(
+    "Tax assessors judge a model by the ratios of its estimates to the prices. The standards are "
+    "those of the IAAO, the International Association of Assessing Officers."
+)
 
 
 def accuracy(estimates: Floats, prices: Floats) -> str:
@@ -71,9 +75,16 @@ def ratio_study(estimates: Floats, prices: Floats) -> Grid | None:
     unsure = _("These sales cannot show whether dear and cheap houses are valued alike.")
     rows = [
         row(_("Median ratio"), "median_ratio", [middle] * 4, 2),
-        row("COD", "cod", [sentences(scatter, too_even), scatter, scatter, scatter], 1),
-        row("PRD", "prd", [dear_high, fair, dear_low, unsure], 3),
-        row("PRB", "prb", [doubling] * 4, 3),
+        row(
+            _("COD, the coefficient of dispersion"),
+            "cod",
+            [sentences(scatter, too_even), scatter, scatter, scatter],
+            1,
+        ),
+        row(
+            _("PRD, the price-related differential"), "prd", [dear_high, fair, dear_low, unsure], 3
+        ),
+        row(_("PRB, the price-related bias"), "prb", [doubling] * 4, 3),
     ]
     header = [_("Measure"), _("In plain words"), _("Found"), _("95% interval")]
     return Grid([*header, _("The IAAO's standard"), ""], rows, labels=2)

@@ -51,11 +51,6 @@ def choose_preset(session: Session) -> None:
         labels,
         index=None,
         format_func=labels.__getitem__,
-        help=_(
-            "As they are: a straight line in each column of numbers, or in those that you chose. "
-            "Automatic: the columns and logarithms that help. Improved: curves, pairs and the map "
-            "too, each held back by a penalty."
-        ),
         **bound(
             "preset", presets.preset_of(session.settings.model), choose, _("Fitting the model…")
         ),
@@ -78,7 +73,7 @@ def verdict_row(session: Session, trial: Trial, validation: Validation | None) -
     quality = judge(validation, bool(trial.design.tuning)) if validation else None
     said = _("There are too few rows, or too few different prices, to hold any out.")
     if validation and quality:
-        said = errors.verdict(trial, validation, quality)
+        said = errors.verdict(trial.fit, validation, quality)
     with elements.notice_with_buttons(said, "good" if quality == "sound" else "warning", "quality"):
         if validation and not trial.settings.model.evidence:
             st.button(
@@ -91,7 +86,7 @@ def verdict_row(session: Session, trial: Trial, validation: Validation | None) -
         with host.popover(_("Change by hand"), "by-hand") as is_open:
             if is_open:
                 _by_hand(session)
-        saving = st.container(width="content")  # filled later, as it needs a pass over the rows
+        saving = st.container(width="content", horizontal=True, gap="xsmall")  # filled last
     return saving
 
 

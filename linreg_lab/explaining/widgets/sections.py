@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from linreg_lab.experiment import edits
@@ -9,15 +10,16 @@ from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining import drivers, overfitting
 from linreg_lab.explaining.history import History
 from linreg_lab.explaining.trust import held_out_segments, market
+from linreg_lab.explaining.views import effect_table, errors, remarks, trust
 from linreg_lab.explaining.views import effects as explaining_effects
-from linreg_lab.explaining.views import errors, remarks, trust
-from linreg_lab.model.fit import FittedModel
 from linreg_lab.model.spec import Shape
 from linreg_lab.model.validation import Validation
+from linreg_lab.player.scene import Scene
+from linreg_lab.text import spreadsheets
 from linreg_lab.text.formats import shortest
 from linreg_lab.text.i18n import _, sentences
 from linreg_lab.training.views import tables as training_tables
-from linreg_lab.ui import elements, stage
+from linreg_lab.ui import downloads, elements, stage
 from linreg_lab.ui.binding import bound, later, wait_for
 from linreg_lab.ui.session import Session
 
@@ -44,7 +46,7 @@ def show(session: Session, trial: Trial, validation: Validation | None) -> None:
     if section == "drivers" or not validation:
         _drivers(session, trial)
     elif section == "errors":
-        _errors(session, trial, validation)
+        _errors(trial, validation)
     elif section == "overfitting":
         _overfitting(session, trial)
     else:
@@ -59,59 +61,55 @@ def _column(session: Session, labels: dict[str, str]) -> str:
         labels,
         format_func=labels.__getitem__,
         width=200,
-        label_visibility="collapsed",
         **picked,
     )
     return str(name)
 
 
 def _drivers(session: Session, trial: Trial) -> None:
-    fitted = trial.fit
-    effects, overlapping = wait_for(lambda: (drivers.drivers(fitted), drivers.overlapping(fitted)))
-    by_name, is_share = (
-        {each.name: each for each in effects},
-        trial.design.spec.log_target,
-    )
+    fit = trial.fit
+    effects = wait_for(partial(drivers.drivers, fit))
     with st.container(gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", key="sentence"):
-            labels = {each.name: explaining_effects.label(each) for each in effects}
-            driver = by_name[_column(session, labels)]
-            chosen = wait_for(partial(drivers.explained, fitted, driver))
-            elements.notice(explaining_effects.sentence(chosen))
-        stage.play(explaining_effects.drivers_scene(effects, chosen, is_share), "drivers")
-        elements.aside(explaining_effects.caveat(overlapping))
+        with st.container(key="effects"):
+            grid = wait_for(partial(effect_table.effect_table, fit))
+            elements.table(grid, _("What drives the price, the weightiest first"))
+        elements.aside(effect_table.about_typical_house(fit))
+        name = _column(session, {each.name: effect_table.label(each) for each in effects})
+        driver = next(each for each in effects if each.name == name)
+        chosen = wait_for(partial(drivers.explained, fit, driver))
+        scene = explaining_effects.drivers_scene(effects, chosen, fit.design.spec.log_target)
+        stage.play(scene, "drivers")
 
 
-def _trust(session: Session, fit: FittedModel, validation: Validation) -> None:
+def _errors(trial: Trial, validation: Validation) -> None:
+    fit = trial.fit
+    tested = fit.tested_prices(validation)
+    picture, figures = st.columns(2, gap="medium")
+    with picture:
+        stage.play(Scene([errors.estimates_chart(fit, validation)]), "estimates")
+    with figures:
+        elements.notice(sentences(errors.which_houses(fit, validation), trust.accuracy(*tested)))
+        if grid := training_tables.scores(fit):
+            elements.table(grid, _("Errors"))
+        elements.aside(str(training_tables.ABOUT_SCORES))
+
+    st.subheader(_("Where it errs"), anchor=False)
+    elements.aside(errors.about_cross_validation(validation))
     segments, prices = wait_for(lambda: (held_out_segments(fit), market(fit)))
-    tested, count = fit.tested_prices(validation), len(validation.rows)
-    every = _(
-        "Each of {n:,} houses was priced by a model fitted without it, which is cross-validation.",
-        n=count,
-    )
-    latest = _("These are the {n:,} latest sales.", n=len(tested[0]))
-    elements.notice(sentences(latest if fit.later else every, trust.accuracy(*tested)))
-    if study := wait_for(partial(trust.ratio_study, *tested)):
-        elements.table(study, _("Ratio study: each estimate over its price"))
-    if fit.later:
-        elements.notice(sentences(_("The rest of this page is about sales of all dates."), every))
     elements.side_by_side(trust.segment_tables(segments))
+    picture, worst = st.columns(2, gap="medium")
+    with picture:
+        stage.play(errors.residuals_scene(trial, validation), "residuals")
+    with worst:
+        elements.table(training_tables.worst_rows(trial, validation), _("The largest errors"))
+        elements.bullets(remarks.about_errors(trial.design, validation))
     if prices:
         stage.play(trust.market_scene(*prices), "market")
 
-
-def _errors(session: Session, trial: Trial, validation: Validation) -> None:
-    with st.container():
-        _trust(session, trial.fit, validation)
-    picture, tables = st.columns(2, gap="medium")
-    with picture:
-        stage.play(errors.residuals_scene(trial, validation), "residuals")
-        elements.table(training_tables.scores(validation), _("Errors"))
-    with tables:
-        elements.table(
-            training_tables.worst_rows(trial, validation), _("The largest held-out errors")
-        )
-        elements.bullets(remarks.about_errors(trial.design, validation))
+    if study := wait_for(partial(trust.ratio_study, *tested)):
+        st.subheader(_("Ratio study"), anchor=False)
+        elements.aside(sentences(str(trust.ABOUT_RATIOS), errors.which_houses(fit, validation)))
+        elements.table(study, _("Each estimate divided by its price"))
 
 
 def error_against_ridge(session: Session, trial: Trial) -> None:
@@ -189,3 +187,5 @@ def _models(session: Session, trial: Trial) -> None:
                     size="small",
                     on_click=later(session.edit, edits.go_back, standing.tried.settings),
                 )
+        frame = pd.DataFrame(grid.rows, columns=grid.header)
+        downloads.download("CSV", "models.csv", lambda: spreadsheets.to_csv(frame))

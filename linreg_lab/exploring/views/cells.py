@@ -17,8 +17,8 @@ def percent(share: float) -> str:
 def gap_choices(share: float) -> dict[bool, str]:
     """Label the choices for a column's gaps, by whether the gaps are filled."""
     return {
-        True: _("{share}: fill", share=percent(share)),
-        False: _("{share}: drop rows", share=percent(share)),
+        True: _("Fill them with the median"),
+        False: _("Leave their rows out ({share})", share=percent(share)),
     }
 
 

@@ -15,13 +15,17 @@ from linreg_lab.model.terms.single import Levels
 from linreg_lab.model.terms.variables import Category
 from linreg_lab.reading.categories import OTHER
 from linreg_lab.reading.columns import Column
+from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.table import Table
 from linreg_lab.text import formats
 from linreg_lab.text.i18n import _, ngettext, quoted
 
 
 def size_line(design: Design) -> str:
-    left_out = len(design.table) - design.m + sum(row.is_row for row in design.table.left_out)
+    tested = design.test.m if design.test else 0
+    left_out = (
+        len(design.table) - design.m - tested + sum(row.is_row for row in design.table.left_out)
+    )
     n, columns = len(design.names), len(design.encoder.variables)
     parts = [
         ngettext("m = {n:,} row", "m = {n:,} rows", design.m),
@@ -37,11 +41,11 @@ def size_line(design: Design) -> str:
         if left_out
         else _("no rows left out"),
     ]
-    if (
-        count := len(design.table.options.gaps)
-        + len(by_column(design.spec.filters))
-        + bool(design.spec.dropped_lines)
-    ):
+    if design.spec.test_share:
+        parts.insert(1, _("{n:,} more in the test set", n=tested))
+    spec = design.spec
+    count = len(design.table.options.gaps) + len(by_column(spec.filters)) + bool(spec.dropped_lines)
+    if count:
         parts.append(ngettext("{n:,} cleaning step", "{n:,} cleaning steps", count))
     if design.spec.log_target:
         parts.append(_("in logarithms"))
@@ -118,6 +122,12 @@ def about_sheets(table: Table) -> list[str]:
     return notes
 
 
+def read_cleanly(table: Table) -> bool:
+    """Say whether the file was read with nothing guessed or left out, and nothing told."""
+    is_told = table.options.layout != ReadOptions()
+    return not (is_told or about_reading(table) or about_encoding(table) or len(table.names) < 2)
+
+
 def about_reading(table: Table) -> list[str]:
     notes = about_sheets(table)
     if not table.how.header:
@@ -145,14 +155,19 @@ def about_columns(design: Design, start: Start) -> list[str]:
     notes += [
         _("“{name}” is in {unit}.", name=c.name, unit=c.unit) for c in design.columns if c.unit
     ]
-    notes += about_units(design.columns) + about_features(design)
+    return (
+        notes + about_units(design.columns) + about_features(design) + about_unused(design, start)
+    )
+
+
+def about_unused(design: Design, start: Start, most: int = 12) -> list[str]:
     used = {column.name for column in design.columns}
     by_reason = defaultdict(list)
     for name, why in start.passed_over.items():
         if name not in used:
             by_reason[str(why)].append(name)
-    return notes + [
-        _("Not used: {names} ({reason}).", names=quoted(names, 12), reason=reason)
+    return [
+        _("Not used: {names} ({reason}).", names=quoted(names, most), reason=reason)
         for reason, names in by_reason.items()
     ]
 
@@ -198,6 +213,18 @@ def about_features(design: Design) -> list[str]:
         (filled, _("Gaps in {names} are filled with the median.", names=quoted(filled, 12))),
     ]
     return [said for names, said in notes if names]
+
+
+def about_cleaning(design: Design, settings: Settings, start: Start) -> list[str]:
+    """List what was guessed, changed or left out, the gravest first."""
+    found = steps(design.table, settings, start.suspects)
+    return [
+        *filter(None, [guess(start), about_encoding(design.table)]),
+        *assumptions(design),
+        *map(exploring_steps.describe, found),
+        *about_lines(design.table),
+        *about_rows(design),
+    ]
 
 
 def all_notes(fit: FittedModel, settings: Settings, start: Start) -> list[str]:

@@ -1,5 +1,7 @@
 """The Data page's pictures: one column against the target, and the houses by position."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints
@@ -16,6 +18,7 @@ from linreg_lab.player.scene import (
     axis,
     dots,
     for_plotly,
+    log_scale,
     padded,
 )
 from linreg_lab.reading.categories import BLANK
@@ -38,20 +41,29 @@ def _axis(column: Column) -> Json:
     return axis(short(column.name, 40), nticks=6, separatethousands=not is_years)
 
 
-def column_scene(
-    table: Table, name: str, target: str | None, kept: Ints, used: Ints | None
-) -> Scene | None:
-    """Plot one column in the rows that the filters have `kept`, of which `used` are fitted.
+def _scale(column: Column, kept: Ints) -> Json:
+    """Give a column's axis, which is logarithmic if the column is skewed."""
+    if not survey.is_drawn_in_logarithms(column, kept):
+        return _axis(column)
+    low, high = np.log10([np.nanmin(column.values[kept]), np.nanmax(column.values[kept])])
+    title = _("{name} (log scale)", name=short(column.name, 30))
+    return axis(title, **log_scale(padded(low, high, 0.04)))
 
-    Give None if there is nothing to draw.
+
+def column_charts(
+    table: Table, name: str, target: str | None, kept: Ints, used: Ints | None
+) -> list[Chart]:
+    """Plot one column against `target`, in the `kept` rows, of which `used` are fitted.
+
+    Give no chart if there is nothing to draw.
     """
     column, y = table[name], table[target] if target and table.kind(target) != "category" else None
     if column.kind == "category":
-        return Scene(_levels(column, y, kept), "lead") if y and not y.is_gap[kept].all() else None
+        return _levels(column, y, kept) if y and not y.is_gap[kept].all() else []
     if column.is_gap[kept].all():
-        return None
+        return []
     if y is None or y is column:
-        return Scene([_histogram(column, kept)])
+        return [_histogram(column, kept)]
     rows = survey.plotted_rows(kept, column, y)
     is_used = np.ones(len(rows), dtype=bool) if used is None else np.isin(rows, used)
     hover = _("Line") + " %{customdata:d}<br>%{x}, %{y:,.8~g}"
@@ -68,26 +80,31 @@ def column_scene(
     data[1]["marker"] |= {"symbol": "x", "size": 7}
     title = _("“{target}” against “{name}”", target=y.name, name=name)
     shown = sampled_title(title, len(rows), len(kept)) if len(rows) > survey.PLOTTED_ROWS else title
-    scatter = Chart(
-        "scatter", shown, title, {"xaxis": _axis(column), "yaxis": _axis(y)}, data, HEIGHT
-    )
-    return Scene([scatter, _histogram(column, kept)], "lead")
+    layout = {"xaxis": _scale(column, kept), "yaxis": _scale(y, kept)}
+    scatter = Chart("scatter", shown, title, layout, data, HEIGHT)
+    return [scatter, replace(_histogram(column, kept), height=150)]
 
 
 def _histogram(column: Column, kept: Ints) -> Chart:
-    middles, counts = survey.histogram(column.values[kept[~column.is_gap[kept]]])
+    known, across = column.values[kept[~column.is_gap[kept]]], _scale(column, kept)
+    is_log = across.get("type") == "log"
+    middles, counts = survey.histogram(np.log10(known) if is_log else known)
     bars = {"type": "bar", "x": _shown(column, middles), "y": counts, "marker": {"color": ACCENT}}
-    layout = {"xaxis": _axis(column) | {"nticks": 4}, "yaxis": axis(_("houses")), "bargap": 0.08}
-    title = _("How “{name}” is spread", name=column.name)
+    if is_log:  # bars of equal width need a linear axis, so it is one of the logarithms
+        across |= {"type": "linear", "tickvals": np.log10(across["tickvals"])}
+    layout = {"xaxis": across, "yaxis": axis(_("houses"), nticks=4), "bargap": 0.08}
+    title = _("The distribution of “{name}”", name=column.name)
     return Chart("histogram", title, title, layout, [bars | {"hoverinfo": "y"}], HEIGHT)
 
 
 def _levels(column: Column, target: Column, kept: Ints) -> list[Chart]:
     levels = survey.commonest_levels(column, target, kept)
-    at, height = list(range(len(levels))), max(HEIGHT, 50 + 17 * len(levels))
+    at, height = list(range(len(levels))), max(HEIGHT, 60 + 20 * len(levels))
     names = {
         "tickvals": at,
-        "ticktext": [for_plotly(short(each.label or BLANK, 20)) for each in levels],
+        "ticktext": [
+            for_plotly(f"{short(each.label or BLANK, 20)} ({each.rows:,})") for each in levels
+        ],
     }
     rows = {"range": [-0.6, len(at) - 0.4], "showgrid": False, **names}
     points = zip(
@@ -103,29 +120,14 @@ def _levels(column: Column, target: Column, kept: Ints) -> list[Chart]:
         "hoverinfo": "skip",
         **dict(points),
     }
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "y": at,
-        "x": [each.rows for each in levels],
-        "marker": {"color": ACCENT},
-        "hoverinfo": "x",
-    }
     title = _("“{target}” for each level of “{name}”", target=target.name, name=column.name)
-    counted = _("Houses of each level")
-    if len(levels) == survey.MOST_LEVELS < (present := len(np.unique(column.values[kept]))):
-        counted = _("The {n} commonest of {levels:,} levels", n=len(levels), levels=present)
-    return [
-        Chart("levels", title, title, {"xaxis": _axis(target), "yaxis": rows}, [boxes], height),
-        Chart(
-            "histogram",
-            counted,
-            counted,
-            {"xaxis": axis(_("houses"), nticks=4), "yaxis": rows},
-            [bars],
-            height,
-        ),
-    ]
+    present = len(np.unique(column.values[kept]))
+    if len(levels) == survey.MOST_LEVELS < present:
+        title = _(
+            "{title}: the {n} commonest of {levels:,}", title=title, n=len(levels), levels=present
+        )
+    layout = {"xaxis": _scale(target, kept), "yaxis": rows}
+    return [Chart("levels", title, title, layout, [boxes], height)]
 
 
 def map_scene(

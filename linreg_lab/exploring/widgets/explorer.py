@@ -1,7 +1,8 @@
-"""One column at full size, with its filter, its name and its unit."""
+"""One column at full size beside the correlations, with its filter and how it is read."""
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from linreg_core.arrays import Ints
@@ -9,12 +10,15 @@ from linreg_lab.experiment import edits
 from linreg_lab.experiment.trial import Trial
 from linreg_lab.exploring import survey
 from linreg_lab.exploring.survey import ColumnSummary
-from linreg_lab.exploring.views import plots
+from linreg_lab.exploring.views import cells, overview, plots
 from linreg_lab.model.columns import roles
 from linreg_lab.model.filters import Filter
+from linreg_lab.player.scene import Event, Pick, Scene
 from linreg_lab.reading import entries
 from linreg_lab.reading.categories import BLANK
 from linreg_lab.reading.columns import Column
+from linreg_lab.reading.options import TYPES
+from linreg_lab.text import labels
 from linreg_lab.text.formats import amount, shortest
 from linreg_lab.text.i18n import _
 from linreg_lab.ui import elements, host, stage
@@ -36,7 +40,7 @@ def show(session: Session, found: list[ColumnSummary], trial: Trial | None) -> N
             picked = bound(
                 "column",
                 None if on_map else summary.name,
-                lambda name: session.show(column=name, map=None),
+                lambda name: session.show(column=name, against=None, map=None),
             )
             st.selectbox(
                 _("Column"),
@@ -49,7 +53,7 @@ def show(session: Session, found: list[ColumnSummary], trial: Trial | None) -> N
             if not summary.is_free_text and not on_map:
                 _filter(session, table[summary.name], kept)
             if not on_map:
-                _edit(session, table.glance(summary.name))
+                _edit(session, table.glance(summary.name), summary)
             if position and trial:
                 _map_switch(session)
         if position and trial and view.map:
@@ -57,18 +61,51 @@ def show(session: Session, found: list[ColumnSummary], trial: Trial | None) -> N
             scene = plots.map_scene(table, position, trial.design.target, kept, errors)
             stage.play(scene, "column")
             return
-        draw = partial(
-            plots.column_scene,
-            table,
-            summary.name,
-            model.target,
-            kept,
-            trial.design.rows if trial else None,
+        used = trial.design.rows if trial else None
+        if trial and trial.design.test:
+            used = np.append(trial.design.rows, trial.design.test.rows)
+        _plots(session, found, summary, kept, used)
+
+
+def _plots(
+    session: Session,
+    found: list[ColumnSummary],
+    chosen: ColumnSummary,
+    kept: Ints,
+    used: Ints | None,
+) -> None:
+    table, model = session.experiment.table, session.settings.model
+    numbers = [each.name for each in found if each.kind == "number" and each.gap_share < 1]
+    against = session.view.against if session.view.against in numbers else model.target
+    asked = [name for name in dict.fromkeys([against, chosen.name]) if name in numbers]
+    others = [name for name in numbers if name not in asked][
+        : overview.MOST_CORRELATED - len(asked)
+    ]
+    names = [name for name in numbers if name in (*asked, *others)]
+
+    def draw() -> Scene:
+        charts = (
+            []
+            if chosen.is_free_text
+            else plots.column_charts(table, chosen.name, against, kept, used)
         )
-        if not summary.is_free_text and (drawn := wait_for(draw)):
-            stage.play(drawn, "column")
-        else:
-            elements.notice(_("“{name}” has nothing to plot.", name=summary.name))
+        if len(names) < 2:
+            return Scene(charts)
+        matrix = overview.correlation_chart(table, names, model.filters, len(numbers))
+        return Scene([matrix, *charts], "beside")
+
+    def picked(event: Event) -> None:
+        if isinstance(event, Pick):
+            across, up = (
+                names[min(max(round(at), 0), len(names) - 1)] for at in (event.x, event.y)
+            )
+            across, up = (up, across) if across == model.target else (across, up)
+            session.show(column=across, against=None if up == model.target else up)
+
+    scene = wait_for(draw)
+    if all(chart.is_pickable for chart in scene.charts):
+        elements.notice(_("“{name}” has nothing to plot.", name=chosen.name))
+    stage.play(scene, "column", picked)
 
 
 def _map_switch(session: Session) -> None:
@@ -128,7 +165,7 @@ def _filter(session: Session, column: Column, rows: Ints) -> None:
         )
 
 
-def _edit(session: Session, column: Column) -> None:
+def _edit(session: Session, column: Column, summary: ColumnSummary) -> None:
     experiment, name = session.experiment, column.name
 
     def set_unit(unit: str) -> None:
@@ -139,9 +176,17 @@ def _edit(session: Session, column: Column) -> None:
         session.show(column=name)  # so that it stays on the plot
         session.edit(edits.rename, name, typed)
 
-    with host.popover(_("Rename"), "rename") as is_open:
+    with host.popover(_("Type, gaps and name"), "rename") as is_open:
         if not is_open:
             return
+        types, model = {key: str(labels.TYPES[key]) for key in TYPES}, session.settings.model
+        told = experiment.settings.reading.types.get(name) or summary.kind
+        retype = bound(f"type-{name}", told, session.editor(edits.retype, name))
+        st.selectbox(_("Type"), TYPES, format_func=types.__getitem__, filter_mode=None, **retype)
+        if summary.gap_share and name in model.inputs and summary.kind != "category":
+            choices = cells.gap_choices(summary.gap_share)
+            fill = bound(f"fill-{name}", model.fills(name), session.editor(edits.fill, name))
+            st.radio(_("Gaps"), choices, format_func=choices.__getitem__, **fill)
         st.text_input(_("Name"), **bound(f"name-{name}", name, rename))
         st.text_input(
             _("Unit"),

@@ -25,6 +25,7 @@ from linreg_lab.model.design import kept_rows
 from linreg_lab.model.filters import Filter, passing
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.terms.variables import MOST_LEVELS
+from linreg_lab.model.test_set import set_aside
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.options import ReadOptions
 from linreg_lab.reading.table import Table
@@ -65,9 +66,7 @@ def starting_model(table: Table, spec: ModelSpec) -> Start:
             return replace(_automatic(table, spec), target_is_guess=is_guess)
         written = table.retyped(replace(table.options, gaps={}))
         columns = [written[other] for other in spec.inputs if other != name]
-        suspects = find_suspects(
-            written[name], columns, [], table.lines, table.shuffled(most=SAMPLE_ROWS)
-        )
+        suspects = find_suspects(written[name], columns, [], table.lines, _sample(table, spec))
         return Start(table.options, spec, is_guess, suspects=suspects)
     except DataError as error:
         return Start(table.options, replace(spec, features=spec.features or ()), failure=error)
@@ -76,7 +75,7 @@ def starting_model(table: Table, spec: ModelSpec) -> Start:
 @cached(2)
 def _automatic(table: Table, asked: ModelSpec) -> Start:
     """Screen the columns, clean the rows, and choose the features among what is left."""
-    told, sample = table.options, table.shuffled(most=SAMPLE_ROWS)
+    told, sample = table.options, _sample(table, asked)
     spec, target = _in_one_currency(table, asked)
     out = ruled_out(table, target, sample)
     left = [name for name in table.names if name != target.name and name not in out]
@@ -126,6 +125,12 @@ def _automatic(table: Table, asked: ModelSpec) -> Start:
     others = [name for name in table.names if name not in (target.name, *features)]
     passed_over = {name: out.get(name, NO_HELP) for name in others}
     return Start(reading, spec, False, passed_over, suspects, shortlist)
+
+
+def _sample(table: Table, spec: ModelSpec) -> Ints:
+    """Choose the rows to learn from, in their shuffled order. None is of the test set."""
+    unseen = np.append(table.extremes, set_aside(table, spec))
+    return table.shuffled(np.delete(np.arange(len(table)), unseen), SAMPLE_ROWS)
 
 
 def _in_one_currency(table: Table, spec: ModelSpec) -> tuple[ModelSpec, Column]:

@@ -71,3 +71,22 @@ def help_alone(column: Column, y: Floats, rows: Ints) -> float:
     y -= y.mean()
     sums, counts = np.bincount(groups, y)[groups] - y, np.bincount(groups)[groups] - 1
     return max(float(1 - np.abs(y - sums / (counts + 1)).mean() / (np.abs(y).mean() or 1)), 0.0)
+
+
+def correlations(columns: list[Column], rows: Ints) -> Floats:
+    """Give Pearson's r for each pair, on the rows that have both. It is NaN if one is constant."""
+    ends = np.array([column.extent or (0, 1) for column in columns]) / 2  # so that no sum overflows
+    counts, sums, squares, products = np.zeros((4, len(columns), len(columns)))
+    first = np.array([column.values[rows[:1000]] for column in columns])
+    middles = np.nan_to_num(np.fmax.reduce(first, axis=1)) / 2
+    for block in np.array_split(rows, 1 + len(rows) // 100_000):
+        values = np.array([column.values[block] for column in columns]) / 2 - middles[:, None]
+        is_known = (~np.isnan(values)).astype(float)
+        values = np.nan_to_num(values / np.maximum(np.diff(ends), 1e-300))
+        counts += is_known @ is_known.T
+        sums += values @ is_known.T
+        squares += values**2 @ is_known.T
+        products += values @ values.T
+    spreads = counts * squares - sums**2
+    spreads[spreads <= 1e-12 * counts * squares] = np.nan
+    return np.clip((counts * products - sums * sums.T) / np.sqrt(spreads * spreads.T), -1, 1)

@@ -3,7 +3,7 @@
 import { formatCount } from "./format.js";
 import { LOG_ZERO, lastIndexAtOrBefore } from "./timeline.js";
 
-/** @import { Axes, Cost, Curve, PlayerText } from "./scene.js" */
+/** @import { Axes, Cost, Curve, Json, PlayerText } from "./scene.js" */
 /** @typedef {{ last: number, linear: number[], log: number[], excess: number[] }} Ranges */
 
 /**
@@ -112,4 +112,28 @@ export function iterationAxis(last, isLog, isNarrow = false) {
     tickvals: ticks.map(([value]) => value),
     ticktext: ticks.map(([, label]) => label),
   };
+}
+
+const AXIS = {
+  automargin: true,
+  gridcolor: "grid",
+  zeroline: false,
+  exponentformat: "power",
+  minexponent: 7,
+  separatethousands: true,
+  tickangle: 0,
+};
+
+/**
+ * Give a layout's axes the look that all charts share.
+ * @param {Json} layout
+ * @returns {Json}
+ */
+export function styled(layout) {
+  const [xaxis, yaxis] = [layout.xaxis, layout.yaxis].map((axis) => ({
+    ...AXIS,
+    ...axis,
+    title: { standoff: 6, ...axis?.title },
+  }));
+  return { ...layout, xaxis, yaxis };
 }

@@ -1,12 +1,12 @@
 // One chart: plotly draws the axes, whatever stands still, hover and zoom; a canvas, the rest.
 
-import { costLayout } from "./axes.js";
-import { element } from "./format.js";
+import { costLayout, styled } from "./axes.js";
+import { fileName, imageOf } from "./figure.js";
+import { element, formatRate, themed } from "./format.js";
 import { hoverTraces, layersAt } from "./layers.js";
 import { paint } from "./paint.js";
 
 /** @import { Player } from "./player.js" */
-/** @import { Json } from "./scene.js" */
 /** @import { FramedChart } from "./staging.js" */
 
 const REACH = 14; // pixels, of a hover and of a click
@@ -22,7 +22,11 @@ export class Picture {
     this.revision = "";
     this.title = element("span", { class: "title" });
     this.reset = element("button", { type: "button", hidden: "", onclick: () => this.resetZoom() });
-    this.save = element("button", { type: "button", onclick: () => this.savePicture() }, "PNG");
+    this.saveTitle = element("span");
+    this.formats = ["PNG", "SVG"].map((format) =>
+      element("button", { type: "button", onclick: () => this.savePicture(format) }, format),
+    );
+    this.save = element("span", { class: "formats" }, this.saveTitle, ...this.formats);
     this.switch = element("button", { type: "button" });
     this.switch.onclick = () => player.prefer({ showsFit: !this.spec.fit });
     this.canvas = element("canvas");
@@ -54,11 +58,14 @@ export class Picture {
     if (isSame) return; // a drag changes no words, and writing them costs a layout in each frame
     this.switch.hidden = !fitChart || spec === charts[0];
     this.switch.textContent = spec.fit ? text.path : text.fit;
-    this.save.textContent = steps ? `${text.savePicture}: ${spec.title}` : "PNG";
+    this.saveTitle.textContent = steps ? spec.title : "";
     if (!steps) this.title.parentElement?.append(this.save); // or it is in the bar's menu
     this.title.textContent = this.title.title = spec.title;
     this.reset.textContent = text.resetZoom;
-    this.save.setAttribute("aria-label", `${text.savePicture}: ${spec.title}`);
+    for (const button of this.formats) {
+      const saveAs = text.saveAs.replace("{format}", button.textContent ?? "");
+      button.setAttribute("aria-label", `${saveAs}: ${spec.title}`);
+    }
     this.stage.setAttribute("aria-label", spec.alt);
     this.stage.style.height = `var(--fitting, ${spec.height}px)`;
     this.node.classList.toggle("pickable", spec.isPickable);
@@ -66,15 +73,9 @@ export class Picture {
 
   async render() {
     const { plotly, theme, scene, axes, signature } = this.player;
-    /** @type {Json} */
-    const layout = {
-      ...this.spec.layout,
-      ...(this.spec.cost &&
-        costLayout(this.spec.cost, axes, scene.text, this.stage.clientWidth < 340)),
-    };
-    for (const name of ["xaxis", "yaxis"]) {
-      layout[name] = { ...AXIS, ...layout[name], title: { standoff: 6, ...layout[name]?.title } };
-    }
+    const isNarrow = this.stage.clientWidth < 340;
+    const cost = this.spec.cost && costLayout(this.spec.cost, axes, scene.text, isNarrow);
+    const layout = styled({ ...this.spec.layout, ...cost });
     const revision = [
       signature,
       this.spec.name,
@@ -113,7 +114,12 @@ export class Picture {
     [this.picture, this.data] = [picture, this.spec.data];
     if (isSame) return this.draw();
     const isNew = !this.plot.layout;
-    const drawn = plotly.react(this.plot, this.themed(this.traces()), this.themed(whole), config);
+    const drawn = plotly.react(
+      this.plot,
+      themed(this.traces(), theme),
+      themed(whole, theme),
+      config,
+    );
     if (isNew) {
       for (const event of ["plotly_afterplot", "plotly_relayouting"])
         this.plot.on(event, () => this.draw());
@@ -130,22 +136,6 @@ export class Picture {
     const { axes, scene } = this.player;
     const layers = this.spec.cost ? this.layers() : [];
     return [...this.spec.data, ...hoverTraces(layers, axes, scene.text)];
-  }
-
-  /**
-   * A copy in which colours named by role ("ink", "series-2") have their values.
-   * @param {any} value
-   * @returns {any}
-   */
-  themed(value, key = "") {
-    const { theme } = this.player;
-    if (typeof value === "string" && key.endsWith("color"))
-      return value === "ink" ? theme.ink : theme.colour(value);
-    if (Array.isArray(value)) return value.map((item) => this.themed(item, key));
-    if (value?.constructor !== Object) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([name, item]) => [name, this.themed(item, name)]),
-    );
   }
 
   draw() {
@@ -166,7 +156,11 @@ export class Picture {
 
   syncHover() {
     if (this.spec.curves.length && this.plot.layout && !this.plot._dragging) {
-      this.player.plotly.react(this.plot, this.themed(this.traces()), this.plot.layout);
+      this.player.plotly.react(
+        this.plot,
+        themed(this.traces(), this.player.theme),
+        this.plot.layout,
+      );
     }
   }
 
@@ -246,30 +240,22 @@ export class Picture {
     return hand ? hand.layers(this) : layersAt(this.spec, axes, timeline, scene.text, state);
   }
 
-  async savePicture() {
-    const { plotly, theme } = this.player;
-    const { width, height } = this.plot._fullLayout;
-    const [scale, heading] = [2, 30];
-    const picture = element("canvas", { width: width * scale, height: (height + heading) * scale });
-    const still = element("img", {
-      src: await plotly.toImage(this.plot, { format: "svg", width, height }),
-    });
-    await still.decode();
-    const context = picture.getContext("2d");
-    if (!context) return;
-    context.scale(scale, scale);
-    context.fillStyle = theme.colour("paper");
-    context.fillRect(0, 0, width, height + heading);
-    context.fillStyle = theme.ink;
-    context.font = `600 14px ${theme.font}`;
-    context.fillText(this.spec.title, 10, 20);
-    context.translate(0, heading);
-    context.drawImage(still, 0, 0, width, height);
-    paint(context, this.plot._fullLayout, this.layers(), theme);
-    element("a", {
-      href: picture.toDataURL("image/png"),
-      download: `${this.spec.name}.png`,
-    }).click();
+  /**
+   * Download the chart, with its file, its settings and α both in the picture and in its name.
+   * @param {string} label PNG or SVG
+   */
+  async savePicture(label) {
+    const { plotly, scene, axes, runs, file } = this.player;
+    const raced = runs?.table?.rows.map((row) => row.cells[0]).filter((name) => /^α/.test(name));
+    const alphas = runs?.alpha ? `α = ${formatRate(runs.alpha)}` : (raced ?? []).join(", ");
+    const settings = [scene.caption, alphas.replaceAll(", α =", ",")].filter(Boolean);
+    const subtitle = [file, ...settings].join(" · ");
+    const figure = { chart: this.spec, layers: this.layers(), axes, text: scene.text, subtitle };
+    const format = label.toLowerCase();
+    const shape = { format, width: 760, height: 480, scale: format === "png" ? 2 : 1 };
+    const name = fileName([file.replace(/\.\w+$/, "").slice(0, 40), this.spec.title, ...settings]);
+    const href = await imageOf(plotly, figure, shape);
+    element("a", { href, download: `${name}.${format}` }).click();
   }
 
   remove() {
@@ -278,13 +264,3 @@ export class Picture {
     this.node.remove();
   }
 }
-
-const AXIS = {
-  automargin: true,
-  gridcolor: "grid",
-  zeroline: false,
-  exponentformat: "power",
-  minexponent: 7,
-  separatethousands: true,
-  tickangle: 0,
-};

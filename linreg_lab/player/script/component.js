@@ -45,7 +45,7 @@ export async function mount({ data, parentElement, setTriggerValue }) {
   const root = /** @type {PlayerRoot} */ (parentElement.querySelector(".linreg-player"));
   const scene = sceneOf(data.id, data.scene);
   if (!scene) return setTriggerValue("missed", true);
-  const wanted = [data.name, data.id, data.runs, data.heard, data.hidesAnswers].join();
+  const wanted = [data.name, data.file, data.id, data.runs, data.heard, data.hidesAnswers].join();
   if (root.player && root.wanted === wanted) return; // it plays on undisturbed
   root.wanted = wanted;
   const loaded = await loadPlotly(data.plotly).catch(() => null);
@@ -60,6 +60,7 @@ export async function mount({ data, parentElement, setTriggerValue }) {
   memories[data.name] ??= { preferences: {}, runs: [] };
   if (root.player.memory !== memories[data.name]) root.player.signature = ""; // a lesson begins
   root.player.memory = memories[data.name];
+  root.player.file = data.file;
   root.player.send = (event) => {
     const mark = String(Math.random());
     if ("alpha" in event) unanswered.push(mark);

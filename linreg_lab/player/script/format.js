@@ -103,3 +103,31 @@ export const formatRate = (alpha) =>
  * @param {string} text
  */
 export const forPlotly = (text) => text.replace(/[&<>%$]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+/**
+ * Copy a figure, giving the colours that are named by role ("ink", "series-2") their values.
+ * @param {any} value
+ * @param {Theme} theme
+ * @returns {any}
+ */
+export function themed(value, theme, key = "") {
+  if (typeof value === "string" && key.endsWith("color"))
+    return value === "ink" ? theme.ink : theme.colour(value);
+  if (Array.isArray(value)) return value.map((item) => themed(item, theme, key));
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [name, themed(item, theme, name)]),
+  );
+}
+
+/**
+ * Read what an offline page holds, and load the plotly that is part of it.
+ * @param {string} packed JSON, gzipped and in base64
+ */
+export async function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const data = parseScene(await new Response(stream).text());
+  document.head.append(element("script", {}, data.plotly));
+  return data;
+}

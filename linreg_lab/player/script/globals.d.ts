@@ -25,7 +25,7 @@ declare global {
   }
   interface Plotly {
     react(plot: Plot, data: Json[], layout: Json, config?: Json): Promise<unknown>;
-    toImage(plot: Plot, options: Json): Promise<string>;
+    toImage(figure: Json, options: Json): Promise<string>;
     purge(plot: Plot): void;
   }
   interface PlayerRoot extends HTMLElement {

@@ -1,6 +1,6 @@
 // The hand-out: sheets of scenes in one file, with nothing behind them.
 
-import { element, fill, formatRate, parseScene } from "./format.js";
+import { element, fill, formatRate, parseScene, unpack } from "./format.js";
 import { Player } from "./player.js";
 
 /** @import { Event, Handout } from "./scene.js" */
@@ -22,21 +22,11 @@ function offer(select, items, chosen) {
   if (select.parentElement) select.parentElement.hidden = items.length < 2;
 }
 
-/** @param {string} packed JSON, gzipped and in base64 */
-async function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).json();
-}
-
-/**
- * @param {HTMLElement} host
- * @param {string} packed
- */
-export async function openHandout(host, packed) {
+/** @param {string} packed */
+export async function openPage(packed) {
+  const host = /** @type {HTMLElement} */ (document.getElementById("sheets"));
   /** @type {Handout} */
   const handout = await unpack(packed);
-  document.head.append(element("script", {}, handout.plotly));
   const [sheets, variants] = [element("select"), element("select")];
   const [note, verdict] = [element("p", { class: "notice answer" }), element("p")];
   const question = element("p", { class: "notice" });
@@ -100,7 +90,10 @@ export async function openHandout(host, packed) {
     question.textContent = handout.sheets[i].question;
     question.hidden = !question.textContent;
     history.replaceState(null, "", `#${i + 1}-${j + 1}`); // for a reload, or a link to this sheet
-    root.player ??= Object.assign(new Player(root, window.Plotly, scene), { send });
+    root.player ??= Object.assign(new Player(root, window.Plotly, scene), {
+      send,
+      file: handout.file,
+    });
     root.player.memory.runs = [];
     root.player.load(scene, `${i}-${j}`, variant.runs ? parseScene(variant.runs) : null);
   }

@@ -52,6 +52,7 @@ export class Player {
   /** @type {HTMLElement | null} */ table = null;
   /** @type {Slider | null} */ slider = null;
   /** @type {HeldLine | null} */ hand = null;
+  file = "";
   id = ""; // of the scene
   signature = ""; // of the scene and its runs, which start again when this changes
   isDragging = false;
@@ -161,8 +162,11 @@ export class Player {
     if (scene.dial) this.slider?.describe(scene.dial, runs?.alpha ?? null, runs?.isAuto ?? true);
     holdOnly(this.top, (this.hand ?? this.slider ?? this.controls)?.node);
     holdOnly(this.under, this.slider ? this.controls?.node : undefined);
+    const scrolled = this.table?.scrollTop ?? 0;
     this.table = scene.table && table(scene.table, (press) => this.send(press));
     holdOnly(this.below, this.table ?? (scene.steps ? this.figures?.node : undefined));
+    this.table?.scrollTo(0, scrolled);
+    this.root.classList.toggle("table-first", scene.isTableFirst);
     this.root.dataset.kind = scene.hand ? "hand" : scene.steps ? "run" : "still";
   }
 

@@ -74,7 +74,7 @@ export function stepTable({ readout, thetas, nextStep, iteration, single }, text
   ];
   const rows = names.map((name, j) => ({
     cells: [name, ...columns.map((column) => formatNumber(column[j]))],
-    ...{ colour: null, dashed: false, isMarked: false, buttons: [] },
+    ...{ colour: null, dashed: false, isMarked: false, buttons: [], looks: [], links: [] },
   }));
   const skipped = next - iteration;
   const skip = skipped > 1 ? ` · ${fill(text.skip, { n: skipped, to: next })}` : "";
@@ -86,6 +86,10 @@ export function stepTable({ readout, thetas, nextStep, iteration, single }, text
   };
 }
 
+/** @param {string} digits the height of each bar, from 0 to 9 */
+const smallBars = (digits) =>
+  [...digits].map((digit) => element("i", { style: `height: ${2 * Number(digit)}px` }));
+
 /**
  * @param {RunTable} runs
  * @param {(press: Press) => void} [send]
@@ -95,15 +99,20 @@ export function table({ caption, header, rows, labels }, send) {
   /** @param {number} j */
   const kind = (j) => (j < labels ? "word" : "number");
   /** @param {Row} row */
-  const line = ({ cells, colour, dashed, isMarked, buttons }) => {
-    const nodes = cells.map((cell, j) =>
-      element("td", { class: kind(j), "data-heading": header[j] }, cell),
-    );
+  const line = ({ cells, colour, dashed, isMarked, buttons, looks, links }) => {
+    const nodes = cells.map((cell, j) => {
+      const [link, content] = [links[j], looks[j] === "bars" ? smallBars(cell) : [cell]];
+      const look = { class: looks[j] || kind(j), "data-heading": header[j] };
+      if (!link) return element("td", look, ...content);
+      const named = { type: "button", title: link.label, onclick: () => send?.(link.sends) };
+      const spoken = looks[j] === "tick" ? link.label : `${link.label}: ${cell}`;
+      return element("td", look, element("button", { ...named, "aria-label": spoken }, ...content));
+    });
     if (colour) {
       const style = `border-top: 3px ${dashed ? "dashed" : "solid"} var(--${colour})`;
       nodes[0].prepend(element("i", { class: "swatch", style }));
     }
-    if (hasButtons) nodes.push(element("td", { class: "number" }));
+    if (hasButtons) nodes.push(element("td", { class: "number buttons" }));
     for (const button of buttons) {
       const named = { type: "button", "aria-label": `${button.label}: ${cells[0]}` };
       const onclick = () => send?.(button.sends);
@@ -112,12 +121,18 @@ export function table({ caption, header, rows, labels }, send) {
     return element("tr", isMarked ? { class: "marked" } : {}, ...nodes);
   };
   const headings = (hasButtons ? [...header, ""] : header).map((name, j) =>
-    name ? element("th", { scope: "col", class: kind(j) }, name) : element("td"),
+    name
+      ? element(
+          "th",
+          { scope: "col", class: rows[0]?.looks[j]?.includes("word") ? "word" : kind(j) },
+          name,
+        )
+      : element("td"),
   );
   const content = element(
     "table",
     {},
-    element("caption", {}, caption),
+    element("caption", {}, caption, element("button", { type: "button", class: "save" }, "CSV")),
     element("thead", {}, element("tr", {}, ...headings)),
     element("tbody", {}, ...rows.map(line)),
   );

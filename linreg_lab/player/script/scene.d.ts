@@ -68,6 +68,13 @@ export interface Dial {
   autoHelp: string;
 }
 
+export interface Grid {
+  header: string[];
+  rows: string[][];
+  labels: number;
+  looks: string[][];
+}
+
 export interface Curve {
   steps: Float64Array;
   costs: Float64Array;
@@ -120,7 +127,7 @@ export interface Pick {
 }
 
 export interface Press {
-  action: "train" | "scale" | "method" | "unpin" | "remove";
+  action: "train" | "scale" | "method" | "unpin" | "remove" | "plot" | "use";
   value: string;
 }
 
@@ -143,6 +150,8 @@ export interface Row {
   dashed: boolean;
   isMarked: boolean;
   buttons: Button[];
+  looks: string[];
+  links: (Button | null)[];
 }
 
 export interface RunTable {
@@ -178,7 +187,7 @@ export interface PlayerText {
   logAxis: string;
   excessAxis: string;
   resetZoom: string;
-  savePicture: string;
+  saveAs: string;
   path: string;
   fit: string;
   counter: string;
@@ -213,7 +222,7 @@ export interface Hand {
 
 export interface Scene {
   charts: Chart[];
-  arrangement: "single" | "lead" | "pair" | "panels" | "screen" | "banner";
+  arrangement: "single" | "pair" | "panels" | "screen" | "banner" | "beside";
   steps: Float64Array | null;
   axes: Axes;
   seconds: number;
@@ -225,6 +234,8 @@ export interface Scene {
   fitChart: Chart | null;
   showsFit: boolean;
   hand: Hand | null;
+  isTableFirst: boolean;
+  caption: string;
   text: PlayerText;
 }
 
@@ -246,6 +257,7 @@ export interface Sheet {
 
 export interface Handout {
   sheets: Sheet[];
+  file: string;
   hidesAnswers: boolean;
   sheetLabel: string;
   variantLabel: string;
@@ -253,8 +265,14 @@ export interface Handout {
   plotly: string;
 }
 
+export interface Report {
+  scenes: Scene[];
+  plotly: string;
+}
+
 export interface Mount {
   name: string;
+  file: string;
   id: string;
   scene: string;
   runs: string;

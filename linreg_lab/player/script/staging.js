@@ -82,6 +82,7 @@ export function stage(scene, runs, isDragging = false) {
   const { modes, dial, readout } = scene;
   const { rates, curves: sent, panels } = runs ?? NO_RUNS;
   const [first] = scene.charts;
+  if (!first) return { ...scene, charts: [], single: null };
   const points = isDragging ? POINTS_WHILE_DRAGGING : POINTS;
   /** @type {(rate: Rate) => Curve[]} */
   const evaluate = (rate) =>

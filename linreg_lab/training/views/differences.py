@@ -2,6 +2,7 @@
 
 from linreg_lab.experiment import parameters
 from linreg_lab.experiment.settings import DescentSpec, Settings
+from linreg_lab.experiment.trial import Trial
 from linreg_lab.model.filters import by_column, rule
 from linreg_lab.model.spec import ModelSpec
 from linreg_lab.reading.options import ReadOptions
@@ -57,6 +58,7 @@ def differences(settings: Settings, base: Settings) -> list[str]:
         ("ridge",): f"λ = {shortest(model.ridge)}",
         ("filters",): _("only {rules}", rules=", ".join(rules)) if rules else _("no filter"),
         ("dropped_lines",): _("lines left out: {n}", n=lines or 0),
+        ("test_share",): _("{share:.0%} set aside", share=model.test_share),
         ("fewest_per_level",): _("levels pooled below {n} rows", n=model.fewest_per_level),
         ("scaling",): str(SCALINGS[how.scaling]),
         ("scale_target",): _("target scaled") if how.scale_target else _("target unscaled"),
@@ -71,6 +73,15 @@ def differences(settings: Settings, base: Settings) -> list[str]:
     if not parts and "is_automatic" in differing:
         return [_("chosen automatically") if model.is_automatic else _("chosen by hand")]
     return parts
+
+
+def caption_of(trial: Trial) -> str:
+    """Name a run's scaling, and whatever else is unusual but α, for a saved picture."""
+    settings = trial.settings
+    usual = settings.changed(
+        descent=DescentSpec(settings.descent.scaling), ridge=0.0, test_share=0.0
+    )
+    return " · ".join([str(SCALINGS[settings.descent.scaling]), *differences(settings, usual)])
 
 
 def _spelled(settings: Settings) -> str:

@@ -8,6 +8,7 @@ from linreg_lab.experiment.trial import Trial
 from linreg_lab.player.scene import Axes, Button, Press, Row, RunTable, Scene, style
 from linreg_lab.text.formats import needed, shortest
 from linreg_lab.text.i18n import Message, _
+from linreg_lab.text.labels import SCALINGS
 from linreg_lab.training.views import curves
 from linreg_lab.training.views.paths import contour_chart
 
@@ -82,5 +83,6 @@ def methods_scene(trials: list[Trial], pair: tuple[int, int], names: list[str]) 
         curves.frames(lines),
         Axes("excess", True),
         seconds=8,
+        caption=str(SCALINGS[problem.scaling.mode]),
         table=RunTable(_("How each run did"), header, rows),
     )

@@ -6,7 +6,6 @@ import numpy as np
 
 from linreg_core import effects
 from linreg_core.caches import cached
-from linreg_core.run import spread
 from linreg_lab.experiment.lesson import Lesson
 from linreg_lab.experiment.trial import Trial
 from linreg_lab.player.descents import Rate, Readout
@@ -28,10 +27,11 @@ from linreg_lab.player.scene import (
 from linreg_lab.text import i18n
 from linreg_lab.text.formats import short
 from linreg_lab.text.i18n import _
-from linreg_lab.training.held_out import held_out_costs
+from linreg_lab.training.held_out import costs_on_test_set, held_out_costs
 from linreg_lab.training.progress import line_feature, pictured
 from linreg_lab.training.views import curves, directions
 from linreg_lab.training.views.dial import dial_of, has_modes, modes_of
+from linreg_lab.training.views.differences import caption_of
 from linreg_lab.training.views.methods import WORDINGS
 from linreg_lab.training.views.paths import contour_chart, with_jump
 from linreg_lab.training.views.tables import parameter_names
@@ -50,9 +50,9 @@ def training_scene(
     has_held_out: bool = False,
 ) -> Scene:
     """Give the scene, which is the same for every α. The course's own picture has a plain J."""
-    is_noisy = has_held_out or bool(trial.run.batch_size)
+    needs_j = has_held_out or bool(trial.run.batch_size or trial.design.test)
     is_plain = is_the_courses or bool(lesson)
-    return _scene(trial.usual, pair, lesson, is_plain, is_noisy, i18n.language.get())
+    return _scene(trial.usual, pair, lesson, is_plain, needs_j, i18n.language.get())
 
 
 @cached(2)
@@ -61,14 +61,14 @@ def _scene(
     pair: tuple[int, int],
     lesson: Lesson | None,
     is_plain: bool,
-    is_noisy: bool,
+    needs_j: bool,
     _language: str,
 ) -> Scene:
     problem = usual.problem
     cost = curves.cost_chart(_("Cost J(θ)"), [], problem.best_cost, problem.tolerance, True)
     contours = contour_chart(problem, usual.run, pair, parameter_names(usual), _("The path of θ"))
     axes = Axes("linear" if is_plain else curves.axis_for(problem, usual.start))
-    if is_noisy:
+    if needs_j:
         axes = Axes("log", False if usual.run.batch_size else None)
     if lesson:  # they share a linear iteration axis, so that their slopes can be compared
         axes = Axes(
@@ -84,13 +84,14 @@ def _scene(
         dial=dial_of(usual),
         fit_chart=_fit_chart(usual),
         shows_fit=lesson.shows_fit if lesson else True,
+        caption=caption_of(usual),
     )
 
 
 def training_runs(trial: Trial, shows_held_out: bool = False) -> Runs:
     """Give what the scene needs to play this trial."""
     alpha, is_auto = trial.run.alpha, trial.settings.descent.alpha is None
-    others = _held_out(trial) if shows_held_out else []
+    others = unseen_curves(trial, shows_held_out)
     if has_modes(trial):
         return Runs([Rate(alpha, ACCENT)], others, None, alpha, is_auto)
     most = int(np.clip(MOST_NUMBERS // len(trial.start), 150, MOST_FRAMES))
@@ -99,19 +100,31 @@ def training_runs(trial: Trial, shows_held_out: bool = False) -> Runs:
     return Runs([], [*others, curves.curve(run, most)], frames, alpha, is_auto)
 
 
-def _held_out(trial: Trial) -> list[Curve]:
-    steps = spread(trial.run.iterations, HELD_OUT_POINTS)
-    costs = held_out_costs(trial, tuple(steps))
-    if costs is None:
-        return []
-    excess = np.maximum(costs - trial.problem.best_cost, 0)
-    return [Curve(steps, costs, excess, _("held out"), CONTRAST)]
+def unseen_curves(trial: Trial, shows_held_out: bool = False) -> list[Curve]:
+    """Draw J on rows that descent does not see: any test set, and if asked the folds."""
+    run = trial.run.thinned(HELD_OUT_POINTS)
+    folds = held_out_costs(trial, tuple(run.steps)) if shows_held_out else None
+    found = [
+        (costs_on_test_set(trial, run), _("test set"), CONTRAST),
+        (folds, _("held out"), "series-2"),
+    ]
+    return [
+        Curve(run.steps, costs, np.maximum(costs - run.best_cost, 0), label, colour)
+        for costs, label, colour in found
+        if costs is not None
+    ]
 
 
 def shown_parameters(trial: Trial) -> list[int]:
-    """Choose θ₀ and the weightiest of the rest, in their order."""
-    weights = np.abs(effects.per_deviation(trial.problem.exact, trial.problem.data))
-    return [0, *sorted((1 + np.argsort(-weights, kind="stable")[: MOST_PARAMETERS - 1]).tolist())]
+    """Choose θ₀ and some more, in their order: the weightiest of each of the weightiest columns."""
+    problem, encoder = trial.problem, trial.design.encoder
+    if problem.data.n < MOST_PARAMETERS:
+        return list(range(problem.data.n + 1))
+    weights = np.abs(effects.per_deviation(problem.exact, problem.data))
+    groups = (encoder.groups[name] for name in encoder.ranked(problem.exact, problem.data))
+    leaders = [int(at[weights[at].argmax()]) for at in groups if len(at)]
+    chosen = [*dict.fromkeys([*leaders, *np.argsort(-weights).tolist()])][: MOST_PARAMETERS - 1]
+    return [0, *sorted(j + 1 for j in chosen)]
 
 
 def _readout(trial: Trial, pair: tuple[int, int]) -> Readout:

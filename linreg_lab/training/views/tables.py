@@ -1,14 +1,27 @@
 """The fit as tables and a formula."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from linreg_core import Model, Problem, effects, inference
 from linreg_core.arrays import Floats
+from linreg_core.validation import Scores
 from linreg_lab.experiment.trial import Trial
 from linreg_lab.model.fit import FittedModel
 from linreg_lab.model.validation import Validation
-from linreg_lab.text.formats import count, line, number, rounded, shortest, subscript
-from linreg_lab.text.i18n import _, ngettext
+from linreg_lab.text.formats import (
+    count,
+    line,
+    listed,
+    number,
+    rounded,
+    short,
+    shortest,
+    signed,
+    subscript,
+)
+from linreg_lab.text.i18n import Message, _, ngettext, sentences
 from linreg_lab.text.labels import SCALINGS
 from linreg_lab.text.markup import Grid
 from linreg_lab.training.views.differences import start_label
@@ -34,7 +47,7 @@ def settings(trial: Trial) -> Grid:
     scaling = str(SCALINGS[chosen.scaling])
     rows = [
         [_("Target"), trial.design.target_name],
-        [_("Features"), ", ".join(trial.design.encoder.variables)],
+        [_("Features"), listed(map(short, trial.design.encoder.variables), 30)],
         [_("Scaling"), _("{mode}, target too", mode=scaling) if chosen.scale_target else scaling],
         [
             _("Ridge λ"),
@@ -74,46 +87,47 @@ def _shown_terms(trial: Trial | FittedModel) -> tuple[list[int], list[tuple[str,
 
 
 def coefficients(trial: Trial) -> Grid:
+    """Set descent's last θ beside the normal equation's, in the file's units."""
     problem, run, (written, folded) = trial.problem, trial.run, _shown_terms(trial)
-    columns = [(without_dust(run.theta, problem), 9)]
-    columns += [
-        (without_dust_in_units(model, trial), 7) for model in (trial.reached, problem.exact)
-    ]
-    header = ["", _("Last θ, scaled"), _("Last θ, file's units"), _("The minimum")]
-    names = parameter_names(trial)
-    rows = {
-        j: [names[j], *(number(values[j], digits) for values, digits in columns)]
-        for j in [0, *(j + 1 for j in written)]
-    }
-    if (errors := inference.standard_errors(problem)) is not None:
+    reached, exact = (without_dust_in_units(each, trial) for each in (trial.reached, problem.exact))
+    scaled, names = without_dust(run.theta, problem), parameter_names(trial)
+    header = ["", _("Descent, scaled θ"), _("Descent"), _("Normal equation"), _("Difference")]
+    errors, is_exact = inference.standard_errors(problem), problem.tolerance * 1e-16
+    if errors is not None:
         header.append(_("Standard error"))
-        for j, row in rows.items():
-            row.append(
-                rounded(errors[j], 2) if problem.best_cost > problem.tolerance * 1e-16 else "0"
-            )
-    table = [
-        *rows.values(),
-        *([name, ngettext("{n:,} term", "{n:,} terms", n)] for name, n in folded),
-    ]
+
+    def row(j: int) -> list[str]:
+        cells = [names[j], number(scaled[j], 9), number(reached[j], 7), number(exact[j], 7)]
+        cells.append(_difference(reached[j], exact[j]))
+        if errors is not None:
+            cells.append(rounded(errors[j], 2) if problem.best_cost > is_exact else "0")
+        return cells
+
+    table = [row(j) for j in (0, *(j + 1 for j in written))]
+    table += ([name, ngettext("{n:,} term", "{n:,} terms", n)] for name, n in folded)
     costs = problem.plain_cost(run.theta), problem.plain_cost(problem.best_theta)
-    is_log = trial.design.spec.log_target
-    rmse, r_squared = (
-        (_("RMSE of the logarithm"), _("R² of the logarithm")) if is_log else ("RMSE", "R²")
-    )
+    labels = ["RMSE", "R²"]
+    if trial.design.spec.log_target:
+        labels = [_("RMSE of the logarithm"), _("R² of the logarithm")]
     if trial.design.tuning:
-        rmse, r_squared = (_("{score}, weighted", score=each) for each in (rmse, r_squared))
-    table.append(
-        [
-            rmse,
-            "",
-            *(
-                number(problem.rmse(cost) if cost > problem.tolerance * 1e-16 else 0)
-                for cost in costs
-            ),
-        ]
+        labels = [_("{score}, weighted", score=each) for each in labels]
+    rmses = [problem.rmse(cost) if cost > is_exact else 0 for cost in costs]
+    table.append([labels[0], "", *map(number, rmses), _difference(*rmses)])
+    table.append([labels[1], "", *(number(problem.r_squared(cost), 4) for cost in costs)])
+    return Grid(header, [cells + [""] * (len(header) - len(cells)) for cells in table])
+
+
+def _difference(reached: float, exact: float) -> str:
+    return "0" if np.isclose(reached, exact, rtol=1e-13, atol=0) else signed(reached - exact, 2)
+
+
+def about_the_difference(trial: Trial) -> str:
+    said = _("The normal equation gives the minimum in one step. Both are in the file's units.")
+    stops = _(
+        "Descent stops a hair short of it, once further steps would change no estimate "
+        "noticeably. Prices then use the minimum itself."
     )
-    table.append([r_squared, "", *(number(problem.r_squared(cost), 4) for cost in costs)])
-    return Grid(header, [row + [""] * (len(header) - len(row)) for row in table])
+    return sentences(said, stops if trial.run.status == "converged" else "")
 
 
 def without_dust_in_units(model: Model, trial: Trial | FittedModel) -> Floats:
@@ -136,13 +150,42 @@ def formula(trial: Trial | FittedModel) -> str:
     return text + "".join(f" + f({name})" for name, _n in folded)
 
 
-def scores(validation: Validation) -> Grid:
-    names = _("Training rows"), _("Held out (5 folds)"), _("Guessing the mean")
+def scores_grid(named: Iterable[tuple[str, Scores]]) -> Grid:
     rows = [
         [name, number(found.rmse, 5), number(found.mae, 5), number(round(found.r_squared, 3), 3)]
-        for name, found in zip(names, validation.scores, strict=True)
+        for name, found in named
     ]
     return Grid(["", "RMSE", "MAE", "R²"], rows)
+
+
+def split_scores(fit: FittedModel) -> Grid | None:
+    """Tabulate the minimum's errors on the training rows and on the test set."""
+    if not (fit.split_scores and fit.design.test):
+        return None
+    names = _("Training rows ({n:,})", n=fit.design.m), _("Test set ({n:,})", n=fit.design.test.m)
+    return scores_grid(zip(names, fit.split_scores, strict=True))
+
+
+def scores(fit: FittedModel) -> Grid | None:
+    """Tabulate every test of the minimum that the file allows."""
+    if not fit.validation:
+        return split_scores(fit)
+    training, held_out, guessing = fit.validation.scores
+    named = [
+        (_("Training rows"), fit.split_scores[0] if fit.split_scores else training),
+        (_("Cross-validation"), held_out),
+    ]
+    if fit.split_scores:
+        named.append((_("Test set"), fit.split_scores[1]))
+    elif fit.later:
+        named.append((_("Latest sales"), fit.later.scores))
+    return scores_grid([*named, (_("Guessing the mean"), guessing)])
+
+
+ABOUT_SCORES = Message(
+    "MAE is the mean error. RMSE weighs large errors more. R² is the share of the prices' variance "
+    "that the model explains."
+)
 
 
 def worst_rows(trial: Trial, validation: Validation, most: int = 8) -> Grid:

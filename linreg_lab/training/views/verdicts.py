@@ -73,8 +73,12 @@ def _progress(trial: Trial) -> str:
 
 
 def why_slow(trial: Trial) -> str:
-    """Name the features that make the valley."""
-    if not (trial.forecast and is_slow(trial)):
+    return _("It is slow because {cause}.", cause=valley_cause(trial)) if is_slow(trial) else ""
+
+
+def valley_cause(trial: Trial) -> str:
+    """Name the features that make the valley, in a clause that can follow "because"."""
+    if not trial.forecast:
         return ""
     encoder = trial.design.encoder
     groups = [np.array([0]), *(columns + 1 for columns in encoder.groups.values())]
@@ -83,29 +87,28 @@ def why_slow(trial: Trial) -> str:
     if valley.cause == "sizes":
         if len(names) == 2:
             return _(
-                "It is slow because “{large}” is on a far larger scale than “{small}”.",
+                "“{large}” is on a far larger scale than “{small}”",
                 small=names[0],
                 large=names[1],
             )
         if valley.groups[0]:
-            return _("It is slow because “{name}” varies so little on this scale.", name=names[0])
-        return _("It is slow because the values of “{name}” are so large.", name=names[0])
+            return _("“{name}” varies so little on this scale", name=names[0])
+        return _("the values of “{name}” are so large", name=names[0])
     if valley.cause == "within":
         variable = [*encoder.variables.values()][valley.groups[0] - 1]
         if isinstance(variable, Category):
             return _(
-                "It is slow because each “{name}” is measured against “{level}”, which few houses "
-                "have.",
+                "each “{name}” is measured against “{level}”, which few houses have",
                 name=names[0],
                 level=short(variable.labels[0]),
             )
-        return _("It is slow because the terms made from “{name}” move together.", name=names[0])
+        return _("the terms made from “{name}” move together", name=names[0])
     if 0 in valley.groups[:2]:
-        return _("It is slow because “{name}” is not centred on zero.", name=names[0])
+        return _("“{name}” is not centred on zero", name=names[0])
     if len(names) == 2:
-        return _("It is slow because “{a}” and “{b}” move together.", a=names[0], b=names[1])
+        return _("“{a}” and “{b}” move together", a=names[0], b=names[1])
     return _(
-        "It is slow because “{a}”, “{b}” and “{c}” move together.",
+        "“{a}”, “{b}” and “{c}” move together",
         a=names[0],
         b=names[1],
         c=names[2],

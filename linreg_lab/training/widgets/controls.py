@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from linreg_core.methods import Averaging
-from linreg_lab.experiment import edits, exercises, parameters
+from linreg_lab.experiment import edits, exercises, parameters, presets
 from linreg_lab.experiment.settings import Changes, DescentSpec
 from linreg_lab.experiment.trial import Trial
 from linreg_lab.reading import entries
@@ -23,6 +23,8 @@ from linreg_lab.training.views.methods import WORDINGS
 from linreg_lab.ui import elements, host
 from linreg_lab.ui.binding import NothingMore, bound, later, setting, wait_for
 from linreg_lab.ui.session import Session
+
+USUAL_TEST_SHARE = 0.2
 
 
 @dataclass
@@ -156,14 +158,21 @@ def _start_and_batches(session: Session, trial: Trial) -> None:
 
 
 def for_train(session: Session) -> None:
+    share = session.settings.model.test_share
+
+    def set_aside(is_on: bool) -> None:
+        session.edit_if_it_fits(presets.set_test_share, USUAL_TEST_SHARE if is_on else 0.0)
+
     st.checkbox(
-        _("Draw held-out J too"),
+        _("Set {share:.0%} aside as a test set", share=share or USUAL_TEST_SHARE),
         help=_(
-            "J on rows that descent did not see, over five folds. If it rises while the "
-            "training J falls, the model overfits."
+            "Nothing is chosen or fitted on these rows. They are the latest sales, or a random "
+            "share if the file has no date of sale."
         ),
-        **bound("held-out", session.view.held_out, lambda new: session.show(held_out=new)),
+        **bound("test", bool(share), set_aside),
     )
+    if session.view.held_out:  # which only a link asks for
+        st.button(_("Hide the held-out J"), on_click=later(session.show, held_out=False))
     if exercise := session.exercise:
         label = _("Set up {exercise}", exercise=exercise.name)
         st.button(

@@ -1,5 +1,7 @@
 // What the whole page needs from the browser, and Streamlit does not do.
 
+import { saveTable } from "./tables.js";
+
 let reconnections;
 
 export function mount({ data, setTriggerValue }) {
@@ -28,6 +30,7 @@ export function mount({ data, setTriggerValue }) {
   };
   document.onclick = ({ target }) => {
     if (target.dataset?.line) setTriggerValue("line", Number(target.dataset.line));
+    if (target.matches("caption .save")) saveTable(target.closest("table"), data.file);
   };
   whenReconnected(() => setTriggerValue("reconnect", true));
 }

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from linreg_core.validation import FEWEST_FOR_RANGE
+from linreg_core.validation import FEWEST_FOR_RANGE, Scores
 from linreg_lab.explaining.views import trust
 from linreg_lab.exploring.views import notes
 from linreg_lab.model.pricing.predictor import Caution, Concern, Estimates, Predictor
@@ -12,7 +12,7 @@ from linreg_lab.reading.body import BROKEN
 from linreg_lab.reading.categories import OTHER
 from linreg_lab.reading.table import unique_names
 from linreg_lab.reading.typed import typed_cells
-from linreg_lab.text.formats import amount
+from linreg_lab.text.formats import amount, number, rounded
 from linreg_lab.text.i18n import Message, _, quoted, sentences
 from linreg_lab.text.years import date_of
 
@@ -182,7 +182,12 @@ def about_given(priced: PricedRows) -> str:
     if not (scored := priced.scored):
         return ""
     said = _("Houses that have both a price and an estimate: {n:,}.", n=len(scored[0]))
-    return sentences(said, trust.accuracy(*scored))
+    found = Scores.of(*scored)
+    more = _("RMSE is {rmse}.", rmse=rounded(found.rmse, 3))
+    if scored[1].min() < scored[1].max():  # or there is no variance to explain
+        r_squared = number(round(found.r_squared, 3), 3)
+        more = _("RMSE is {rmse}, and R² {r}.", rmse=rounded(found.rmse, 3), r=r_squared)
+    return sentences(said, trust.accuracy(*scored), more)
 
 
 def about_priced(priced: PricedRows) -> list[str]:
