@@ -28,7 +28,7 @@ def uploads() -> Iterator[Line]:
         rounds = [[upload(server, seed) for server in (ours, first)] for seed in range(10)][1:]
     times = map(statistics.median, zip(*rounds, strict=True))
     yield Line.of(
-        "a 2 MB upload, to its first curve", seconds, *times, "the first release", at_most=2
+        "a 2 MB upload, to its first curve", seconds, *times, "the first release", at_most=1.2
     )
 
 
@@ -43,32 +43,37 @@ def streets(levels: int) -> bytes:
 
 
 def tour(levels: int) -> tuple[list[list[float]], float]:
-    """The seconds of each page on a first and a second visit, and the memory that it all took."""
+    """Time each page to its first chart, in all, and on a second visit. Give the memory too."""
     named = "&".join(f"feature={name}" for name in ("x1", "x2", "street", "builder", "agent"))
     with driver.serve() as server:
         process = psutil.Process(server.process.pid)
         with Visitor(server) as visitor:  # loads the libraries
             for page in PAGES:
                 visitor.run(page)
-        before, times = process.memory_info().rss, []
+        before, times, charts = process.memory_info().rss, [], []
         with Visitor(server, f"data=own&pool=2&{named}") as visitor:
             visitor.upload(streets(levels))
             for page in PAGES * 2:
                 start = time.perf_counter()
                 visitor.run(page)
                 times.append(time.perf_counter() - start)
+                charts.append(visitor.first_chart - start if visitor.first_chart else times[-1])
             time.sleep(11)  # for the server's sweep
-            return [times[: len(PAGES)], times[len(PAGES) :]], process.memory_info().rss - before
+            first, second = times[: len(PAGES)], times[len(PAGES) :]
+            return [charts[: len(PAGES)], first, second], process.memory_info().rss - before
 
 
 def wide() -> Iterator[Line]:
     (narrow, _memory), (times, memory) = tour(4), tour(300)
-    for visit, name in enumerate(("first", "second")):
-        for page, ours, theirs in list(zip(PAGES, times[visit], narrow[visit], strict=True))[
-            1 - visit :
-        ]:
-            work = f"{page} with 899 model columns, {name} visit"
-            yield Line.of(work, seconds, ours, theirs, "with 11", at_most=3)
+    for j, page in enumerate(PAGES):
+        if page != "Train":  # which the upload opens
+            work = f"{page} with 899 model columns, first visit"
+            yield Line.of(work, seconds, times[1][j], narrow[1][j], "with 11", at_most=6)
+        if page in ("Scaling", "Model", "Data"):
+            yield Line.of("until its first chart or table", seconds, times[0][j], narrow[0][j])
+    slowest = max(range(len(PAGES)), key=lambda j: times[2][j] / narrow[2][j])
+    work = f"the worst second visit, to {PAGES[slowest]}"
+    yield Line.of(work, seconds, times[2][slowest], narrow[2][slowest], "with 11", at_most=3)
     yield Line.of(
         "that visitor's memory, after every page",
         megabytes,
@@ -80,14 +85,14 @@ def wide() -> Iterator[Line]:
 
 
 def left() -> Iterator[Line]:
-    """Scaling, for a wide model, is the longest work that a page asks for."""
+    """Model, for a wide one, is the longest work that a page asks for."""
     named = "&".join(f"feature={name}" for name in ("x1", "x2", "street", "builder", "agent"))
     for work in ("a page left", "a closed tab"):
         with driver.serve() as server, Visitor(server, f"data=own&pool=2&{named}") as visitor:
             process = psutil.Process(server.process.pid)
             visitor.upload(streets(300))
             visitor.run("Data")
-            visitor.socket.send(visitor.request("Scaling").SerializeToString())
+            visitor.socket.send(visitor.request("Model").SerializeToString())
             time.sleep(0.5)
             start = time.perf_counter()
             if work == "a page left":

@@ -21,7 +21,7 @@ LONGEST_WAIT = 200  # seconds for the memory to come back
 
 def minimum_shown(html: str) -> list[float]:
     rows = [re.findall(r"<t[dh][^>]*>([^<]*)", row) for row in re.findall(r"<tr>(.*?)</tr>", html)]
-    column = next(row.index("The minimum") for row in rows if "The minimum" in row)
+    column = next(row.index("Normal equation") for row in rows if "Normal equation" in row)
     cells = [row[column] for row in rows if re.match("θ[₀-₉]+ ", row[0])]
     return [float(cell.replace(",", "").replace("−", "-")) for cell in cells]
 
@@ -73,7 +73,7 @@ def measure() -> Iterator[Line]:
         lesson(server, range(100, 101), is_ours=False)
         theirs = lesson(server, range(VISITORS), is_ours=False)[0]
     work = f"{VISITORS} visitors upload 2 MB at the same instant, all answers right; the slowest"
-    yield Line.of(work, seconds, max(times), max(theirs), "the first release", at_most=2)
+    yield Line.of(work, seconds, max(times), max(theirs), "the first release", at_most=1.5)
     yield Line.of("the server's memory with all present", megabytes, during, before, "before")
     work = f"and {waited:.0f} s after they leave"
     yield Line.of(work, megabytes, after, before, "before", at_most=1.2)

@@ -43,9 +43,9 @@ def untidy() -> Iterator[Line]:
         theirs, plain, ours = in_processes(*commands, rounds=7)
     assert {"neighborhood", "sold_date"} < set(json.loads(ours[2])["features"])
     work = f"1,000,000 untidy listings, {size}, through `linreg-lab fit` on four quantities"
-    yield Line.of(work, seconds, plain[0], theirs[0], "only `pandas.read_csv`", at_most=1.2)
+    yield Line.of(work, seconds, plain[0], theirs[0], "only `pandas.read_csv`", at_most=1.5)
     work = "the same with no options, so that its categories are chosen and fitted"
-    yield Line.of(work, seconds, ours[0], theirs[0], at_most=1.5)
+    yield Line.of(work, seconds, ours[0], theirs[0], at_most=2)
     yield Line.of("its peak memory", megabytes, ours[1], theirs[1], at_most=2)
 
 

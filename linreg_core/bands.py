@@ -8,7 +8,8 @@ from linreg_core.arrays import Floats, Ints
 from linreg_core.problem import Problem
 from linreg_core.support import Support
 
-_ALONE = 1e-6  # from a leverage of 1
+_ALONE = 1e-4  # from a leverage of 1
+_LARGE = 2_000_000  # cells
 _NORMAL = 1.959964
 _FEW = {1: 12.706205, 2: 4.302653, 3: 3.182446}  # where the series is too rough
 
@@ -51,17 +52,22 @@ class Bands:
         if (spare := count - len(problem.errors.b)) <= 0:
             return None
         deviation = problem.rmse_at(problem.best_theta) * float(np.sqrt(count / spare))
-        white = (X - support.mean) @ support.whitening
+        # A band needs few digits, and in a large model single precision halves the wait.
+        kind = np.float32 if X.size > _LARGE and problem.data.is_tame else np.float64
+        sizes = problem.data.deviation[:-1] if kind is np.float32 else np.ones(X.shape[1])
+        standard = ((X - support.mean) / sizes).astype(kind, copy=False)
+        white = standard @ (support.whitening * sizes[:, None]).astype(kind, copy=False)
         leverage = np.bincount(which, 1 / m + distinct * np.einsum("ij,ij->i", white, white))[which]
         left_out = (y - problem.exact.predict(X)) / np.maximum(1 - leverage, _ALONE)
         # A row that nothing else can predict has no error to go by, so it gets the usual one.
-        white *= distinct * np.where(1 - leverage > _ALONE, left_out, deviation)[:, None]
+        errors, unit = np.where(1 - leverage > _ALONE, left_out, deviation), deviation or 1.0
+        white *= (distinct * errors / unit).astype(kind)[:, None]
         first = np.unique(which, return_index=True)[1]
         later = np.delete(np.arange(len(y)), first)
         np.add.at(white, first[which[later]], white[later])
         white[later] = 0
         penalty = deviation * problem.scaling.scale[:, None] * support.whitening
-        noise = white.T @ white * (m / len(y))
+        noise = (white.T @ white).astype(float) * (unit**2 * m / len(y))
         noise += problem.ridge * penalty.T @ penalty if problem.ridge else 0
         return cls(support, deviation, noise, student(spare))
 

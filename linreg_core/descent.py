@@ -141,7 +141,7 @@ def _iterations_to_keep(
     Each costs n numbers and n² products, and a length that was asked for is worth the products.
     """
     n = len(forecast.start)
-    quick = min(most, 200_000_000 // n**2)
+    quick = min(most, 100_000_000 // n**2)
     whole = min(most, 2_000_000 // n) if is_asked else quick
     kept = spread(last, whole + 1 if last <= whole else int(np.clip(quick, 60, 3_000)))
     if forecast.is_stable(alpha):

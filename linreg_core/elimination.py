@@ -6,7 +6,7 @@ number of directions that only this group provides. That is Akaike's price for i
 a price for having been picked from among many.
 """
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -27,6 +27,38 @@ class Selection(Generic[Key]):
     kept: list[Key]
     redundant: list[Key]  # dropped when the others provided all that they did
     criterion: float  # m·ln σ² + the price of the groups kept; lower is better
+
+
+def centred_gram(
+    numbers: Floats, at: Ints, categories: Sequence[tuple[Ints, Ints]], weights: Floats
+) -> Floats:
+    """Give the weighted cross-products of centred columns. 0/1 columns are counted, never made.
+
+    Parameters
+    ----------
+    numbers : A row for each column of numbers.
+    at : The position of each of those in the result.
+    categories : For each, the positions of its 0/1 columns; and which of them is 1 in each house,
+        with −1 for none.
+    weights : One for each house.
+    """
+    size, mass = len(at) + sum(len(own) for own, _ones in categories), weights.sum()
+    numbers = numbers - numbers[:, :1]  # which makes a constant column exactly zero
+    numbers -= (numbers @ weights / mass)[:, None]
+    weighted, gram = numbers * weights, np.zeros((size, size))
+    gram[np.ix_(at, at)] = weighted @ numbers.T
+    for j, (own, ones) in enumerate(categories):
+        sums = np.array([np.bincount(ones + 1, row, len(own) + 1)[1:] for row in weighted])
+        gram[np.ix_(at, own)], gram[np.ix_(own, at)] = sums, sums.T
+        for other, theirs in categories[: j + 1]:
+            shape = len(own) + 1, len(other) + 1
+            pairs = (ones + 1) * shape[1] + theirs + 1
+            counts = np.bincount(pairs, weights, shape[0] * shape[1]).reshape(shape)
+            centred = (counts - np.outer(counts.sum(axis=1), counts.sum(axis=0) / counts.sum()))[
+                1:, 1:
+            ]
+            gram[np.ix_(own, other)], gram[np.ix_(other, own)] = centred, centred.T
+    return gram
 
 
 def eliminate(
@@ -86,9 +118,12 @@ class _Fit(Generic[Key]):
         at = np.concatenate([[], *self.groups.values()]).astype(int)
         self._inverse = np.zeros((len(self._correlations) - 1,) * 2)
         own = self._correlations[np.ix_(at, at)] + RIDGE * np.eye(len(at))
-        self._inverse[np.ix_(at, at)] = np.linalg.inv(own)
+        solved = np.linalg.solve(
+            own, np.column_stack([np.eye(len(at)), self._correlations[at, -1]])
+        )
+        self._inverse[np.ix_(at, at)] = solved[:, :-1]
         self._theta = np.zeros(len(self._inverse))
-        self._theta[at] = np.linalg.solve(own, self._correlations[at, -1])
+        self._theta[at] = solved[:, -1]
 
     @property
     def residual(self) -> float:

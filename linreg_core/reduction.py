@@ -113,6 +113,23 @@ class Reduction:
         return total
 
     @classmethod
+    def from_gram(
+        cls, m: int, centred: Floats, figures: Floats, names: Sequence[str]
+    ) -> "Reduction":
+        """Make a rough reduction from the cross-products of the centred columns, y's last.
+
+        `figures` has three rows: each column's mean, its minimum and its maximum.
+        """
+        mean, low, high = figures
+        _check_finite(low, high, tuple(names))
+        factor = np.zeros((len(mean) + 1,) * 2)
+        factor[0, 0], factor[1:, 1:] = (
+            np.sqrt(m),
+            _root(centred, centred.diagonal() + (low == high)),
+        )
+        return cls(m, factor, mean, low, high, tuple(names), m)
+
+    @classmethod
     def from_groups(
         cls,
         groups: Ints,

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints, Mask
+from linreg_core.caches import cached
 from linreg_core.problem import Problem
 from linreg_core.reduction import inverse_of, triangle
 
@@ -31,12 +32,7 @@ class Support:
     @classmethod
     def learn(cls, problem: Problem, distinct_rows: int | None = None) -> "Support":
         """Copies of a row add no support, so `distinct_rows` stands in for m."""
-        data, m = problem.data, distinct_rows or problem.data.m
-        scale = np.where(data.constant, 1.0, data.deviation)[:-1]
-        penalty = np.sqrt(problem.lambdas * (problem.scaling.scale / scale) ** 2 + _FLOOR)
-        rows = data.factor[1:-1, 1:-1] / scale * np.sqrt(m / data.m)
-        inverse = inverse_of(triangle(np.vstack([rows, np.diag(penalty)])))
-        return cls(data.mean[:-1], np.triu(inverse) / scale[:, None], 1 / m)
+        return _learned(problem, distinct_rows or problem.data.m)
 
     def leverage(self, X: Floats) -> Floats:
         leverage: Floats = self.base + np.square((X - self.mean) @ self.whitening).sum(axis=1)
@@ -60,3 +56,13 @@ class Support:
         bases = (np.linalg.qr(self.whitening[group].T)[0] for group in groups)
         falls = np.column_stack([np.square(white @ basis).sum(axis=1) for basis in bases])
         return np.asarray(falls >= falls.max(axis=1, keepdims=True) / 2)
+
+
+@cached(2)
+def _learned(problem: Problem, m: int) -> Support:
+    data = problem.data
+    scale = np.where(data.constant, 1.0, data.deviation)[:-1]
+    penalty = np.sqrt(problem.lambdas * (problem.scaling.scale / scale) ** 2 + _FLOOR)
+    rows = data.factor[1:-1, 1:-1] / scale * np.sqrt(m / data.m)
+    inverse = inverse_of(triangle(np.vstack([rows, np.diag(penalty)])))
+    return Support(data.mean[:-1], np.triu(inverse) / scale[:, None], 1 / m)

@@ -8,6 +8,7 @@ from linreg_core.bowl import Bowl
 from linreg_core.descent import Stop, stepped
 from linreg_core.methods import MOST_BETA, Method, Momentum
 
+OF_THE_LIMIT = (0.2, 0.45, 0.7, 0.9)  # the rates at which each β is first tried
 MOST_TRIED = 2_000  # steps, of a run with no forecast
 
 
@@ -24,11 +25,14 @@ def best_alpha(bowl: Bowl, method: Method, start: Floats) -> float:
 
 
 def best_momentum(bowl: Bowl, start: Floats) -> tuple[Momentum, rates.Rate]:
-    """Sought around Polyak's β, ((√κ − 1)/(√κ + 1))², which is best only for an endless run."""
+    """Search around Polyak's β, ((√κ − 1)/(√κ + 1))², which is best only for an endless run."""
     root = bowl.condition_number**0.5
     frictions = 4 * root / (root + 1) ** 2 * np.array([0.7, 0.85, 1, 1.2, 1.5, 2, 4, 10, 100])
     betas = {round(1 - float(f"{each:.2g}"), 5) for each in frictions.clip(1 - MOST_BETA, 0.99)}
-    rate, beta = min(
-        (rates.fastest(Momentum(beta).forecast(bowl, start), digits=2), beta) for beta in betas
-    )
-    return Momentum(beta), rate
+
+    def roughly(beta: float) -> rates.Rate:
+        forecast = Momentum(beta).forecast(bowl, start)
+        return min(rates.try_rates(forecast, [share * forecast.limit for share in OF_THE_LIMIT]))
+
+    method = Momentum(min(sorted(betas), key=roughly))
+    return method, rates.fastest(method.forecast(bowl, start), digits=2)

@@ -19,8 +19,10 @@ experiment, design = session.experiment, trial.design if trial else None
 model = experiment.settings.model
 summaries = wait_for(partial(survey, experiment.table, model.target, model.filters))
 
-column_list.show(session, summaries)
+overview = st.container()  # filled second, as its reasons may take a while
 explorer.show(session, summaries, trial)
+with overview:
+    column_list.show(session, summaries)
 
 st.subheader(_("Cleaning"), anchor=False)
 data_tables.cleaning(session, design)

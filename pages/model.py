@@ -20,12 +20,16 @@ if session.hides_answer:
         sections.error_against_ridge(session, trial)
     raise NothingMore
 
-with st.container(gap="xsmall"):
+top = st.container(gap="xsmall")  # filled after the first chart, as a large model takes a while
+beside = sections.first_chart(session, trial)
+with top:
     measure = partial(measured, session.experiment, trial.fit)
     validation = wait_for(measure, _("Measuring errors on held-out rows…"))
     saving = controls.verdict_row(session, trial, validation)
     kinds = st.container(key="kinds")  # filled last, as it takes the longest
-sections.show(session, trial, validation)
+    if validation:
+        sections.choose(session)
+sections.show(session, trial, validation, beside)
 with kinds:
     controls.improvement(session, trial)
 controls.save_button(trial, saving)

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from linreg_lab.checking import pasted
 from linreg_lab.checking.check import check
-from linreg_lab.command import printable
+from linreg_lab.command import printable, progress
 from linreg_lab.command.options import Parser, answerable, valuations
 from linreg_lab.experiment import parameters, presets
 from linreg_lab.experiment.experiment import Experiment
 from linreg_lab.experiment.settings import DescentSpec
 from linreg_lab.explaining.views.remarks import about_saving
 from linreg_lab.exports.files import contents, write_model, write_page
-from linreg_lab.exports.report import report
 from linreg_lab.exports.summary import Summary
 from linreg_lab.model.automatic.improving import gains
 from linreg_lab.model.pricing.exposure import shareable
@@ -55,7 +54,8 @@ def fit(arguments: list[str]) -> str:
         start = experiment.start
         bought = None
         if given.improve:
-            experiment, gain = presets.improved(experiment, settings.model.features is None)
+            with progress.shown("Improving the model"):
+                experiment, gain = presets.improved(experiment, settings.model.features is None)
             bought = {"all": gain, **gains(experiment.fit())} if gain else {}
             if settings.descent != DescentSpec(settings.descent.scaling):  # it was asked for
                 experiment = experiment.changed(descent=settings.descent)
@@ -73,6 +73,8 @@ def fit(arguments: list[str]) -> str:
         else summary.as_text()
     )
     if given.report:
+        from linreg_lab.exports.report import report  # here, as it loads the views of every page
+
         write_page(given.report, report(trial, experiment))
     if given.save:  # last, so that a command that fails leaves the old model
         write_model(given.save, shareable(trial.fit))

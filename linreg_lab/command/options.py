@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from linreg_core import DataError
+from linreg_lab.command import progress
 from linreg_lab.experiment import parameters
 from linreg_lab.experiment.settings import Settings
 from linreg_lab.exports.files import write_page
@@ -55,6 +56,9 @@ def valuations(
     if not (given.explain or given.sheet_out):
         return []
     found = Valuation.of_rows(predictor, design, priced)
+    with progress.shown("Finding comparable sales"):
+        for each in found:
+            each.comparables  # noqa: B018  # they are kept for the sheets and the result
     if given.sheet_out:
         write_page(given.sheet_out, sheets(found))
     return found if given.explain else []

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from linreg_core import Run, ladder, rates
+from linreg_core import Reduction, Run, ladder, rates
 from linreg_core.caches import cached
 from linreg_core.methods import METHODS
 from linreg_core.tuning import best_alpha
@@ -39,7 +39,7 @@ class Entry:
             trial.settings,
             trial.design.table.name,
             trial.design.m,
-            checksum_of(trial),
+            checksum_of(trial.problem.data),
             trial.units,
             trial.run.thinned(CURVE_POINTS).curve(),
             trial.showing,
@@ -50,11 +50,11 @@ class Entry:
     def is_of(self, trial: Trial) -> bool:
         """Whether this is that very run: the same settings, on the same numbers."""
         settings = self.settings.under_names(trial.settings.reading.names)
-        return (settings, self.checksum) == (trial.settings, checksum_of(trial))
+        return (settings, self.checksum) == (trial.settings, checksum_of(trial.problem.data))
 
 
-def checksum_of(trial: Trial) -> int:
-    data = trial.problem.data
+@cached()
+def checksum_of(data: Reduction) -> int:
     return zlib.crc32(data.factor.tobytes() + data.mean.tobytes())
 
 

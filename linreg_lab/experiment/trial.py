@@ -20,7 +20,7 @@ from linreg_lab.model.fit import Basis, FittedModel
 from linreg_lab.model.pricing.from_fit import predictor_of
 from linreg_lab.model.pricing.predictor import Predictor
 
-CURVE_POINTS = 600
+CURVE_POINTS = 300
 
 FEWEST_STEPS = 8  # of a run that is worth watching
 SLOW = 10_000  # iterations

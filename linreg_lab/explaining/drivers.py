@@ -11,7 +11,8 @@ import numpy as np
 from linreg_core import effects
 from linreg_core.arrays import Floats, Ints
 from linreg_core.caches import cached
-from linreg_core.support import Support
+from linreg_core.reduction import triangle
+from linreg_core.support import ENDLESS, Support
 from linreg_lab.explaining.places import Places, places
 from linreg_lab.model.columns.helpfulness import correlations
 from linreg_lab.model.design import Design
@@ -130,9 +131,7 @@ def _effect(fit: FittedModel, of: Input) -> Effect:
     rows[:, fit.design.encoder.groups[name]] = X
     weights = _comparable(fit.support, rows, counts)
     differences = rows - np.average(rows, axis=0, weights=weights)
-    margin = fit.bands.margin(differences) if fit.bands else np.zeros(len(at))
-    ends = differences @ theta + np.array([0, -1, 1])[:, None] * margin
-    middle, low, high = np.expm1(np.minimum(ends, 20)) if fit.design.spec.log_target else ends
+    middle = differences @ theta
     headline = None
     if len(at) > 1:
         if isinstance(variable, Category):
@@ -147,7 +146,12 @@ def _effect(fit: FittedModel, of: Input) -> Effect:
         is_named = np.isin(at, [headline.start, headline.end] if headline else [])
         shown = np.lexsort([-counts, weights == 0, ~is_named])[:MOST_LEVELS]
         shown = shown[np.argsort(middle[shown])]
-        at, middle, low, high, counts = (each[shown] for each in (at, middle, low, high, counts))
+        at, middle, differences, counts = (
+            each[shown] for each in (at, middle, differences, counts)
+        )
+    margin = fit.bands.margin(differences) if fit.bands else np.zeros(len(at))
+    ends = middle + np.array([0, -1, 1])[:, None] * margin
+    middle, low, high = np.expm1(np.minimum(ends, 20)) if fit.design.spec.log_target else ends
     return Effect(variable, of.importance, at, middle, low, high, counts, headline)
 
 
@@ -155,7 +159,8 @@ def _comparable(support: Support, rows: Floats, counts: Floats) -> Floats:
     """`counts`, but 0 for values that other columns fix, such as a town with its own station.
     In the average, one such value would make every band endless."""
     commonest = np.argsort(-counts, kind="stable")[:5]
-    near = (~support.is_endless(rows - rows[j]) for j in commonest)
+    white = rows @ support.whitening
+    near = (np.linalg.norm(white - white[j], axis=1) <= ENDLESS for j in commonest)
     return np.asarray(max((counts * each for each in near), key=np.sum))
 
 
@@ -243,7 +248,7 @@ def _own_share(fit: FittedModel, at: Ints) -> float:
         return 1.0
     theta = fit.model.coefficients[at] / (np.abs(fit.model.coefficients[at]).max() or 1)
     alone = np.square(fit.problem.data.factor[1:, 1 + at] @ theta).sum()
-    own = np.square(np.linalg.lstsq(fit.support.whitening[at], theta)[0]).sum()
+    own = np.square(np.linalg.solve(triangle(fit.support.whitening[at].T).T, theta)).sum()
     return float(own / alone) if alone else 1.0
 
 

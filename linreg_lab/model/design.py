@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import pandas as pd
 from linreg_core import DataError, Model, Reduction
 from linreg_core.arrays import Floats, Ints, Mask
 from linreg_core.caches import once
+from linreg_core.elimination import centred_gram
 from linreg_lab.jobs import waiting
 from linreg_lab.model import tuning as tuned
 from linreg_lab.model.columns.copies import count_copies, is_prose, near_copies
@@ -29,6 +31,7 @@ from linreg_lab.reading.table import Table
 from linreg_lab.text.i18n import quoted
 
 PICTURE_ROWS = 20_000
+BLOCKS_AT_A_TIME = 3  # that one thread reduces, in a long table
 # Grouping rows by their levels pays from so many rows and 0/1 columns, up to so many other columns.
 FEWEST_GROUPED, FEWEST_SHARED, MOST_OWN = 5_000, 10, 40
 
@@ -215,9 +218,40 @@ class Design:
 
     def reduced(self, is_rough: bool) -> Reduction:
         names = [*self.names, self.target_name]
+        if is_rough and not self.tuning and (counted := self._by_counting(names)):
+            return counted
         if not self.tuning and self.m >= FEWEST_GROUPED and (grouped := self._by_groups(names)):
             return grouped
-        return Reduction.from_blocks(self.blocks(), names, is_rough=is_rough)
+        count = self.m // (BLOCKS_AT_A_TIME * self.encoder.block_rows)
+        if count < 2:
+            return Reduction.from_blocks(self.blocks(), names, is_rough=is_rough)
+
+        def part(rows: Ints) -> Reduction:
+            return Reduction.from_blocks(
+                replace(self, rows=rows).blocks(), names, is_rough=is_rough
+            )
+
+        return reduce(Reduction.merge, waiting.side_by_side(part, np.array_split(self.rows, count)))
+
+    def _by_counting(self, names: list[str]) -> Reduction | None:
+        """The cross-products of 0/1 columns are counts, so those columns need never be made."""
+        encoder, houses = self.encoder, self.houses(self.rows)
+        figures, categories = np.empty((3, len(names))), list[tuple[Ints, Ints]]()
+        is_number = np.ones(len(names), dtype=bool)
+        for term, span in zip(encoder.terms, encoder.spans, strict=True):
+            if isinstance(term, Levels):
+                ones, is_number[span] = term.column_of(houses), False
+                shares = np.bincount(ones + 1, minlength=len(term.names) + 1)[1:] / self.m
+                figures[:, span] = shares, shares == 1, shares > 0
+                categories.append((np.arange(span.start, span.stop), ones))
+        if is_number.sum() > MOST_OWN:
+            return None
+        others = Encoder(tuple(term for term in encoder.terms if not isinstance(term, Levels)))
+        X = others.encode(houses)
+        numbers = np.vstack([X.T, self.targets(self.rows)])
+        figures[:, is_number] = numbers.mean(axis=1), numbers.min(axis=1), numbers.max(axis=1)
+        gram = centred_gram(numbers, np.flatnonzero(is_number), categories, np.ones(self.m))
+        return Reduction.from_gram(self.m, gram, figures, names)
 
     def _by_groups(self, names: list[str]) -> Reduction | None:
         """Rows with the same levels share their 0/1 columns, which then need writing only once."""

@@ -2,6 +2,7 @@
 
 import calendar
 import datetime
+import re
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,13 @@ _PERIODS = {
         r"(?P<n>[1-4])(?:st|nd|rd|th)?-?(?:q|qtr|quarter|t)-?'?(?P<year>\d{4}|\d\d)"),
     1: (r"(?P<year>(?:19|20)\d\d)-?m?(?P<n>0[1-9]|1[0-2])", r"(?P<year>\d{4})-?m(?P<n>[1-9])"),
 }  # fmt: skip
+_DIGIT = re.compile(r"\d")
+_FIELDS = {
+    "Y": r"\d{4}",
+    "y": r"\d\d",
+    "b": "[A-Za-z]{3}",
+    "B": "[A-Za-z]+",
+}  # or else 1 or 2 digits
 _SERIAL = r"[1-7]\d{4}(\.\d+)?"  # days since the end of 1899, as a spreadsheet stores a date
 _DIGITS = r"^(19|20)[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])?$"
 _ORDERS = {"day-first": ("%d-%m-%Y", "%d-%m-%y"), "month-first": ("%m-%d-%Y", "%m-%d-%y")}
@@ -37,6 +45,8 @@ def readings(cells: np.ndarray, counts: Ints, told: str | None = None) -> dict[s
     Empty when these are not dates; two entries when nothing tells the orders apart. `told` is
     a date type that the user chose.
     """
+    if not (told or any(map(_DIGIT.search, cells))):
+        return {}
     text = pd.Series(cells, dtype="str").str.replace(_TIME, "", regex=True)
     text = _serials_as_dates(text) if told else text
     text = _periods_as_months(text.str.replace(r"[-/.,_ 年月日]+", "-", regex=True).str.strip("-"))
@@ -95,9 +105,10 @@ def _years(text: "pd.Series[str]", formats: tuple[str, ...]) -> Floats:
     years, latest = np.full(len(text), np.nan), datetime.date.today().year + 1
     has_words = text.str.contains("[A-Za-z]{3}").any()
     for layout in (each for each in formats if has_words or "%b" not in each.lower()):
-        unread = np.isnan(years)
+        shape = re.sub("%(.)", lambda field: _FIELDS.get(field[1], r"\d\d?"), layout)
+        unread = np.isnan(years) & text.str.fullmatch(shape).to_numpy()  # failing to parse is slow
         if not unread.any():
-            break
+            continue
         days = pd.DatetimeIndex(pd.to_datetime(text[unread], format=layout, errors="coerce"))
         year = days.year.to_numpy()
         if "%y" in layout:  # the latest such year up to the next one: no house is built in 2055

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from linreg_lab.jobs import waiting
 from linreg_lab.reading import compound
 from linreg_lab.reading.columns import Column, Habits, Text
 from linreg_lab.reading.options import TYPES, HowRead, Kind, ReadOptions
-from linreg_lab.reading.shuffling import shuffled_places
+from linreg_lab.reading.shuffling import checksums, shuffled_places
 from linreg_lab.text.i18n import Message, quoted
 
 LONG = 100_000  # rows
@@ -63,7 +64,11 @@ class Table:
     def places(self) -> Ints:
         """Each row's place in a random order that only the cells decide."""
         if self._shared.places is None:
-            self._shared.places = shuffled_places(self.texts.values(), len(self))
+            untold = self.retyped(self.options.layout)
+            numbers = [name for name in untold.names if untold.kind(name) == "number"]
+            others = (checksums(text) for text in untold.texts.values() if text.kind != "number")
+            columns = chain((untold[name].values for name in numbers), others)
+            self._shared.places = shuffled_places(columns, len(self))
         return self._shared.places
 
     def shuffled(self, rows: Ints | None = None, most: int | None = None) -> Ints:

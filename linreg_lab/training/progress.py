@@ -1,6 +1,7 @@
 """A run's progress in money, measured on the houses that its picture shows."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -48,12 +49,15 @@ def pictured(basis: Basis) -> Pictured:
     if len(rows) <= count:
         return many
     errors = np.abs(many.estimates(basis.exact.theta) - many.prices)
-    groups = np.split(np.argsort(errors, kind="stable"), np.arange(1, count) * len(rows) // count)
-    chosen, owed = [], 0.0
-    for group in reversed(groups):  # what one house misses by, the next makes up for
-        wanted = owed + errors[group].sum() * count / len(rows)
-        chosen.append(group[np.abs(errors[group] - wanted).argmin()])
-        owed = wanted - errors[chosen[-1]]
+    order = np.argsort(-errors, kind="stable")
+    sizes, ends = errors[order].tolist(), np.arange(count + 1) * len(rows) // count
+    positions, owed = [], 0.0
+    for first, last in pairwise(ends.tolist()):  # what one house misses by, the next makes up for
+        wanted = owed + sum(sizes[first:last]) * count / len(rows)
+        misses = [abs(size - wanted) for size in sizes[first:last]]
+        positions.append(first + misses.index(min(misses)))
+        owed = wanted - sizes[positions[-1]]
+    chosen = order[positions]
     return Pictured(rows[chosen], many.X[chosen], many.prices[chosen], is_log)
 
 

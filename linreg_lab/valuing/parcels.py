@@ -5,18 +5,20 @@ from collections.abc import Mapping
 import numpy as np
 
 from linreg_core.arrays import Ints
+from linreg_core.caches import cached
 from linreg_core.validation import first_copies
 from linreg_lab.model import timing
 from linreg_lab.model.columns import names, roles
 from linreg_lab.model.columns.copies import MOST_LISTINGS
 from linreg_lab.model.design import Design
 from linreg_lab.model.pricing import geography
-from linreg_lab.model.pricing.typical import House, as_houses
+from linreg_lab.model.pricing.typical import House
 from linreg_lab.model.terms.variables import Vocabulary, is_unknown
 from linreg_lab.reading.columns import Column
 from linreg_lab.reading.entries import float_or_nan
 
 
+@cached()
 def _labels(design: Design) -> list[str]:
     """Find the columns that name a house: an identifier, or an address."""
     table = design.table
@@ -32,7 +34,7 @@ def _labels(design: Design) -> list[str]:
 
 
 def parcels(design: Design, rows: Ints) -> Ints:
-    """Give each of a few rows a number, which is the same for the sales of one house.
+    """Give each of some rows a number, which is the same for the sales of one house.
 
     They share an identifier or an address, or are near-copies, or have one position and differ in
     no feature but the date.
@@ -42,13 +44,17 @@ def parcels(design: Design, rows: Ints) -> Ints:
     for column in (table[name] for name in _labels(design)):
         keys.append(np.where(column.is_gap[rows], groups, first_copies([column.values[rows]])))
     if geography.position(design):
-        features = (name for name in design.encoder.variables if name != timing.sold_in(design))
+        sold = timing.sold_in(design)
+        features = (name for name in design.encoder.variables if name != sold)
         keys.append(first_copies(table[name].values[rows] for name in features))
-    for key in keys:
-        for shared in np.flatnonzero(np.bincount(key) > 1):
-            joined = np.isin(groups, groups[key == shared])
-            groups[joined] = groups[joined].min()
-    return groups
+    while True:  # until each row has the lowest number of all that it is linked to
+        before = groups
+        for key in keys:
+            lowest = np.full(len(rows), len(rows))
+            np.minimum.at(lowest, key, groups)
+            groups = lowest[key]
+        if (groups == before).all():
+            return groups
 
 
 def own_sales(design: Design, house: House, cells: Mapping[str, str], line: int | None) -> Ints:
@@ -63,7 +69,7 @@ def own_sales(design: Design, house: House, cells: Mapping[str, str], line: int 
     for name, each in design.encoder.variables.items():
         if name != sold and not isinstance(each, Vocabulary):
             theirs = design.encoder.values(table, name, agreeing)
-            is_blank = is_unknown(as_houses(house)[name])
+            is_blank = is_unknown(np.array([house[name]]))
             agreeing = agreeing[np.isnan(theirs) if is_blank else theirs == house[name]]
     for name in (name for name in _labels(design) if name in cells):
         if not roles.is_counter(table[name], is_unnamed=False):  # each file counts its own rows

@@ -1,12 +1,13 @@
 """One house, valued: what was given and what was filled in, its price, and the reasons."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from linreg_core import DataError
+from linreg_core.arrays import Floats, Ints
 from linreg_core.caches import once
 from linreg_lab.model.design import Design
 from linreg_lab.model.pricing.predictor import Estimates, Predictor
@@ -26,13 +27,43 @@ MOST_HOUSES = 1_000
 
 
 @dataclass(frozen=True, eq=False)
+class Batch:
+    """Houses that are valued together, since a pass through the model costs the same for many."""
+
+    predictor: Predictor
+    design: Design | None
+    given: Houses
+    cells: Sequence[Mapping[str, str]]  # each one's whole row, in a file to price
+    line: int | None = None  # of the training file, if the one house began as that sale
+
+    @once
+    def completed(self) -> Houses:
+        return self.predictor.completed(self.given).houses
+
+    @once
+    def reasons(self) -> tuple[float, dict[str, Floats]]:
+        return reasons(self.predictor, self.given)
+
+    @once
+    def comparables(self) -> list[Comparables]:
+        design = self.design
+        assert design
+
+        def own(position: int) -> Ints:
+            house = {name: values[position] for name, values in self.given.items()}
+            return own_sales(design, house, self.cells[position], self.line)
+
+        return comparables(design, self.predictor.minimum or self.predictor, self.completed, own)
+
+
+@dataclass(frozen=True, eq=False)
 class Valuation:
     predictor: Predictor
     design: Design | None  # a saved model has no rows
     given: House  # with NaN, or no text, for a blank
     assumed: tuple[str, ...] = ()  # columns whose value in `given` nobody gave
     line: int | None = None  # of the file, if the house began as that sale
-    cells: Mapping[str, str] = field(default_factory=dict)  # its whole row, in a file to price
+    among: tuple[Batch, int] | None = None  # its file's houses, and its position there
     checked: Estimates | None = None  # by that file's checks, which know more, such as its currency
 
     @classmethod
@@ -72,14 +103,21 @@ class Valuation:
             raise DataError(
                 "At most {most:,} houses can be valued in full at once.", most=MOST_HOUSES
             )
-        found = []
-        for row, at in enumerate(priced.rows):
+        texts = {name: priced.table.texts[name].cells for name in priced.names}
+        cells = [{name: each[at].as_py() for name, each in texts.items()} for at in priced.rows]
+        batch, found = Batch(predictor, design, priced.houses, cells), []
+        for row in range(len(priced.rows)):
             house = {name: values[row] for name, values in priced.houses.items()}
-            cells = {name: priced.table.texts[name].cells[at].as_py() for name in priced.names}
-            found.append(
-                cls(predictor, design, house, cells=cells, checked=priced.estimates.only(row))
-            )
+            checked = priced.estimates.only(row)
+            found.append(cls(predictor, design, house, among=(batch, row), checked=checked))
         return found
+
+    @once
+    def _in_batch(self) -> tuple[Batch, int]:
+        return self.among or (
+            Batch(self.predictor, self.design, as_houses(self.given), [{}], self.line),
+            0,
+        )
 
     @once
     def estimates(self) -> Estimates:
@@ -92,8 +130,8 @@ class Valuation:
     @once
     def house(self) -> House:
         """The house as it is priced."""
-        completed = self.predictor.completed(as_houses(self.given)).houses
-        return {name: values[0] for name, values in completed.items()}
+        batch, position = self._in_batch
+        return {name: values[position] for name, values in batch.completed.items()}
 
     def is_filled(self, name: str) -> bool:
         return (
@@ -104,16 +142,16 @@ class Valuation:
 
     @once
     def reasons(self) -> tuple[float, dict[str, float]]:
-        base, parts = reasons(self.predictor, as_houses(self.given))
-        return base, {name: float(part[0]) for name, part in parts.items()}
+        batch, position = self._in_batch
+        base, parts = batch.reasons
+        return base, {name: float(part[position]) for name, part in parts.items()}
 
     @once
     def comparables(self) -> Comparables | None:
         if not self.design or np.isnan(self.price):
             return None
-        predictor = self.predictor.minimum or self.predictor
-        own = own_sales(self.design, self.given, self.cells, self.line)
-        return comparables(self.design, predictor, self.house, own)
+        batch, position = self._in_batch
+        return batch.comparables[position]
 
 
 def _likeliest(predictor: Predictor, category: Category, house: House) -> float:

@@ -109,7 +109,7 @@ def test_a_page_from_another_site_is_refused_with_no_outside_request(visit, comm
 
 
 def test_a_change_in_streamlits_internals_costs_only_memory(visit, tmp_path):
-    code = "from linreg_lab.shell import host; host._context = object"
+    code = "from linreg_lab.ui import host; host._context = object"
     code += "; from streamlit.web import cli; cli.main()"
     with (
         (tmp_path / "log").open("w") as log,

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from linreg_core.elimination import eliminate
+from linreg_core.elimination import centred_gram, eliminate
 
 
 def residual(X, y, groups):
@@ -55,3 +55,13 @@ def test_a_required_group_stays_and_one_of_two_rivals_goes():
     groups = {name: np.array([j]) for j, name in enumerate("abc")}
     found = selected(X, X @ [1, 2, 0] + rng.normal(size=200), groups, required="c", rivals=["ab"])
     assert found.kept == ["b", "c"]
+
+
+def test_counting_gives_the_cross_products_of_the_columns_themselves():
+    rng = np.random.default_rng(0)
+    numbers, weights = rng.normal(5, 2, (2, 40)), rng.uniform(0.2, 1, 40)
+    first, second = rng.integers(-1, 2, 40), rng.integers(-1, 3, 40)
+    X = np.column_stack([first[:, None] == [0, 1], numbers.T, second[:, None] == [0, 1, 2]])
+    categories = [(np.array([0, 1]), first), (np.array([4, 5, 6]), second)]
+    expected = np.cov(X.T, aweights=weights, ddof=0) * weights.sum()
+    assert centred_gram(numbers, np.array([2, 3]), categories, weights) == pytest.approx(expected)

@@ -13,7 +13,6 @@ from linreg_lab.player.scene import (
     WORTH,
     Chart,
     Json,
-    Scene,
     axis,
     for_plotly,
     padded,
@@ -22,7 +21,7 @@ from linreg_lab.text.formats import are_years, rounded, short
 from linreg_lab.text.i18n import _
 from linreg_lab.text.years import date_of
 
-HEIGHT, MOST_BARS = 340, 12
+HEIGHT, MOST_BARS = 260, 10
 
 
 def _size(value: float, is_share: bool) -> str:
@@ -37,18 +36,17 @@ def importance_chart(drivers: list[Driver], is_share: bool) -> Chart:
     return bars("importance", title, list(map(label, leading)), sizes, texts)
 
 
-def drivers_scene(drivers: list[Driver], chosen: Explained, is_share: bool) -> Scene:
-    charts = [importance_chart(drivers, is_share)]
+def effect_chart(chosen: Explained, is_share: bool) -> Chart | None:
     if isinstance(chosen, Effect):
-        charts.append(_effect_chart(chosen, is_share))
-    elif isinstance(chosen, Places):
-        charts.append(_map(chosen, is_share))
-    elif chosen.words:
-        sizes = np.array([*chosen.words.values()])
-        texts = ["+" * bool(size > 0) + _size(size, is_share) for size in sizes]
-        title = _("What a word in “{name}” adds", name=chosen.name)
-        charts.append(bars("words", title, [*chosen.words], sizes, texts))
-    return Scene(charts, "pair")
+        return _curve(chosen, is_share)
+    if isinstance(chosen, Places):
+        return _map(chosen, is_share)
+    if not chosen.words:
+        return None
+    sizes = np.array([*chosen.words.values()])
+    texts = [f"+{_size(size, is_share)}" if size > 0 else _size(size, is_share) for size in sizes]
+    title = _("What a word in “{name}” adds", name=chosen.name)
+    return bars("words", title, [*chosen.words], sizes, texts)
 
 
 def _map(found: Places, is_share: bool) -> Chart:
@@ -81,7 +79,7 @@ def _framed(effect: Effect) -> list[float]:
     return padded(max(effect.low.min(), -reach), min(effect.high.max(), reach))
 
 
-def _effect_chart(effect: Effect, is_share: bool) -> Chart:
+def _curve(effect: Effect, is_share: bool) -> Chart:
     variable, name = effect.variable, effect.variable.source.name
     at: object = effect.at
     across = axis(short(name, 40), anchor="y2", nticks=6)

@@ -1,9 +1,11 @@
 """The Model page's lower half. Only the section that is open is computed."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from linreg_lab.experiment import edits
 from linreg_lab.experiment.trial import Trial
@@ -24,7 +26,23 @@ from linreg_lab.ui.binding import bound, later, wait_for
 from linreg_lab.ui.session import Session
 
 
-def show(session: Session, trial: Trial, validation: Validation | None) -> None:
+def first_chart(session: Session, trial: Trial) -> DeltaGenerator | None:
+    """Draw what needs no held-out errors, and return the place beside it for `show` to fill."""
+    if (session.view.section or "drivers") != "drivers":
+        return None
+    return _importances(trial)
+
+
+def _importances(trial: Trial) -> DeltaGenerator:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        found = wait_for(partial(drivers.drivers, trial.fit))
+        chart = explaining_effects.importance_chart(found, trial.design.spec.log_target)
+        stage.play(Scene([replace(chart, height=chart.height + 45)]), "drivers")
+    return right
+
+
+def choose(session: Session) -> None:
     titles = {
         "drivers": _("What drives the price"),
         "errors": _("Errors"),
@@ -32,19 +50,23 @@ def show(session: Session, trial: Trial, validation: Validation | None) -> None:
         "models": _("Models compared"),
     }
     section = session.view.section or "drivers"
-    if validation:
-        chosen = bound("section", section, lambda new: session.show(section=new))
-        st.segmented_control(
-            _("Show"),
-            titles,
-            format_func=titles.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            size="large",
-            **chosen,
-        )
-    if section == "drivers" or not validation:
-        _drivers(session, trial)
+    st.segmented_control(
+        _("Show"),
+        titles,
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        size="large",
+        **bound("section", section, lambda new: session.show(section=new)),
+    )
+
+
+def show(
+    session: Session, trial: Trial, validation: Validation | None, beside: DeltaGenerator | None
+) -> None:
+    section = session.view.section
+    if beside or not validation:
+        _drivers(session, trial, beside or _importances(trial))
     elif section == "errors":
         _errors(trial, validation)
     elif section == "overfitting":
@@ -61,24 +83,24 @@ def _column(session: Session, labels: dict[str, str]) -> str:
         labels,
         format_func=labels.__getitem__,
         width=200,
+        label_visibility="collapsed",
         **picked,
     )
     return str(name)
 
 
-def _drivers(session: Session, trial: Trial) -> None:
-    fit = trial.fit
-    effects = wait_for(partial(drivers.drivers, fit))
-    with st.container(gap="xsmall"):
-        with st.container(key="effects"):
-            grid = wait_for(partial(effect_table.effect_table, fit))
-            elements.table(grid, _("What drives the price, the weightiest first"))
-        elements.aside(effect_table.about_typical_house(fit))
+def _drivers(session: Session, trial: Trial, beside: DeltaGenerator) -> None:
+    fit, effects = trial.fit, drivers.drivers(trial.fit)
+    with beside, st.container(gap="xxsmall"):
         name = _column(session, {each.name: effect_table.label(each) for each in effects})
         driver = next(each for each in effects if each.name == name)
         chosen = wait_for(partial(drivers.explained, fit, driver))
-        scene = explaining_effects.drivers_scene(effects, chosen, fit.design.spec.log_target)
-        stage.play(scene, "drivers")
+        if chart := explaining_effects.effect_chart(chosen, fit.design.spec.log_target):
+            stage.play(Scene([chart]), "effect")
+    with st.container(gap="xsmall"):
+        grid = wait_for(partial(effect_table.effect_table, fit))
+        elements.table(grid, _("What drives the price, the weightiest first"))
+        elements.aside(effect_table.about_typical_house(fit))
 
 
 def _errors(trial: Trial, validation: Validation) -> None:

@@ -16,7 +16,7 @@ TOTAL = Message("a total that contains the target")
 FROM_TARGET = Message("made from the target")
 REASONS = (OTHER_PRICE, TOTAL, FROM_TARGET)
 
-FEWEST_KNOWN, FEWEST_FOR_TOTAL = 6, 30
+FEWEST_KNOWN = 6
 MOST_ROWS, MOST_PAIRED, MOST_PRICES = 300, 40, 3
 # A column is computed from others if they give it back in this share of the rows, to its last digit
 # or to 1%. Any cell may be mistyped, so no test asks for all the rows.
@@ -111,7 +111,7 @@ def _follows(
         lowest >= -1e-3
         and 0 < usual < MOST_TOTAL
         and scatter < LOOSE
-        and (is_money or len(y) >= FEWEST_FOR_TOTAL)
+        and (is_money or not is_homework)
     ):
         # What is added to a price may be next to nothing; a size is seldom just at the price.
         has_edge = lowest < 2 * LEAST_TOLERANCE and np.quantile(ratios, 0.1) < usual / 3

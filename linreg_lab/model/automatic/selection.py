@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linreg_core.arrays import Floats, Ints
-from linreg_core.elimination import eliminate
+from linreg_core.elimination import centred_gram, eliminate
 from linreg_lab.model.columns import roles
 from linreg_lab.model.columns.copies import near_copies
 from linreg_lab.model.columns.helpfulness import help_alone
@@ -18,11 +18,13 @@ from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.terms import logarithms
 from linreg_lab.model.terms.encoder import MOST_MODEL_COLUMNS, Encoder
 from linreg_lab.model.terms.parts import parts_of
+from linreg_lab.model.terms.single import Levels
 from linreg_lab.model.terms.variables import MOST_COMMON_LEVELS
 from linreg_lab.reading.table import Table
 from linreg_lab.text.i18n import Message
 
 SAMPLE_ROWS = 15_000  # on which a larger table is judged
+RANKING_ROWS = 3_000  # by which the candidates are put in order
 MOST_CELLS = 10_000_000  # of the matrix on which columns are tried
 NO_HELP = Message("adds too little to what the other columns say")
 REDUNDANT = Message("the other columns determine it")
@@ -116,7 +118,11 @@ def select(shortlist: Shortlist, rows: Ints) -> tuple[ModelSpec, dict[str, Messa
 def _within_the_limit(shortlist: Shortlist, rows: Ints) -> dict[Candidate, Encoder]:
     """Encode the candidates for which there is room, those that say most by themselves first."""
     table, spec, may_log = shortlist.table, shortlist.spec, shortlist.may_log
-    names, required, shuffled = shortlist.names, shortlist.required, table.shuffled(rows)
+    names, required, shuffled = (
+        shortlist.names,
+        shortlist.required,
+        table.shuffled(rows, RANKING_ROWS),
+    )
     y = table[spec.target or ""].values[shuffled]
     helps = {name: help_alone(table[name], np.log(y) if may_log else y, shuffled) for name in names}
     position = roles.position(table) or ()
@@ -147,14 +153,16 @@ def _cross_products(
     each candidate's positions among them."""
     ends = np.cumsum([0, *(len(each.names) for each in encoders.values())])
     groups = {each: np.arange(ends[j], ends[j + 1]) for j, each in enumerate(encoders)}
-    columns = np.empty((ends[-1] + len(targets), len(rows)))
+    groups_of_levels, numbers, at = list[tuple[Ints, Ints]](), list[Floats](), list[int]()
     for candidate, encoder in encoders.items():
-        X = encoder.encode(encoder.houses(table, rows))
-        if table.kind(candidate.names[0]) != "category":
-            X /= np.abs(X).max(axis=0).clip(1e-300)  # so that any size can be squared
-        columns[groups[candidate]] = X.T
-    columns[ends[-1] :] = targets
-    columns -= columns[:, :1].copy()  # which makes a constant column exactly zero
-    columns -= (columns @ weights / weights.sum())[:, None]
-    columns *= np.sqrt(weights)
-    return columns @ columns.T, groups
+        houses, term = encoder.houses(table, rows), encoder.terms[0]
+        if isinstance(term, Levels):
+            groups_of_levels.append((groups[candidate], term.column_of(houses)))
+        else:
+            X = encoder.encode(houses)
+            numbers += [*(X / np.abs(X).max(axis=0).clip(1e-300)).T]  # so that any can be squared
+            at += groups[candidate].tolist()
+    at += range(ends[-1], ends[-1] + len(targets))
+    return centred_gram(
+        np.array([*numbers, *targets]), np.array(at), groups_of_levels, weights
+    ), groups

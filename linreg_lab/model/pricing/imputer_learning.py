@@ -16,7 +16,6 @@ MOST_ROWS = 25_000
 MOST_CATEGORIES, MOST_RELATED, MOST_GUIDES = 10, 24, 2  # the weightiest of each
 MOST_VALUES = 40  # of a code or a count, which is filled only with values that it has
 FEWEST = 5  # houses of a level, to say what is usual there or what cannot be
-TELLING = 0.9  # of a quantity's spread, that a guide leaves at most
 NESTED = 0.97  # of the houses
 MEANINGFUL_GAPS = 0.05  # a column that is blank so often has a price for that, as for no garage
 
@@ -63,7 +62,7 @@ def _usual(of: Quantity, houses: Houses, categories: list[Category], place: list
         )
         for each in categories
     ]
-    telling = sorted((g for g in guides if g.spread < TELLING * spread), key=lambda g: g.spread)
+    telling = sorted((g for g in guides if g.spread < spread), key=lambda g: g.spread)
     ends = np.array([of.low, of.high])
     seen, counts = np.unique(values[known], return_counts=True)
     is_discrete = len(seen) <= MOST_VALUES and counts[counts > 1].sum() > NESTED * counts.sum()

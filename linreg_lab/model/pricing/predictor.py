@@ -110,6 +110,7 @@ class Predictor:
     place: tuple[str, ...]  # longitude, latitude and districts, if it has a position
     tested: Tested | None
     minimum: "Predictor | None" = None  # if this is a run that was stopped short of it
+    exact_spreads: dict[str, float] | None = None  # if its support was rounded when it was saved
 
     def stopped_at(self, model: Model | None) -> "Predictor":
         """Give a predictor for a θ short of the minimum, whose errors are not known."""
@@ -256,6 +257,8 @@ class Predictor:
     def spreads(self) -> dict[str, float]:
         """The standard deviation, over the training rows, of what each column adds."""
         assert self.model
+        if self.exact_spreads:
+            return self.exact_spreads
         groups = self.encoder.groups
         with np.errstate(all="ignore"):
             found = self.support.spreads(self.model.coefficients, [*groups.values()])

@@ -13,15 +13,17 @@ from linreg_core import DataError, Model
 from linreg_core.support import Support
 from linreg_core.validation import ErrorRange
 from linreg_lab.model.filters import SIGNS, Filter
+from linreg_lab.model.pricing import packing
 from linreg_lab.model.pricing.imputer import Imputer
 from linreg_lab.model.pricing.predictor import Predictor, Tested
 from linreg_lab.model.pricing.typical import House, as_houses, medians
 from linreg_lab.model.terms.encoder import MOST_MODEL_COLUMNS, Encoder
-from linreg_lab.model.terms.records import Damaged, JsonObject, require
+from linreg_lab.model.terms.records import Damaged, Json, JsonObject, require
 from linreg_lab.model.terms.single import Term
 from linreg_lab.model.terms.variables import Category, Source, Vocabulary
 
 FORMAT, VERSION = "linreg-lab model", 3
+MOST_WRITTEN_OUT = 150  # model columns, beyond which the support is packed
 
 
 def is_saved_model(data: bytes) -> bool:
@@ -30,7 +32,7 @@ def is_saved_model(data: bytes) -> bool:
 
 def save(predictor: Predictor) -> bytes:
     assert predictor.model
-    support, errors = predictor.support, predictor.range
+    errors = predictor.range
     whole = {
         "format": FORMAT,
         "version": VERSION,
@@ -41,7 +43,7 @@ def save(predictor: Predictor) -> bytes:
         "model": {"theta": predictor.model.theta},
         "has_converged": predictor.has_converged,
         "by_influence": predictor.by_influence,
-        "support": {"mean": support.mean, "whitening": support.whitening, "base": support.base},
+        "support": _saved_support(predictor),
         "range": errors
         and {
             "knots": errors.knots,
@@ -64,6 +66,14 @@ def save(predictor: Predictor) -> bytes:
     return json.dumps(
         whole, default=np.ndarray.tolist, ensure_ascii=False, separators=(",", ":")
     ).encode()
+
+
+def _saved_support(predictor: Predictor) -> Json:
+    support = predictor.support
+    record = {"mean": support.mean, "base": support.base}
+    if len(support.mean) <= MOST_WRITTEN_OUT:
+        return record | {"whitening": support.whitening}
+    return record | {"packed": packing.pack(support.whitening), "spreads": predictor.spreads}
 
 
 def load(data: bytes) -> Predictor:
@@ -111,6 +121,10 @@ def _predictor(whole: JsonObject) -> Predictor:
         predictor = _with_version_2(predictor, whole)
     if whole.number("version") > 2:
         predictor = replace(predictor, typical=_typical(whole.record("typical"), encoder))
+    if whole.record("support").has("packed"):
+        spreads = whole.record("support").record("spreads")
+        exact = {name: spreads.number(name) for name in encoder.variables}
+        predictor = replace(predictor, exact_spreads=exact)
     require(set(predictor.by_influence) == encoder.variables.keys() <= columns.keys())
     # Whether the parts fit together, pricing a house shows best.
     blank = {name: "" if value == "" else np.nan for name, value in predictor.typical.items()}
@@ -148,11 +162,11 @@ def _tested(record: JsonObject) -> Tested:
 
 
 def _support(record: JsonObject, n: int) -> Support:
-    mean, whitening, base = (
-        record.array("mean"),
-        record.array("whitening", 2),
-        record.number("base"),
-    )
+    mean, base = record.array("mean"), record.number("base")
+    if record.has("packed"):
+        whitening = packing.unpack(record.record("packed"), n)
+    else:
+        whitening = record.array("whitening", 2)
     require(mean.shape == (n,) and whitening.shape == (n, n) and 0 < base <= 1)
     return Support(mean, whitening, base)
 

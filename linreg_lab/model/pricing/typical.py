@@ -14,9 +14,6 @@ from linreg_lab.model.timing import sold_among
 from linreg_lab.reading.categories import OTHER
 from linreg_lab.text.years import date_of, year_of
 
-FEWEST_ALIKE = 10  # houses of a level, to say which values it has
-POOLED = 3  # standard deviations, as far as which a house of a pooled level counts
-
 House = dict[str, Any]  # by column: its value, a position among its labels, or its text
 
 
@@ -74,8 +71,7 @@ def typical_house(design: Design, support: Support, imputer: Imputer, place: lis
     distances = np.zeros(len(design.picture_rows))
     for name, values in houses.items():
         if name in categories:
-            is_pooled = np.array(categories[name].labels)[values.astype(int)] == OTHER
-            distances += (values != typical[name]) + POOLED * is_pooled
+            distances += values != typical[name]
         else:
             distances += np.abs(values - typical[name]) / (values.std() or 1)
     nearest = distances.argmin()
@@ -87,7 +83,7 @@ def _possible_value(of: Quantity, houses: Houses, typical: House, categories: li
     values, value = houses[of.source.name], typical[of.source.name]
     for name in categories:
         alike = values[houses[name] == typical[name]]
-        if len(alike) >= FEWEST_ALIKE and not alike.min() <= value <= alike.max():
+        if len(alike) and not alike.min() <= value <= alike.max():
             value = np.quantile(alike, 0.5, method="lower")
     if not (values % 1).any() and len(np.unique(values)) <= min(MOST_VALUES, len(values) / 2):
         value = values[np.abs(values - value).argmin()]  # there are no 2.5 bedrooms

@@ -7,6 +7,7 @@ import numpy as np
 
 from linreg_core import radial
 from linreg_core.arrays import Floats
+from linreg_core.caches import once
 from linreg_lab.model.terms.records import Damaged, Json, JsonObject
 from linreg_lab.model.terms.single import Levels, Pieces, Shaped, Term
 from linreg_lab.model.terms.variables import Houses, Quantity, Variable
@@ -130,13 +131,18 @@ class Location(Term):
         word = "region" if self.is_coarse else "place"
         return [f"{word} {j}" for j in range(1, len(self.centres) + 1)]
 
+    @once
+    def _functions(self) -> tuple[Floats, Floats]:
+        """The centres and their widths."""
+        centres = np.array(self.centres)
+        return centres, radial.widths(centres)
+
     def _points(self, houses: Houses) -> Floats:
         squeeze = np.cos(np.radians(self.north.median)) if abs(self.north.median) < 90 else 1
         return np.column_stack([self.east.filled(houses) * squeeze, self.north.filled(houses)])
 
     def encode(self, houses: Houses, out: Floats) -> None:
-        at = np.array(self.centres)
-        radial.heights(at, radial.widths(at), self._points(houses), out)
+        radial.heights(*self._functions, self._points(houses), out)
 
     def _fields(self) -> Json:
         axes = {"east": self.east.saved(), "north": self.north.saved()}

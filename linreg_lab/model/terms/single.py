@@ -4,14 +4,17 @@ Links, the command, the Model page and saved models all find it by its `kind` an
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
 from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from linreg_core.arrays import Floats, Mask
+from linreg_core.arrays import Floats, Ints, Mask
+from linreg_core.caches import once
 from linreg_lab.model.columns.tokens import words_in
 from linreg_lab.model.spec import MOST_DEGREE, Shape
 from linreg_lab.model.terms.records import Json, JsonObject, require
@@ -101,6 +104,12 @@ class Levels(Term):
             np.divide(self.of.counts[self.has_baseline :] or 0, [sum(self.of.counts)])
         )
 
+    def column_of(self, houses: Houses) -> Ints:
+        """Give the model column in which each training house has its 1, or −1 for the baseline."""
+        return np.nan_to_num(houses[self.of.source.name] - self.has_baseline, nan=-1).astype(
+            np.int64
+        )
+
     def encode(self, houses: Houses, out: Floats) -> None:
         positions = houses[self.of.source.name] - self.has_baseline
         out[:] = 0
@@ -135,12 +144,20 @@ class Words(Term):
     def shares(self) -> Floats:
         return np.array(self.of.shares or [0.0])
 
+    @once
+    def _columns_of(self) -> Callable[[str], list[int]]:
+        """The columns of the words in a stretch of text without spaces. Most stretches recur."""
+        column_of = {word: j for j, word in enumerate(self.of.words)}
+        return lru_cache(2**18)(
+            lambda text: [column_of[w] for w in words_in(text) if w in column_of]
+        )
+
     def encode(self, houses: Houses, out: Floats) -> None:
         codes, texts = pd.factorize(houses[self.of.source.name])
-        row_of = {word: j for j, word in enumerate(self.of.words)}
         each = np.zeros((len(out), len(texts)), dtype=bool)
-        for k, text in enumerate(texts):
-            each[[row_of[word] for word in words_in(text) if word in row_of], k] = True
+        found = [[j for chunk in text.split() for j in self._columns_of(chunk)] for text in texts]
+        columns = np.fromiter(chain.from_iterable(found), dtype=np.int64)
+        each[columns, np.repeat(np.arange(len(texts)), [*map(len, found)])] = True
         out[:] = each[:, codes]
         out[:, (texts == "")[codes]] = self.shares[:, None]
 

@@ -76,6 +76,11 @@ export class Picture {
     const isNarrow = this.stage.clientWidth < 340;
     const cost = this.spec.cost && costLayout(this.spec.cost, axes, scene.text, isNarrow);
     const layout = styled({ ...this.spec.layout, ...cost });
+    if (cost) {
+      // Finding the margins would make plotly draw the chart twice more for each new α.
+      layout.xaxis.automargin = layout.yaxis.automargin = false;
+      layout.margin = { l: 74, r: 16, t: 6, b: 46 };
+    }
     const revision = [
       signature,
       this.spec.name,

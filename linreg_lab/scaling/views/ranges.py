@@ -13,6 +13,7 @@ from linreg_lab.text.i18n import _, sentences
 from linreg_lab.text.labels import RANGES, SCALINGS
 from linreg_lab.text.markup import Grid
 
+MOST_ROWS = 30
 _RULES = {
     "none": "x",
     "max": "x / max|x|",
@@ -25,8 +26,11 @@ _RULES = {
 
 def rule_of_thumb(design: Design) -> str:
     rule = _(
-        "The course's rule of thumb: a feature is fine within about ±3, and not far inside ±1/3."
+        "The course's rule of thumb: scale a feature that goes beyond ±3, or stays within ±1/3."
     )
+    if len(design.names) > MOST_ROWS:
+        some = _("The table shows {n} of {all:,} features.", n=MOST_ROWS, all=len(design.names))
+        rule = sentences(rule, some)
     if (sampled := len(design.picture_rows)) == design.m:
         return rule
     return sentences(rule, _("The central 95% comes from a sample of {n:,} rows.", n=sampled))
@@ -56,9 +60,11 @@ def _judged(trial: Trial, mode: str, columns: Iterable[int]) -> list[tuple[str, 
 
 
 def before_and_after(trial: Trial, mode: str) -> Grid:
+    """Tabulate the model columns. If they are many, quantities go before levels."""
     terms = trial.design.names
-    judged = (_judged(trial, each, range(len(terms))) for each in ("none", mode))
-    columns = zip(terms, *judged, strict=True)
+    shown = sorted(sorted(range(len(terms)), key=lambda j: " = " in terms[j])[:MOST_ROWS])
+    judged = (_judged(trial, each, shown) for each in ("none", mode))
+    columns = zip((terms[j] for j in shown), *judged, strict=True)
     header = [_("Feature"), _("Before"), _("Verdict"), str(SCALINGS[mode]), _("Verdict"), ""]
     return Grid(header, [[name, *before[:2], *after] for name, before, after in columns], labels=6)
 
