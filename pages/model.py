@@ -24,7 +24,7 @@ top = st.container(gap="xsmall")  # filled after the first chart, as a large mod
 beside = sections.first_chart(session, trial)
 with top:
     measure = partial(measured, session.experiment, trial.fit)
-    validation = wait_for(measure, _("Measuring errors on held-out rows…"))
+    validation = wait_for(measure, _("Measuring the error by cross-validation…"))
     saving = controls.verdict_row(session, trial, validation)
     kinds = st.container(key="kinds")  # filled last, as it takes the longest
     if validation:

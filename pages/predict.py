@@ -22,7 +22,7 @@ with st.container(gap="xsmall"):
         predictor = session.saved[1]
     elif trial:
         predictor = wait_for(
-            partial(getattr, trial, "predictor"), _("Measuring errors on held-out rows…")
+            partial(getattr, trial, "predictor"), _("Measuring the error by cross-validation…")
         )
         if trial.run.status != "converged" or session.is_as_set:
             controls.verdict_row(session, trial)

@@ -67,7 +67,10 @@ if session.hides_answer:
     raise NothingMore
 
 scaled = shown[1].problem.scaling.mode
-elements.table(ranges.before_and_after(trial, scaled), _("The central 95% of each feature"))
+elements.table(
+    ranges.before_and_after(trial, scaled),
+    _("The range of each feature, without its lowest and highest 2.5%"),
+)
 elements.aside(ranges.rule_of_thumb(design))
 
 st.button(_("Compare all the scalings"), on_click=later(widgets.open_grid, session))

@@ -59,9 +59,7 @@ _SLIPS: dict[Cause, tuple[Message, str, str]] = {
         "data = pd.read_csv(path, header=None)",
     ),
     "stale-theta": (
-        Message(
-            "Your errors are computed once, before the loop, so every step is the first again."
-        ),
+        Message("You compute the errors once, before the loop, so every step repeats the first."),
         "errors = X @ theta - y\nfor k in range(iterations): theta = theta - alpha * X.T @ "
         "errors / m",
         "for k in range(iterations): theta = theta - alpha * X.T @ (X @ theta - y) / m",
@@ -93,8 +91,8 @@ def _told(slip: Slip, trial: Trial) -> tuple[str, str, str]:
         return said, f"alpha = {theirs}", f"alpha = {ours}"
     if slip.cause == "other-length":
         said = _(
-            "Your numbers are this run's at iteration {k}, which is not where the run or your "
-            "label ends.",
+            "Your numbers match this run at iteration {k}, but you labelled them, or the "
+            "run ends, at another iteration.",
             k=count(int(slip.form)),
         )
         return said, f"iterations = {slip.form}", f"iterations = {trial.run.iterations}"
@@ -146,7 +144,8 @@ def _finding(check: Check, trial: Trial) -> str:
     if not check.difference:
         matches = _("Your numbers match, to the {n} digits given.", n=digits)
         surer = _(
-            "Some slips end at the same numbers; the first few values of J would rule them out."
+            "Some mistakes lead to the same final numbers. Paste the first few values of "
+            "J to rule them out."
         )
         return sentences(
             matches if digits <= 9 else _("Your numbers match."), surer if check.doubt else ""

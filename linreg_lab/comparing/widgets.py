@@ -92,8 +92,9 @@ def race_scalings(session: Session, trial: Trial) -> None:
     stage.play(grid_scene(rows, raced_rates(session)), "grid", partial(act, session))
     elements.aside(
         _(
-            "Click a cell to play that run. The rates are those of the race. The condition number "
-            "is J's steepest curvature over its flattest: the lower, the rounder its bowl."
+            "Click a cell to play that run. The rates come from the Learning rates tab. "
+            "The condition number measures how stretched J's bowl is; 1 is perfectly "
+            "round."
         )
     )
 
@@ -106,7 +107,7 @@ def race_methods(session: Session, trial: Trial) -> None:
     stage.play(
         methods_scene(trials, pair, parameter_names(trial)), "methods", partial(act, session)
     )
-    elements.aside(_("Adam has no forecast: its α is the best of nine that were tried."))
+    elements.aside(_("For Adam, nine values of α were tried, and the best is shown."))
 
 
 def raced_rates(session: Session) -> tuple[float, ...]:
@@ -164,7 +165,7 @@ def hints(session: Session, trial: Trial, race: Race) -> None:
                 _("None of these rates suits this data and scaling."), "warning", "ladder"
             ):
                 st.button(
-                    _("Race rates that do"),
+                    _("Use rates that suit it"),
                     type="primary",
                     on_click=later(session.show, rates=None),
                 )

@@ -31,8 +31,8 @@ def without_unusable_filters(experiment: Experiment) -> tuple[Experiment, list[D
             continue
         problems.append(
             DataError(
-                "The filter on “{name}” ({rule}) was removed: it keeps no row, or suits another "
-                "type.",
+                "The filter on “{name}” ({rule}) was removed, because no row passes it or it "
+                "does not suit the column's type.",
                 name=name,
                 rule=rule(filters),
             )
@@ -59,8 +59,8 @@ def for_these_rows(
     own = experiment.checksum_of(experiment.chosen.model.dropped_lines)
     if checksum and own and own != checksum:
         moved = DataError(
-            "The link leaves out lines that hold other cells in this file, which may have been "
-            "sorted or edited. So none is left out."
+            "The link leaves some lines out, but this file has other houses on those "
+            "lines. It may have been sorted or edited, so no line is left out."
         )
         return experiment.changed(dropped_lines=()), [*problems, moved]
     return experiment, problems

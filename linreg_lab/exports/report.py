@@ -93,7 +93,12 @@ def _summary(pages: _Pages, trial: Trial, experiment: Experiment) -> None:
             "This report holds no rows of the file, except the prices of the houses that it plots."
         )
     else:
-        pages.say(_("There are too few rows, or too few different prices, to hold any out."))
+        pages.say(
+            _(
+                "The error on new houses cannot be measured: there are too few rows, or too "
+                "few different prices."
+            )
+        )
     pages.figures(*charts)
     caption = _("What drives the price, the weightiest first")
     pages.table(effect_table.effect_table(fit, MOST_EFFECTS), caption)

@@ -21,8 +21,9 @@ LESSONS = (
         "B",
         Message("Every line is a point"),
         Message(
-            "Two numbers, together called θ, fix the line: its height and its slope. So each line "
-            "is a point on the right. A ring, or contour, joins lines of equal J. Drag either one."
+            "Two numbers fix the line: its height θ₀ and its slope θ₁. So each line is "
+            "one point on the second chart. A ring there, called a contour, joins the "
+            "lines that have equal J. Drag the line or the point."
         ),
         _ONE_FEATURE,
         by_hand=2,
@@ -31,8 +32,9 @@ LESSONS = (
         "C",
         Message("One step downhill"),
         Message(
-            "The gradient says which way J rises fastest. Descent steps the other way, by the "
-            "gradient times α, the learning rate. Here α is 0.3. Take some steps."
+            "The gradient says how steeply J rises with each θ. Descent steps the "
+            "opposite way: it subtracts the gradient times α, the learning rate. Here α "
+            "is 0.3, and the dashed line is the next step. Take some steps."
         ),
         _ONE_FEATURE,
         by_hand=3,
@@ -51,9 +53,9 @@ LESSONS = (
         "2",
         Message("α about right"),
         Message(
-            "J drops to the floor within ten iterations; the rest only polish θ's digits. Drag the "
-            "playback to its start and step: as the gradient shrinks, so do the steps, though "
-            "α never changes."
+            "J reaches the floor within ten iterations, and the rest only refine θ. Go "
+            "back to the start and step through the run. The steps shrink because the "
+            "gradient does, though α never changes."
         ),
         Settings().changed(alpha=0.3),
     ),
@@ -61,8 +63,8 @@ LESSONS = (
         "3",
         Message("Zig-zagging"),
         Message(
-            "With size and bedrooms alone, this α is just under the limit. J still falls at every "
-            "step, but on the right θ jumps across the valley each time, and wastes its travel."
+            "This α is just under the limit. J still falls at every step, but θ jumps "
+            "from one side of the valley to the other, so it makes little progress."
         ),
         Settings().changed(features=("size", "bedrooms"), alpha=1.15),
     ),
@@ -90,9 +92,10 @@ LESSONS = (
         "5b",
         Message("Why scaling works"),
         Message(
-            "One α must serve every θ, and each θ's gradient grows with its feature's values. "
-            "So an α that is safe for size barely moves age. Scaling gives both one spread, and "
-            "one α suits both. Choose “No scaling” in the sidebar to see the difference."
+            "One α must serve every θ. Sizes are in the thousands, so their gradient is "
+            "huge and α must be tiny. That α barely moves the θ for age. Scaling gives "
+            "both features the same spread, so one α suits both. Choose “No scaling” in "
+            "the sidebar to compare."
         ),
         Settings().changed(features=("size", "age")),
     ),

@@ -122,7 +122,10 @@ class FittedModel:
     def validate(self) -> Scores:
         """The errors to expect on new houses."""
         if not self.validation:
-            raise DataError("There are too few rows, or too few different prices, to hold any out.")
+            raise DataError(
+                "The error on new houses cannot be measured: there are too few rows, or too "
+                "few different prices."
+            )
         return self.validation.scores[1]
 
     @once

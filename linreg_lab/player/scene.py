@@ -214,7 +214,10 @@ class Hand:
     names: list[str]
     best: float
     best_label: str
-    step: str  # empty for no such button
+    shows_theta: bool
+    step: str  # empty for no such button, and then no gradient is shown either
+    restart: str
+    gradient: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -398,7 +401,7 @@ def _words(is_in_turns: bool) -> PlayerText:
         fit=_("Show the houses"),
         counter=_("try {n}") if is_in_turns else _("iteration {n}"),
         step=_("Step {from} → {to}"),
-        skip=_("In so long a run, → then goes {n} steps at once, to {to}."),
+        skip=_("This run is long, so → skips {n} steps, to {to}."),
         diverges=_("{label} ↑ diverges"),
         before=_("before"),
         converged=_("converged"),

@@ -61,4 +61,4 @@ def _order(keys: NDArray[np.uint64]) -> Ints:
     """
     mask = np.uint64(2 ** len(keys).bit_length() - 1)
     tagged = keys & ~mask | np.arange(len(keys), dtype=np.uint64)
-    return (np.sort(tagged) & mask).astype(np.int64)
+    return np.asarray(np.sort(tagged) & mask, dtype=np.int64)

@@ -25,5 +25,5 @@ def formulas(session: Session, trial: Trial) -> None:
     st.selectbox(_("Feature"), names, width=260, **choice)
     elements.table(
         ranges.formulas(trial, names.index(column)),
-        _("Each mode's formula for “{name}”", name=column),
+        _("Each scaling's formula for “{name}”", name=column),
     )

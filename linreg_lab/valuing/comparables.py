@@ -114,8 +114,8 @@ class _Sales:
     def nearest(self, house: House, own: Ints) -> _Nearest:
         distance, kilometres = np.zeros(len(self.rows)), None
         if self.axes:
-            theirs, ours = ([each[name] for name in self.axes] for each in (self.values, house))
-            kilometres = geography.kilometres(*theirs, *ours)
+            east, north = (self.values[name] for name in self.axes)
+            kilometres = geography.kilometres(east, north, *(house[name] for name in self.axes))
             rank = min(NEIGHBOURS, len(self.rows) // 10)
             if (near := np.partition(kilometres, rank)[rank]) >= 0:
                 distance += (PLACE * kilometres / max(near, 0.1)) ** 2

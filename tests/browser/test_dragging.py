@@ -157,8 +157,7 @@ def test_the_first_screen_has_few_controls_and_fits_even_under_a_notice(visit):
 
 
 def held_theta(app):
-    said = app.player.locator(".hand p").inner_text()
-    return [number(each) for each in re.search(r"\((.*?); (.*?)\)", said).groups()]
+    return app.player.evaluate("root => root.player.hand.theta")
 
 
 def press_and_move(app, chart, *shares):
@@ -198,6 +197,28 @@ def test_each_step_by_hand_lowers_j(visit):
         costs.append(number(cost.inner_text().removeprefix("J = ")))
         app.click("Take one step downhill")
     assert costs[0] > costs[1] > costs[2]
+    before = held_theta(app)
+    said = re.search(r"gradient = \((.*?); (.*?)\)", app.player.inner_text()).groups()
+    app.click("Take one step downhill")
+    stepped = [theta - 0.3 * number(slope) for theta, slope in zip(before, said, strict=True)]
+    assert held_theta(app) == pytest.approx(stepped, abs=1)
+    app.click("Start again")
+    assert number(cost.inner_text().removeprefix("J = ")) == costs[0]
+
+
+def test_the_first_lesson_uses_no_symbol_but_j(visit):
+    app = visit("?lesson=A")
+    expect(app.player).to_contain_text("J = ")
+    assert not {"θ", "σ"} & set(app.main.inner_text())
+
+
+@pytest.mark.parametrize("lesson", "BC")
+def test_on_a_phone_the_line_and_its_contours_are_in_view_together(visit, lesson):
+    app = visit(f"?lesson={lesson}", width=390, height=800)
+    expect(app.player).to_have_attribute("data-scene", re.compile("."))
+    app.player.evaluate("root => root.scrollIntoView({ block: 'end' })")
+    for part in (*app.player.locator(".stage").all(), app.player.locator(".hand")):
+        expect(part).to_be_in_viewport(ratio=0.99)
 
 
 def stages(app):

@@ -5,13 +5,14 @@ import re
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from linreg_lab.text.labels import SCALINGS
 from tests.browser.test_train import number
 from tests.files import FORMS, reference
-from tests.tables import BASE, HEADER, LINES, text
+from tests.tables import BASE, HEADER, LINES, ROWS, lstsq, text
 
 
 def test_the_ladder_races_and_one_click_takes_a_rate_to_the_train_page(visit):
@@ -22,13 +23,13 @@ def test_the_ladder_races_and_one_click_takes_a_rate_to_the_train_page(visit):
         "good",
         "too large",
     ]
-    app.type("Add an α", "1,08")
+    app.type("Add a learning rate", "1,08")
     assert app.row("α = 1.08")[1] == "zig-zagging"
-    app.click("0.01")
+    app.page.get_by_label("Remove: α = 0.01").click()
     with app.behind("Method and stop rule"):
         app.click("Panels")
     expect(app.player.locator(".chart")).to_have_count(7)
-    app.type("Add an α", "4 5 6 7 8 9")
+    app.type("Add a learning rate", "4 5 6 7 8 9")
     app.sees("At most 12 rates")
     app.page.get_by_label("Train: α = 1.08").click()
     expect(app.verdict).to_contain_text("zig-zags")
@@ -61,7 +62,7 @@ def test_pins_overlay_only_when_j_is_in_the_same_units(visit):
 def test_contours_keep_true_shapes_and_a_click_sets_the_start(visit):
     app = visit("scaling")
     app.playing()
-    app.sees("The contours hold")
+    app.sees("The contours keep")
     for plot in app.player.locator(".plot").all():
         across, up = plot.evaluate("p => [p._fullLayout.xaxis._m, p._fullLayout.yaxis._m]")
         assert across == pytest.approx(-up)
@@ -78,10 +79,10 @@ def test_contours_keep_true_shapes_and_a_click_sets_the_start(visit):
 
 
 def test_the_course_data_under_every_scaling(visit):
-    app = visit("scaling")
+    app = visit("compare?race=grid")
     app.upload(reference("course/ex1data2.txt"))
-    app.sees("349,622,347")
-    assert [app.row(name)[4] for name in ("Z-score", "Mean", "Divide")] == ["16", "241", "628"]
+    app.sees("3.5e8")
+    assert [app.row(name)[-3] for name in ("Z-score", "Mean", "Divide")] == ["16", "241", "628"]
     app.go("Predict")
     app.type("column_1", "1650")
     for label in SCALINGS.values():
@@ -186,19 +187,52 @@ def test_three_clicks_save_an_improved_model_that_a_fresh_browser_prices_with(vi
     assert openpyxl.load_workbook(workbook, read_only=True).active.max_row == 1_460
 
 
-def test_the_report_plays_offline_and_charts_save_as_png(visit, browser, tmp_path):
-    app = visit()
-    app.upload(text("</script><img src=x>,b,c,price", *LINES))
+def test_a_chart_is_saved_with_its_file_its_scaling_and_its_alpha(visit):
+    app = visit("?alpha=0.02&scaling=minmax", color_scheme="dark")
+    app.upload(BASE)
     app.sees("m = 24")
     app.playing(False)
     app.click("View")
-    assert download(app, "Save as PNG: Cost J(θ)").path().read_bytes().startswith(b"\x89PNG")
-    download(app, "Hand-out of this run, with rows of your data").save_as(tmp_path / "report.html")
+    saved = {}
+    for kind in ("PNG", "SVG"):
+        with app.page.expect_download() as started:
+            app.page.get_by_label(f"Save as {kind}: Cost J(θ)").click()
+        saved[kind] = started.value.path().read_bytes()
+        assert (
+            started.value.suggested_filename == f"base_Cost_J_θ_Min_max_alpha_0.02.{kind.lower()}"
+        )
+    assert saved["PNG"].startswith(b"\x89PNG")
+    assert "base.csv · Min–max · α = 0.02" in saved["SVG"].decode()
+    assert b'class="js-line"' in saved["SVG"]
+
+
+def test_a_table_is_saved_with_numbers_as_numbers_and_no_formula(visit):
+    app = visit()
+    app.upload(text("x;=1+1,b,c,price", *LINES))
+    app.sees("m = 24")
+    with app.settle().page.expect_download() as started:
+        app.main.locator("caption", has_text="normal equation").locator("button").click()
+    table = pd.read_csv(started.value.path())
+    assert table.iloc[1, 0] == "θ₁ x;'=1+1"
+    assert table["Normal equation"][:4].tolist() == pytest.approx(lstsq(ROWS[:, :3], ROWS[:, 3]))
+
+
+@pytest.mark.parametrize("file", [None, "houses/ames.csv"])
+def test_the_report_draws_offline_and_prints_on_at_most_four_pages(visit, browser, tmp_path, file):
+    app = visit()
+    app.upload(reference(file) if file else text("</script><img src=x>,b,c,price", *LINES))
+    app.sees("m = 1,460" if file else "m = 24")
+    download(app, "Report").save_as(tmp_path / "report.html")
     report = type(app)(browser, (tmp_path / "report.html").as_uri(), offline=True)
-    report.playing(False)
-    assert report.ink() > 500
-    expect(report.page.locator("main")).to_contain_text("θ₁ </script><img src=x>")
-    assert (report.errors, report.requests[1:]) == ([], [])
+    expect(report.page.locator("body")).to_have_attribute("data-drawn", "")
+    assert report.page.locator("img[src^='data:image/svg']").count() == 5
+    expect(report.page.locator("main")).to_contain_text(
+        "OverallQual" if file else "θ₁ </script><img"
+    )
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", report.page.pdf(format=paper))) <= 4
+    assert report.errors == []
+    assert [url for url in report.requests[1:] if not url.startswith("data:")] == []
     report.context.close()
 
 
@@ -216,8 +250,12 @@ def test_the_data_page_changes_how_the_file_is_read(visit):
     app.upload(text(HEADER.replace("price", "цена"), *LINES).encode("cp1251"))
     app.sees("m = 24")
     app.choose("Encoding", "Windows-1251 · Кириллица")
+    app.click("The course's notation")
     app.sees("the target, “цена”, of example 1")
-    app.choose("Type of bedrooms", "category")
+    app.page.get_by_label("Plot “bedrooms”").click()
+    app.sees("against “bedrooms”")
+    with app.behind("Type, gaps and name"):
+        app.choose("Type", "category")
     app.sees("“bedrooms” = “3”")
     app.type("Header line (0 for none)", "99")
     app.sees("cannot be the header")
@@ -226,8 +264,8 @@ def test_the_data_page_changes_how_the_file_is_read(visit):
 
 def test_a_click_on_a_house_or_a_line_number_shows_its_row_and_leaves_it_out(visit):
     app = visit("data", reduced_motion="reduce")
-    expect(app.settle().player).to_have_attribute("data-scene", re.compile("."))
-    dots = app.player.locator(".scatterlayer .point")
+    dots = app.settle().main.locator(".scatterlayer .point")
+    dots.first.scroll_into_view_if_needed()
     box, other = dots.first.bounding_box(), dots.nth(1).bounding_box()
     app.page.mouse.move(other["x"] + 3, other["y"] + 3)
     app.page.mouse.click(box["x"] + 3, box["y"] + 3)  # before plotly has noticed the move

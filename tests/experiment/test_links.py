@@ -55,6 +55,7 @@ BOOKMARKS = {
         view=View(house={"a": "1", "b": "x=y"}, sale=7)
     ),
     "feature=a&automatic=1&slow=1": settings(features=("a",), is_automatic=True, is_slowed=True),
+    "test=0.2&race=grid&against=b": settings(test_share=0.2, view=View(race="grid", against="b")),
     "feature=": settings(features=()),
     "scale-target=1&epsilon=0.001&batch-size=4&seed=0&start=-1.5,2e20&rates=0.1,1": settings(
         scale_target=True,

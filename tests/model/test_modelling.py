@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from linreg_core.exact import ExactFit
 from linreg_lab.explaining import drivers, overfitting
 from linreg_lab.explaining.history import History
 from linreg_lab.explaining.views import effects as explaining_effects
+from linreg_lab.explaining.views.effect_table import effect_table
 from linreg_lab.model.pricing.from_fit import typical_of
 from linreg_lab.model.pricing.saved import load
 from linreg_lab.model.spec import Shape
@@ -249,3 +251,23 @@ def test_a_new_term_is_one_class(fit, refusal, save, tmp_path, monkeypatch):
     slope = lstsq(np.sin(2 * np.pi * AGE / 12), Y)[1]
     assert found["exact"]["coefficients"] == {"sin(age)": pytest.approx(slope)}
     assert load((tmp_path / "m.json").read_bytes()).encoder.terms[0].period == 12
+
+
+def test_counting_the_levels_reduces_the_rows_as_multiplying_them_does():
+    table = T | {"street": [f"s{j % 23}" for j in range(len(Y))]}
+    design = trial(saved(table), features=("kind", "area", "street"), degree=2).design
+    X, y = design.matrix(design.rows)
+    rough = design.reduced(is_rough=True)
+    assert ExactFit.solve(rough).theta == pytest.approx(lstsq(X, y), rel=1e-5)
+    assert rough.minimum[:-1].tolist() == X.min(axis=0).tolist()
+    assert rough.deviation[:-1] == pytest.approx(X.std(axis=0))
+
+
+def test_an_effect_whose_sign_is_turned_names_its_partner():
+    rooms = (AREA / 30 + np.random.default_rng(0).normal(size=len(Y))).round()
+    table = {"area": AREA, "rooms": rooms, "price": Y - 30_000 * rooms + 1e5}
+    area, turned = effect_table(trial(saved(table), features=("area", "rooms")).fit).rows
+    assert area[1].startswith("10 more")
+    assert turned[2].startswith("−")
+    r = np.corrcoef(AREA, rooms)[0, 1]
+    assert turned[4] == f"It is negative because “area” is held fixed. They correlate at {r:.2f}."

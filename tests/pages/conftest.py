@@ -81,9 +81,11 @@ class App:
         self.opened = ()
         return self.run()
 
-    def send(self, **event):
-        """Send an event from the first player, in the message that the browser would send."""
-        player = next(c for c in self.test.main.get("bidi_component") if "scene" in c.proto.json)
+    def send(self, position=0, **event):
+        """Send an event from a player, in the message that the browser would send."""
+        player = [c for c in self.test.main.get("bidi_component") if '"scene"' in c.proto.json][
+            position
+        ]
         states = self.test._tree.get_widget_states()
         trigger = states.widgets.add(id=_make_trigger_id(player.proto.id, "events"))
         trigger.json_trigger_value = json.dumps(

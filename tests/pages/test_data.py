@@ -1,5 +1,9 @@
 """Exploring and cleaning."""
 
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
 from tests import towns
 from tests.files import PITFALLS, reference
 
@@ -19,22 +23,46 @@ def test_cleaning_is_counted_linked_explained_and_undone_in_one_click(app):
 
 def test_columns_come_most_helpful_first_and_are_used_by_a_tick(app):
     visit = upload(app, "references_and_codes.csv")
-    ticks = visit.test.main.checkbox
-    assert [(each.label, each.value) for each in ticks[:3]] == [
-        ("price", True),
-        ("district", True),
-        ("area", True),
+    assert [row[:2] for row in visit.rows()[:3]] == [
+        ["y", "price"],
+        ["☑", "district"],
+        ["☑", "area"],
     ]
-    visit.set("checkbox", "district", False).set("selectbox", "Type of code_commune", "category")
+    visit.send(action="use", value="district").send(action="plot", value="code_commune")
+    visit.set("selectbox", "Type", "category")
     assert visit.session.settings.model.features == ("area", "rooms", "age", "code_commune")
     assert "district" in visit.click("Back to the starting model").session.settings.model.features
 
 
 def test_gaps_are_filled_or_cost_their_rows(app):
-    visit = upload(app, "area_with_gaps.csv")
+    visit = upload(app, "area_with_gaps.csv").send(action="plot", value="area")
     gaps = visit.session.experiment.table["area"].gaps
     assert "m = 120 rows" in visit.text
-    assert f"m = {120 - gaps} rows" in visit.set("selectbox", "Gaps in area", False).text
+    assert f"m = {120 - gaps} rows" in visit.set("radio", "Gaps", False).text
+
+
+def test_the_overview_has_the_figures_and_correlations_of_pandas(app):
+    frame = pd.DataFrame(towns.town()).astype({"age": float})
+    frame.loc[::7, "age"] = None
+    visit = app("data").upload(frame.to_csv(index=False))
+    for _use, name, _bars, gaps, *figures, _range, _why in visit.rows():
+        if name != "kind":
+            found = [float(cell.replace(",", "").replace("−", "-")) for cell in figures]
+            assert found == pytest.approx(frame[name].agg(["mean", "median", "std"]), rel=0.005)
+        assert gaps == ("14%" if name == "age" else "")
+    matrix = visit.scenes[1]["charts"][0]
+    names = matrix["layout"]["xaxis"]["ticktext"]
+    assert_allclose(matrix["data"][0]["z"], frame[names].corr(), atol=0.0051)
+
+
+def test_a_click_on_a_correlation_plots_that_pair_and_a_skewed_column_in_logarithms(app):
+    table = towns.market() | {"age": towns.town(400)["age"]}
+    visit = app("data").upload(towns.saved(table))
+    names = visit.scenes[1]["charts"][0]["layout"]["xaxis"]["ticktext"]
+    visit.send(1, chart=0, x=names.index("age") + 0.3, y=names.index("area") - 0.3)
+    scatter = app(f"data?{visit.link}").upload(towns.saved(table)).scenes[1]["charts"][1]
+    assert scatter["title"] == "“area” against “age”"
+    assert [scatter["layout"][side].get("type") for side in ("xaxis", "yaxis")] == [None, "log"]
 
 
 def test_a_postcode_picked_in_the_sidebar_is_one_click_from_a_category(app):
@@ -49,8 +77,8 @@ def test_a_column_is_renamed_and_the_link_keeps_the_name(app):
 
 
 def test_levels_and_ranges_are_filtered_and_a_filter_that_leaves_nothing_is_refused(app):
-    visit = upload(app, "district.csv").click("district")
-    visit.set("multiselect", "Keep only", ["Harbour"]).click("area").set(
+    visit = upload(app, "district.csv").send(action="plot", value="district")
+    visit.set("multiselect", "Keep only", ["Harbour"]).send(action="plot", value="area").set(
         "text_input", "Keep up to", "100"
     )
     assert visit.link.count("keep=") == 2
@@ -65,19 +93,22 @@ def test_ames_loses_its_four_giants_in_three_clicks(app):
     )
     assert (
         "m = 1,456 rows"
-        in visit.go("data").click("GrLivArea").click("Leave out the 4 over 4,000").text
+        in visit.go("data")
+        .send(action="plot", value="GrLivArea")
+        .click("Leave out the 4 over 4,000")
+        .text
     )
 
 
 def test_houses_with_a_position_are_mapped_by_price_or_error(app):
     visit = app("data?data=own&map=error").upload(reference("houses/sacramento.csv").read_bytes())
-    (chart,) = visit.scenes[0]["charts"]
+    (chart,) = visit.scenes[1]["charts"]
     assert (chart["name"], len(chart["data"][0]["x"])) == ("map", 932)
 
 
 def test_the_charts_follow_a_filter(app):
     table = towns.town()
     visit = app("data?data=own&column=area&keep=area<100").upload(towns.saved(table))
-    scatter, histogram = visit.scenes[0]["charts"]
+    _matrix, scatter, histogram = visit.scenes[1]["charts"]
     assert sum(histogram["data"][0]["y"]) == (table["area"] < 100).sum()
     assert max(x for trace in scatter["data"] for x in trace["x"]) < 100

@@ -1,7 +1,10 @@
 import re
 
+import pytest
+
 from tests.files import ROOT
 from tests.notebook.test_valuing import SALES, sales
+from tests.tables import BASE
 
 FILE = SALES.to_csv(index=False)
 
@@ -14,10 +17,10 @@ def test_what_if_is_set_against_the_first_price_and_the_link_holds_the_house(app
     visit = app("predict?house=size%3D1500&house=age%3D10&house=floors%3D1&house=bedrooms%3D3")
     first = price(visit)
     visit.set("text_input", "size", "1,600").set("text_input", "size", "2000")
-    assert (
-        f"it was {first:,.0f}. At 2,000, the difference is +{price(visit) - first:,.0f}."
-        in visit.text
+    (change,) = re.findall(
+        rf"1,500 to 2,000 moved the estimate by \+([\d,]+), from {first:,.0f}", visit.text
     )
+    assert float(change.replace(",", "")) == pytest.approx(price(visit) - first, abs=1_500)
     assert price(app(f"predict?{visit.link}")) == price(visit)
     assert "is not a number" in visit.set("text_input", "size", "big").text
     assert visit.session.view.house["size"] == "2000"
@@ -44,9 +47,7 @@ def test_a_file_with_prices_is_scored_and_sorted(app):
 
 def test_the_model_page_leads_with_later_sales(app):
     said = app("model?section=errors").upload(FILE).text
-    assert (
-        said.index("Fitted to earlier sales") < said.index("held out at random") < said.index("PRB")
-    )
+    assert said.index("latest sales, from") < said.index("Where it errs") < said.index("PRB")
 
 
 def test_typing_the_value_that_is_shown_changes_no_price_and_the_link_keeps_it(app):
@@ -59,7 +60,7 @@ def test_typing_the_value_that_is_shown_changes_no_price_and_the_link_keeps_it(a
     assert price(visit.set("text_input", "size", shown)) == typical
     larger = price(visit.set("text_input", "size", "2900"))
     assert price(app(f"predict?{visit.link}")) == larger
-    refilled = price(visit.click("Fill the rest from like houses"))
+    refilled = price(visit.click("Fill the rest from similar houses"))
     assert price(app("predict?house=size%3D2900")) == refilled != larger
 
 
@@ -68,3 +69,19 @@ def test_a_file_with_no_price_on_the_sidebar_is_priced_and_can_be_fitted_instead
     assert "Priced: 3 of 3." in visit.text
     assert visit.session.own is None
     assert visit.go("predict").click("Fit this file instead").session.own
+
+
+def test_a_price_has_the_digits_that_its_range_supports_except_in_homework(app):
+    visit = app("predict").upload(FILE)
+    assert price(visit) % 100 == 0
+    assert price(visit.upload(BASE.read_bytes())) % 100 != 0
+
+
+def test_the_table_of_effects_agrees_with_predict(app):
+    visit = app("model").upload(FILE)
+    effect, start, end = re.search(
+        r"area +\S+ more \(([\d,.]+) → ([\d,.]+)\) +\+([\d,]+)", visit.text
+    ).group(3, 1, 2)
+    visit.go("predict").set("text_input", "area", end)
+    (change,) = re.findall(rf"from {start} to {end} moved the estimate by \+([\d,]+)", visit.text)
+    assert int(change.replace(",", "")) == pytest.approx(int(effect.replace(",", "")), rel=0.05)

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from linreg_lab.app import routing
+from linreg_lab.experiment.experiment import Experiment
 from tests.files import FORMS, reference
 from tests.tables import BASE, HEADER, LINES, text
 
@@ -118,3 +119,20 @@ def test_a_new_alpha_sends_no_scene_again(app, page):
 
 def test_the_pages_speak_chinese_when_asked(app):
     assert "收敛" in app("?lang=zh").text
+
+
+def test_each_cell_of_the_grid_is_the_run_that_a_click_on_it_plays(app):
+    visit = app("compare?race=grid")
+    table = visit.scenes[0]["table"]
+    assert "“Z-score" in visit.text
+    assert "wins because" in visit.text
+    for row in table["rows"]:
+        assert set(row["cells"][1:-3]) != {"diverges"}
+        for cell, link in list(zip(row["cells"], row["links"], strict=True))[1:-2:3]:
+            mode, alpha = link["sends"]["value"].split()
+            run = Experiment.sample().changed(scaling=mode, alpha=float(alpha)).trial().run
+            if run.status == "diverged":
+                assert cell == "diverges"
+            elif run.iterations < 10**6:
+                assert cell == f"{run.iterations:,}"
+    assert f"Converged in {row['cells'][-3]} " in visit.send(**row["links"][-3]["sends"]).text

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { iterationAxis } from "../../linreg_lab/player/script/axes.js";
 import { Track } from "../../linreg_lab/player/script/dial.js";
+import { fileName } from "../../linreg_lab/player/script/figure.js";
 import { fill, formatNumber, parseScene } from "../../linreg_lab/player/script/format.js";
 import { costAt } from "../../linreg_lab/player/script/hand.js";
 import { widthOf } from "../../linreg_lab/player/script/layers.js";
@@ -12,6 +13,7 @@ import { labelFor, reached } from "../../linreg_lab/player/script/paint.js";
 import { stepTable } from "../../linreg_lab/player/script/readout.js";
 import { State, stage, withEarlier, withRate } from "../../linreg_lab/player/script/staging.js";
 import { Timeline } from "../../linreg_lab/player/script/timeline.js";
+import { csvCell } from "../../linreg_lab/ui/static/tables.js";
 
 test("a matrix travels as base64 and comes back as rows", () => {
   const float64 = Buffer.from(Float64Array.of(1, 2, 3, 4.5).buffer).toString("base64");
@@ -158,4 +160,14 @@ test("the run before follows the target's scale, and is not drawn for other pric
   const [ghost, own] = curvesAfter({ targetScale: 2 * stable.scene.readout.targetScale });
   assertClose([ghost.costs[0]], [own.costs[0] / 4], 1e-12);
   assert.equal(curvesAfter({ units: "others" }).length, 1);
+});
+
+test("a table's figures are saved as numbers, and its words never as formulas", () => {
+  assert.equal(csvCell("−1,234.5", true), "-1234.5");
+  assert.equal(csvCell("+77 to +100", true), `"'+77 to +100"`);
+  assert.equal(csvCell('=a;@"b"', false), `"'=a;'@""b"""`);
+});
+
+test("a picture's name has its words and no path", () => {
+  assert.equal(fileName(["../a/b", "Cost J(θ)", "α = 0.3"]), "a_b_Cost_J_θ_alpha_0.3");
 });

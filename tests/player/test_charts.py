@@ -5,16 +5,18 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from linreg_lab.comparing import race
+from linreg_lab.comparing import grid, race
+from linreg_lab.comparing.grid import under_scaling
 from linreg_lab.comparing.views import scenes
+from linreg_lab.comparing.views.grid import grid_scene, why_it_wins
 from linreg_lab.comparing.views.valley import valley_scene
 from linreg_lab.explaining import overfitting
 from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.explaining.views import errors
+from linreg_lab.explaining.views.effect_table import effect_table
 from linreg_lab.model.design import Design
-from linreg_lab.player.scene import to_json
+from linreg_lab.player.scene import Scene, to_json
 from linreg_lab.scaling import trials as scaling_trials
-from linreg_lab.scaling.trials import under_scaling
 from linreg_lab.scaling.views import ranges
 from linreg_lab.scaling.views import scenes as scaling_scenes
 from linreg_lab.training import plane
@@ -36,12 +38,16 @@ def every_scene(run):
     yield valley_scene(whole, LADDER)
     yield scenes.search_scene(race.search(run))
     yield scaling_scenes.contour_scene(scaling_trials.unscaled_and_scaled(run), (0, 1))
-    yield scaling_scenes.modes_scene(scaling_trials.of_scalings(run))
+    yield grid_scene(grid.of_scalings(run), list(series))
+    assert why_it_wins(grid.of_scalings(run))
     if validation := run.fit.validation:
+        yield Scene([errors.estimates_chart(run.fit, validation)])
         yield errors.residuals_scene(run, validation)
         yield errors.error_scene(overfitting.against_ridge(run.basis, "zscore"), "errors", "λ", 0)
     effects = effects_of(run.fit)
-    yield explaining_effects.drivers_scene(effects, effects[0], run.design.spec.log_target)
+    yield Scene([explaining_effects.importance_chart(effects, False)])
+    yield Scene([explaining_effects.effect_chart(effects[0], run.design.spec.log_target)])
+    assert effect_table(run.fit).rows
 
 
 def uncoloured(value):

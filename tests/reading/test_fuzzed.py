@@ -13,7 +13,9 @@ from linreg_lab.experiment.experiment import Experiment
 from linreg_lab.experiment.settings import Settings
 from linreg_lab.exploring import survey
 from linreg_lab.exploring.views import plots
+from linreg_lab.exploring.views.overview import overview_scene
 from linreg_lab.exports.summary import Summary
+from linreg_lab.player.scene import to_json
 from tests.files import ROOT
 
 SEEDS = [
@@ -52,8 +54,8 @@ def outcome(data):
             table, model = experiment.table, experiment.settings.model
             kept = survey.filtered_rows(table, model.filters)
             for column in survey.survey(table, model.target, model.filters):
-                if scene := plots.column_scene(table, column.name, model.target, kept, None):
-                    scene.to_json()
+                to_json(plots.column_charts(table, column.name, model.target, kept, None))
+                overview_scene(table, [column], model, {}).to_json()
             result = Summary(experiment.trial(), experiment.start).as_data()
         except DataError as error:
             return str(error)

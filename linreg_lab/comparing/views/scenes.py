@@ -164,10 +164,15 @@ def search_scene(search: Search, is_the_courses: bool = False) -> Scene:
         seconds=min(1.2 * len(rows), 12),
         is_in_turns=True,
         caption=caption_of(search.best),
-        table=RunTable(_("Up by about 3× while that helps, down while J rises"), header, rows, 3),
+        table=RunTable(
+            _("The course's rule: triple α while that helps, and lower it if J rises"),
+            header,
+            rows,
+            3,
+        ),
     )
 
 
 def search_result(search: Search) -> str:
-    best = _("The best rung is α = {alpha}.", alpha=shortest(search.best.run.alpha))
+    best = _("The best of these is α = {alpha}.", alpha=shortest(search.best.run.alpha))
     return sentences(best, verdict(search.best))

@@ -69,7 +69,7 @@ def _map(found: Places, is_share: bool) -> Chart:
         side: axis(short(name, 40), nticks=6)
         for side, name in zip(("xaxis", "yaxis"), found.columns, strict=False)
     }
-    title = _("Location against the average, where {n:,} houses are", n=int(found.houses.sum()))
+    title = _("Price by location, from {n:,} houses", n=int(found.houses.sum()))
     return Chart("places", title, title, layout, [cells], HEIGHT)
 
 

@@ -72,7 +72,7 @@ def name_of(tried: Tried) -> str:
 
 def standings(found: Comparison, trial: Trial) -> Grid:
     """A row for each model, in the order in which they were tried."""
-    header = [_("Model"), _("Against the current one"), _("Held-out error")]
+    header = [_("Model"), _("Against the current one"), _("Cross-validation error")]
     header += [] if found.has_same_rows else [_("On the {n:,} shared houses", n=found.rows)]
     has_later = all(each.later_error is not None for each in found.standings)
     header += [_("On later sales")] if has_later else []
@@ -137,7 +137,10 @@ def residuals_scene(trial: Trial, validation: Validation) -> Scene:
     chart = Chart(
         "residuals",
         sampled_title(_("Residuals against predictions"), len(shown), trial.design.m),
-        _("Each house's actual price less its prediction. A good model leaves no pattern."),
+        _(
+            "A residual is a house's price minus its estimate. A good model leaves no "
+            "pattern in them."
+        ),
         {
             "xaxis": axis(_("predicted"), range=across, nticks=5),
             "yaxis": axis(_("actual − predicted")),

@@ -33,8 +33,8 @@ def about_model(fit: FittedModel) -> list[str]:
     if m <= len(terms):
         return [
             _(
-                "With {m:,} rows and {n:,} parameters, many θ fit equally well. The exact fit "
-                "shown is the shortest, and says little about other houses.",
+                "With {m:,} rows and {n:,} parameters, many θ fit equally well. The smallest "
+                "is shown, and it says little about other houses.",
                 m=m,
                 n=len(terms) + 1,
             )
@@ -62,8 +62,8 @@ def about_logarithms(fit: FittedModel) -> str:
         return ""
     logged = [name for name in design.spec.features or () if design.spec.shapes.get(name) == LOG]
     said = _(
-        "The model fits the logarithm of {names}, so its effects multiply and no estimate falls "
-        "below zero. J is measured on that scale.",
+        "The model is fitted to the logarithm of {names}, and J is measured on that "
+        "scale. So each feature changes the price by a percentage.",
         names=quoted([design.target.name, *logged], 4),
     )
     if not (found := elasticity(fit)):
@@ -71,13 +71,13 @@ def about_logarithms(fit: FittedModel) -> str:
     values = {"name": found[0], "size": formats.rounded(abs(found[1]), 2)}
     reading = (
         _(
-            "In the file's units, θ reads as: 1% more “{name}”, {size}% more “{target}”.",
+            "For example, 1% more “{name}” goes with {size}% more “{target}”.",
             target=design.target.name,
             **values,
         )
         if found[1] > 0
         else _(
-            "In the file's units, θ reads as: 1% more “{name}”, {size}% less “{target}”.",
+            "For example, 1% more “{name}” goes with {size}% less “{target}”.",
             target=design.target.name,
             **values,
         )
@@ -89,8 +89,9 @@ def about_penalties(fit: FittedModel) -> str:
     if not (tuning := fit.design.tuning):
         return ""
     return _(
-        "The data sets a penalty for each group of terms, so there is no λ to choose. Under them, "
-        "these {n:,} model columns act as about {free:,.0f} free parameters.",
+        "An improved model learns its own penalties, so there is no λ to choose. They"
+        " make its {n:,} terms only as flexible as about {free:,.0f} unpenalised "
+        "ones.",
         n=len(fit.design.names),
         free=tuning.evidence.freedom,
     )

@@ -65,10 +65,10 @@ def ratio_study(estimates: Floats, prices: Floats) -> Grid | None:
     )
     middle = _("The middle estimate is {share} of its price.", share=percent(study.median_ratio))
     scatter = _(
-        "Ratios stray from that by {share} of it, on average.", share=percent(study.cod / 100)
+        "A typical ratio differs from the median ratio by {share}.", share=percent(study.cod / 100)
     )
     doubling = _(
-        "When the value doubles, the ratio moves by {share}.",
+        "For a house worth twice as much, the ratio changes by {share}.",
         share=f"{study.prb:+.1%}".replace("-", "−"),
     )
     too_even = _("So little scatter is rare in real sales: does a column give the price away?")
@@ -124,7 +124,7 @@ def _segments(found: list[Segment], heading: str) -> Grid:
 
 
 def market_scene(dates: Floats, levels: Floats) -> Scene:
-    title = _("The market: like houses, against the latest period")
+    title = _("Prices of similar houses over time, compared with the latest")
     line = {
         "mode": "lines+markers",
         "x": [date_of(date).isoformat() for date in dates],

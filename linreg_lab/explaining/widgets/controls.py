@@ -62,7 +62,7 @@ def improve(session: Session) -> None:
     session.adopt(improved)
     if gain:
         session.tell(
-            Message("Improve lowered the held-out error by {share:.1%}.", share=gain.share)
+            Message("Improve lowered the error on unseen houses by {share:.1%}.", share=gain.share)
         )
     else:
         session.tell(Message("Nothing clearly helps, so the model is unchanged."))
@@ -71,7 +71,10 @@ def improve(session: Session) -> None:
 def verdict_row(session: Session, trial: Trial, validation: Validation | None) -> DeltaGenerator:
     """Draw the model's verdict with its buttons, and return the place for `save_button`."""
     quality = judge(validation, bool(trial.design.tuning)) if validation else None
-    said = _("There are too few rows, or too few different prices, to hold any out.")
+    said = _(
+        "The error on new houses cannot be measured: there are too few rows, or too "
+        "few different prices."
+    )
     if validation and quality:
         said = errors.verdict(trial.fit, validation, quality)
     with elements.notice_with_buttons(said, "good" if quality == "sound" else "warning", "quality"):
@@ -80,7 +83,10 @@ def verdict_row(session: Session, trial: Trial, validation: Validation | None) -
                 _("Improve"),
                 key="improve",
                 type="primary",
-                help=_("Add every plausible term, each with the penalty that the data gives it."),
+                help=_(
+                    "Adds curves, pairs of columns and the map. A penalty keeps each from "
+                    "overfitting."
+                ),
                 on_click=later_with_progress(partial(improve, session), _("Improving the model…")),
             )
         with host.popover(_("Change by hand"), "by-hand") as is_open:
@@ -111,7 +117,7 @@ def improvement(session: Session, trial: Trial) -> None:
     fit = trial.fit
     gains = wait_for(
         partial(improving.gains, fit),
-        _("Measuring what each kind of term buys…"),
+        _("Measuring how much each kind of term helps…"),
     )
     kinds = wait_for(lambda: improving.on_offer(experiment.table, model, experiment.addable))
     for column, kind in zip(st.columns(len(kinds), gap="small"), kinds, strict=True):
@@ -133,7 +139,7 @@ def _by_hand(session: Session) -> None:
             st.text_input(
                 _("Ridge λ"),
                 width=90,
-                help=_("A penalty on the size of the scaled θ, against overfitting. 0 is none."),
+                help=_("Penalises large θ, to prevent overfitting. 0 means no penalty."),
                 **setting(
                     "ridge",
                     lambda typed: parameters.penalty(typed.strip() or "0"),
@@ -143,8 +149,8 @@ def _by_hand(session: Session) -> None:
         st.checkbox(
             _("Fit logarithms"),
             help=_(
-                "Of the target, and of features with a long tail. Features then change the price "
-                "by a percentage. Estimates stay in money."
+                "Takes the logarithm of the target and of skewed features. Each feature then "
+                "changes the price by a percentage. Estimates are still in money."
             ),
             **bound(
                 "log_target",

@@ -187,7 +187,7 @@ def _overfitting(session: Session, trial: Trial) -> None:
 def _models(session: Session, trial: Trial) -> None:
     found = wait_for(
         partial(session.file_states[History].comparison, session.experiment),
-        _("Measuring errors on held-out rows…"),
+        _("Measuring the error by cross-validation…"),
     )
     if not found:
         elements.notice(_("The models tried have too few rows in common to be compared."))

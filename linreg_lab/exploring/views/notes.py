@@ -118,7 +118,13 @@ def about_sheets(table: Table) -> list[str]:
             )
         )
     if skipped := table.how.skipped_sheets:
-        notes.append(_("Passed over, for cells far outside: {names}.", names=quoted(skipped)))
+        notes.append(
+            _(
+                "These sheets were skipped, as they have stray cells far from their table: "
+                "{names}.",
+                names=quoted(skipped),
+            )
+        )
     return notes
 
 
@@ -200,7 +206,13 @@ def about_features(design: Design) -> list[str]:
             unshaped,
             _("Only a numeric feature takes a shape, so {names} has none.", names=quoted(unshaped)),
         ),
-        (baselines, _("The baseline levels are {levels}.", levels=", ".join(baselines))),
+        (
+            baselines,
+            _(
+                "Each category is measured against its baseline: {levels}.",
+                levels=", ".join(baselines),
+            ),
+        ),
         (
             pooled,
             _(

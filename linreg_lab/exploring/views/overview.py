@@ -41,7 +41,7 @@ def overview_scene(
         rows.append(Row([tick, name, bars, gaps, *figures, why], looks=_LOOKS, links=links))
     header = [_("Use"), _("Column"), _("Distribution"), _("Gaps"), _("Mean"), _("Median"), "σ"]
     header += [_("Range"), _("Why it is not used")]
-    caption = _("The columns, with those that say most about the target first")
+    caption = _("The columns, with the best predictors of the target first")
     return Scene([], table=RunTable(caption, header, rows, labels=3))
 
 

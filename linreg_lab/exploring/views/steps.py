@@ -16,13 +16,14 @@ def describe(step: Step) -> str:
     match step.kind, step.is_applied:
         case "placeholders", True:
             return _(
-                "Read as gaps in “{name}”, being placeholders or slips: {values}.",
+                "In “{name}”, these values look like placeholders or typing errors, and are "
+                "treated as missing: {values}.",
                 name=name,
                 values=values,
             )
         case "placeholders", False:
             return _(
-                "“{name}” holds what look like placeholders or slips: {values}.",
+                "In “{name}”, these values look like placeholders or typing errors: {values}.",
                 name=name,
                 values=values,
             )
@@ -46,8 +47,8 @@ def describe(step: Step) -> str:
             )
         case "wild lines", True:
             return _(
-                "Lines left out, as “{name}” is many times off what the other cells suggest: "
-                "{lines}.",
+                "These lines are left out as outliers, since their “{name}” is many times too"
+                " high or too low for such a house: {lines}.",
                 name=name,
                 lines=lines,
             )
@@ -64,7 +65,8 @@ def describe(step: Step) -> str:
             )
         case "wild lines", False:
             return _(
-                "Lines whose “{name}” is many times off what the other cells suggest: {lines}.",
+                "These lines look like outliers, since their “{name}” is many times too high "
+                "or too low for such a house: {lines}.",
                 name=name,
                 lines=lines,
             )

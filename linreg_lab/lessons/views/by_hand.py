@@ -27,8 +27,10 @@ def hand_scene(lesson: Lesson) -> Scene:
     charts = [
         Chart("line", title, title, layout, [dots(X[:, 0], y, "floor", "%{x:,}, %{y:,}")], 380)
     ]
-    names = [_("θ₀, the line's height"), _("θ₁, its slope per σ")]
-    if level > 1:
+    names = [_("θ₀, the line's height"), _("θ₁, its slope")]
+    if level == 1:  # θ has yet to be introduced
+        names = [_("height"), _("slope")]
+    else:
         contours = contour_chart(
             problem, trial.run, (0, 1), names, _("Each line is one point here")
         )
@@ -37,8 +39,9 @@ def hand_scene(lesson: Lesson) -> Scene:
     shift, scale = problem.scaling.shift[0], problem.scaling.scale[0]
     start = np.array([0.4 * y.mean(), -0.3 * y.std()])
     step = _("Take one step downhill") if level > 2 else ""
-    best = _("the least that any line gives")
+    best = _("the best line has")
+    line = X[:, 0], y, shift, scale, start, trial.run.alpha
     hand = Hand(
-        X[:, 0], y, shift, scale, start, trial.run.alpha, names, problem.best_cost, best, step
+        *line, names, problem.best_cost, best, level > 1, step, _("Start again"), _("gradient")
     )
     return Scene(charts, "pair" if level > 1 else "single", hand=hand)

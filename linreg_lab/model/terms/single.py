@@ -106,9 +106,8 @@ class Levels(Term):
 
     def column_of(self, houses: Houses) -> Ints:
         """Give the model column in which each training house has its 1, or −1 for the baseline."""
-        return np.nan_to_num(houses[self.of.source.name] - self.has_baseline, nan=-1).astype(
-            np.int64
-        )
+        positions = houses[self.of.source.name] - self.has_baseline
+        return np.asarray(np.nan_to_num(positions, nan=-1), dtype=np.int64)
 
     def encode(self, houses: Houses, out: Floats) -> None:
         positions = houses[self.of.source.name] - self.has_baseline

@@ -27,6 +27,7 @@ export function costAt({ x, y, shift, scale }, theta) {
 export class HeldLine {
   cost = element("b");
   point = element("span");
+  slopes = element("span");
   ends = ENDS; // the one that is held comes first
 
   /**
@@ -45,6 +46,8 @@ export class HeldLine {
       return input;
     });
     const step = element("button", { type: "button", onclick: () => this.step() }, spec.step);
+    const again = { type: "button", class: "plain", onclick: () => this.move([...spec.start]) };
+    const restart = element("button", again, spec.restart);
     this.node = element(
       "div",
       { class: "hand" },
@@ -56,7 +59,7 @@ export class HeldLine {
         ` (${spec.bestLabel}: ${formatNumber(spec.best, 4)})`,
       ),
       ...this.sliders.map((input, j) => element("label", {}, spec.names[j], input)),
-      spec.step ? step : "",
+      ...(spec.step ? [step, restart, this.slopes] : []),
     );
     this.show();
   }
@@ -71,8 +74,12 @@ export class HeldLine {
   }
 
   show() {
-    this.cost.textContent = `J = ${formatNumber(costAt(this.spec, this.theta).cost, 4)}`;
-    this.point.textContent = `θ = (${this.theta.map((each) => formatNumber(each, 4)).join("; ")}) → `;
+    const { cost, gradient } = costAt(this.spec, this.theta);
+    /** @param {number[]} pair */
+    const written = (pair) => `(${pair.map((each) => formatNumber(each, 4)).join("; ")})`;
+    this.cost.textContent = `J = ${formatNumber(cost, 4)}`;
+    this.point.textContent = this.spec.showsTheta ? `θ = ${written(this.theta)} → ` : "";
+    this.slopes.textContent = `${this.spec.gradient} = ${written(gradient)}`;
     this.sliders.forEach((input, j) => {
       input.valueAsNumber = this.theta[j];
     });
@@ -85,9 +92,14 @@ export class HeldLine {
     this.player.draw();
   }
 
-  step() {
+  /** Where a step of descent leads. */
+  get next() {
     const { gradient } = costAt(this.spec, this.theta);
-    this.trail.push(this.theta.map((value, j) => value - this.spec.alpha * gradient[j]));
+    return this.theta.map((value, j) => value - this.spec.alpha * gradient[j]);
+  }
+
+  step() {
+    this.trail.push(this.next);
     this.show();
     this.player.draw();
   }
@@ -123,7 +135,9 @@ export class HeldLine {
     const line = (x, y, colour, more) => ({ x, y, colour, count: x.length, ...more });
     if (picture !== this.player.pictures[0]) {
       const [across, up] = [0, 1].map((j) => this.trail.map((theta) => theta[j]));
-      return [line(across, up, "series-1", { hasHead: true })];
+      const [x, y] = [0, 1].map((j) => [this.theta[j], this.next[j]]);
+      const ahead = this.spec.step ? [line(x, y, "series-2", { dashed: true, hasHead: true })] : [];
+      return [...ahead, line(across, up, "series-1", { hasHead: true })];
     }
     /** @type {(zs: number[], more?: Partial<Layer>) => Layer} */
     const along = (zs, more) =>

@@ -217,7 +217,10 @@ export interface Hand {
   names: string[];
   best: number;
   bestLabel: string;
+  showsTheta: boolean;
   step: string;
+  restart: string;
+  gradient: string;
 }
 
 export interface Scene {

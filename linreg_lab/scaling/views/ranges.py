@@ -33,7 +33,7 @@ def rule_of_thumb(design: Design) -> str:
         rule = sentences(rule, some)
     if (sampled := len(design.picture_rows)) == design.m:
         return rule
-    return sentences(rule, _("The central 95% comes from a sample of {n:,} rows.", n=sampled))
+    return sentences(rule, _("The ranges come from a sample of {n:,} rows.", n=sampled))
 
 
 def _judged(trial: Trial, mode: str, columns: Iterable[int]) -> list[tuple[str, str, str]]:

@@ -124,8 +124,8 @@ def _difference(reached: float, exact: float) -> str:
 def about_the_difference(trial: Trial) -> str:
     said = _("The normal equation gives the minimum in one step. Both are in the file's units.")
     stops = _(
-        "Descent stops a hair short of it, once further steps would change no estimate "
-        "noticeably. Prices then use the minimum itself."
+        "Descent stops just short of it, when further steps would barely change any "
+        "estimate. Prices use the exact minimum."
     )
     return sentences(said, stops if trial.run.status == "converged" else "")
 

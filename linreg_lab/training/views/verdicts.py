@@ -25,7 +25,9 @@ _FINDINGS: dict[Finding, Message] = {
     ),
     "stopped early": Message("Stopped early, at iteration {last}, where J fell by less than ε."),
     "out of iterations": Message("Not converged by iteration {last}."),
-    "capped": Message("Not converged: a run with no forecast is stopped after {last} iterations."),
+    "capped": Message(
+        "Not converged: with Adam or mini-batches, a run is stopped after {last} iterations."
+    ),
     "left": Message("J touched its minimum, but these steps do not stay there."),
     "never": Message("Not converged even after 10¹⁵ iterations."),
     "noisy": Message("J goes up and down, as each step sees only {size} of the rows."),
@@ -43,7 +45,7 @@ _FINDINGS: dict[Finding, Message] = {
     ),
     "blew up": Message("Diverged: α = {alpha} is too large for these steps."),
 }
-_ROSE = Message("Stopped early, at iteration {last}, where J rose, which is less than a fall of ε.")
+_ROSE = Message("Stopped early, at iteration {last}: J rose, so it did not fall by ε.")
 
 
 def verdict(trial: Trial, in_money: bool = False) -> str:
@@ -231,12 +233,15 @@ def forecast_line(trial: Trial) -> str:
     """What the spectrum says of the run, before any step is taken."""
     run, forecast = trial.run, trial.forecast
     if not forecast and not run.batch_size:
-        said = _("{method} has no forecast and no exact limit.", method=method_name(run.method))
+        said = _(
+            "With {method}, neither the iterations nor the limit on α can be known in advance.",
+            method=method_name(run.method),
+        )
         distance = _("Each step moves θ by about α, so large prices need a large α.")
         return sentences(said, distance if run.method.alpha_is_a_distance else "")
     if not forecast:
         return _(
-            "Mini-batches have no forecast and no exact limit on α: those belong to batch descent."
+            "With mini-batches, neither the iterations nor the limit on α can be known in advance."
         )
     outlook = takes(run.iterations_to_converge) if forecast.is_stable(run.alpha) else _("diverges")
     said = _("Forecast for α = {alpha}: {outlook}", alpha=shortest(run.alpha), outlook=outlook)

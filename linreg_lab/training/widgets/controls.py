@@ -40,7 +40,7 @@ def _choose_method(session: Session, name: str) -> None:
     session.edit(edits.choose_method, name)
     if alpha and not session.settings.descent.alpha:
         said = Message(
-            "Adam measures α in other units, so {alpha} gave way to this method's usual α.",
+            "Adam's α means something else, so {alpha} was replaced by this method's usual α.",
             alpha=shortest(alpha),
         )
         session.tell(said)

@@ -22,8 +22,8 @@ _CONCERNS: dict[Concern, Message] = {
     "no model": Message("Descent diverged, so there is no model."),
     "no values": Message("Not priced: none of the model's columns has a usable value."),
     "negative": Message(
-        "Not priced: the model falls to zero or below here. A model of the target's logarithm "
-        "cannot, so fit that."
+        "Not priced: the estimate is zero or below. Fit logarithms, which keep every "
+        "estimate positive."
     ),
     "cut short": Message(
         "Not priced: descent stopped where the estimate is zero or below. Let it converge."
@@ -42,13 +42,17 @@ _CONCERNS: dict[Concern, Message] = {
     ),
     "unsupported": Message("Unreliable: the training rows have too few houses like it in {names}."),
     "outside": Message("Outside the training range in {names}."),
-    "extreme": Message("Few houses are so extreme in {names}, so the estimate stops following it."),
+    "extreme": Message(
+        "Few houses are so extreme in {names}, so going further no longer changes the estimate."
+    ),
     "filtered": Message("The model was fitted without such houses: see the filter on {names}."),
-    "filled": Message("No usable value for {names}, so the median stands in."),
+    "filled": Message("No usable value for {names}, so the median is used."),
     "unseen": Message(
         "This level of {names} is blank, or too rare in training, so it counts as average."
     ),
-    "likened": Message("No usable value for {names}, so it is filled from houses like this one."),
+    "likened": Message(
+        "No usable value for {names}, so it is imputed: filled in from similar houses."
+    ),
     "contradiction": Message("Unreliable: {names} do not go together in any sale like it."),
     "no text": Message("There is no text in {names}, so it counts as average."),
     "pooled": Message("This level of {names} is too rare in training, so it is priced as {other}."),
@@ -151,7 +155,7 @@ def about_prices(predictor: Predictor) -> list[str]:
 def about_medians(predictor: Predictor) -> list[str]:
     if not predictor.log_target:
         return []
-    return [_("Estimates are medians: about half of such houses cost more. Their mean is higher.")]
+    return [_("An estimate is a median: about half of such houses cost more, and half less.")]
 
 
 def about_later(predictor: Predictor, found: Estimates) -> list[str]:
@@ -170,11 +174,11 @@ def about_later(predictor: Predictor, found: Estimates) -> list[str]:
     if np.isclose(*prices):
         return [
             sentences(
-                said, _("The model knows nothing of the market since, and prices as of then.")
+                said, _("The model has seen no later sales, and assumes that prices stayed level.")
             )
         ]
     return [
-        sentences(said, _("The model knows nothing of the market since, and carries its trend on."))
+        sentences(said, _("The model has seen no later sales, and assumes that the trend went on."))
     ]
 
 
@@ -195,7 +199,8 @@ def about_priced(priced: PricedRows) -> list[str]:
     said += [str(column.assumption) for column in priced.columns if column.assumption]
     said += [
         _(
-            "“{name}” is in {unit} here. It is priced as if the training file's were too.",
+            "“{name}” is in {unit} here. The training file gave no unit, so it is assumed"
+            " to be the same.",
             name=column.name,
             unit=column.unit,
         )

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from linreg_lab.experiment import sample
 from linreg_lab.model import timing
+from linreg_lab.model.automatic.screening import is_homework_table
 from linreg_lab.model.pricing.predictor import Predictor
 from linreg_lab.model.terms.variables import Category, Quantity, Source, Variable
 from linreg_lab.text.formats import amount, are_years, line, number, percent, rounded, short, signed
@@ -75,9 +77,8 @@ def tested(predictor: Predictor) -> str:
     )
     if found.since is not None:
         said = _(
-            "Fitted to earlier sales and tested on {n:,} from {date} on, the model was off by "
-            "{error} "
-            "on average.",
+            "On the {n:,} latest sales, from {date} on, a model of the earlier ones was "
+            "off by {error} on average.",
             date=date_of(found.since),
             **values,
         )
@@ -87,12 +88,27 @@ def tested(predictor: Predictor) -> str:
 
 
 def _rounded(valuation: Valuation, money: float) -> float:
-    """Round to the last digit that the price shows, so that sums of these are exact."""
-    return round(float(money), max(4 - int(np.floor(np.log10(abs(valuation.price) or 1))), 0))
+    """Round to the last digit that the price shows, so that sums of these are exact.
+
+    That digit is about a hundredth of the price's range, or its third if it has none. Homework is
+    checked against an answer, so it keeps at least five.
+    """
+    size = int(np.floor(np.log10(abs(valuation.price) or 1)))
+    finest, width = min(size - 4, 0), valuation.estimates.high[0] - valuation.estimates.low[0]
+    table = valuation.design.table if valuation.design else None
+    if table and is_homework_table(table) and table.name != sample.NAME:
+        return round(float(money), -finest)
+    place = size - 2 if np.isnan(width) else np.floor(np.log10(max(width, 1e-300) / 100))
+    return round(float(money), -int(np.clip(place, finest, size - 1)))
+
+
+def price_text(valuation: Valuation, money: float | None = None) -> str:
+    """Write the estimate, or another price, to the digits that the estimate's range supports."""
+    return number(_rounded(valuation, valuation.price if money is None else money), 12)
 
 
 def _difference(money: float) -> str:
-    return "+" * bool(money > 0) + number(money, 10)
+    return f"+{number(money, 10)}" if money > 0 else number(money, 10)
 
 
 def what_if(before: Valuation, now: Valuation, name: str) -> str:
@@ -103,12 +119,12 @@ def what_if(before: Valuation, now: Valuation, name: str) -> str:
         return ""
     was, new = (shown(variable, each.house[name]) for each in (before, now))
     said = _(
-        "With “{name}” at {was} it was {price}. At {new}, the difference is {change}.",
+        "Changing “{name}” from {was} to {new} moved the estimate by {change}, from {price}.",
         name=name,
         was=short(was),
         new=short(new),
-        price=number(_rounded(now, before.price), 12),
-        change=_difference(_rounded(now, now.price) - _rounded(now, before.price)),
+        price=price_text(now, before.price),
+        change=signed(now.price - before.price, 2),
     )
     moved = [n for n in now.house if n != name and str(now.house[n]) != str(before.house[n])]
     followed = _("{names} moved with it.", names=quoted(moved, 4)) if moved else ""
@@ -135,7 +151,8 @@ def waterfall(valuation: Valuation) -> list[Bar]:
     totals = [_rounded(valuation, sum_) for sum_ in np.cumsum([base, *(size for _n, size in bars)])]
     steps = [Bar(_("The typical house"), number(totals[0], 12), totals[0])]
     for (name, _size), start, end in zip(bars, totals, totals[1:], strict=False):
-        steps.append(Bar(name, _difference(end - start), end, start))
+        if end != start:
+            steps.append(Bar(name, _difference(end - start), end, start))
     return [*steps, Bar(_("This house"), number(totals[-1], 12), totals[-1])]
 
 
@@ -183,8 +200,8 @@ def about_comparables(valuation: Valuation) -> str:
     if not found or np.isnan(found.adjusted).all():
         return ""
     return _(
-        "Each price is adjusted by the model's difference between that house and this one. Their "
-        "median is {price}.",
+        "Each price is adjusted for how that house differs from this one. The median "
+        "adjusted price is {price}.",
         price=rounded(float(np.nanmedian(found.adjusted)), 3),
     )
 

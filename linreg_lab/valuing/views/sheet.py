@@ -7,7 +7,7 @@ import numpy as np
 
 from linreg_lab.player import assets
 from linreg_lab.text import markup
-from linreg_lab.text.formats import number, rounded, short, unmarked
+from linreg_lab.text.formats import short, unmarked
 from linreg_lab.text.i18n import _, language, sentences
 from linreg_lab.text.markup import Grid
 from linreg_lab.valuing.valuation import Valuation
@@ -47,7 +47,7 @@ def _sheet(valuation: Valuation) -> str:
     if is_priced:
         parts += [
             markup.paragraph(house.heading(valuation), "lead"),
-            markup.paragraph(rounded(valuation.price, 3), "figure"),
+            markup.paragraph(house.price_text(valuation), "figure"),
             markup.paragraph(house.price_range(valuation), "lead"),
         ]
     said = (house.warnings(valuation), *estimates.about_prices(predictor))
@@ -62,9 +62,6 @@ def _sheet(valuation: Valuation) -> str:
         house.about_comparables(valuation),
         house.tested(predictor),
         *estimates.about_medians(predictor),
-        _("The price is rounded from {price}.", price=number(valuation.price, 5))
-        if is_priced
-        else "",
         _("It rests on these fields alone, and on no inspection of the house."),
     ]
     return "".join([*parts, markup.bullets([*filter(None, notes)])])

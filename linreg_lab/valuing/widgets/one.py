@@ -16,7 +16,7 @@ from linreg_lab.model.terms.variables import Category, Vocabulary
 from linreg_lab.player.scene import Event, Pick
 from linreg_lab.reading import entries
 from linreg_lab.text import markup
-from linreg_lab.text.formats import number, short, span
+from linreg_lab.text.formats import rounded, short, span
 from linreg_lab.text.i18n import _
 from linreg_lab.text.years import date_of, year_of
 from linreg_lab.ui import downloads, elements, stage
@@ -118,7 +118,7 @@ def form(session: Session, valuation: Valuation) -> None:
             )
         if session.view.house and session.view.rest:
             refill = later(lambda: _begin_house(session, session.view.house, session.view.sale))
-            st.button(_("Fill the rest from like houses"), type="tertiary", on_click=refill)
+            st.button(_("Fill the rest from similar houses"), type="tertiary", on_click=refill)
         if is_edited:
             st.button(
                 _("Back to the typical house"),
@@ -179,7 +179,7 @@ def price(session: Session, valuation: Valuation) -> None:
         if is_priced:
             elements.aside(house.heading(valuation))
             with elements.row("price"):
-                st.html(markup.paragraph(number(valuation.price, 5), "figure"))
+                st.html(markup.paragraph(house.price_text(valuation), "figure"))
                 make = partial(sheet.sheets, [valuation])
                 downloads.download(_("Valuation sheet"), "valuation.html", make)
         if said := house.price_range(valuation):
@@ -196,8 +196,10 @@ def price(session: Session, valuation: Valuation) -> None:
                     elements.bullets(cautions)
         elif said:
             elements.notice(said, "warning")
-        if found.minimum and not np.isnan(best := found.minimum.price[0]):
-            elements.notice(_("At the minimum, the estimate is {price}.", price=number(best, 5)))
+        best = found.minimum.price[0] if found.minimum else np.nan
+        if not np.isnan(best):
+            price = house.price_text(valuation, best) if is_priced else rounded(best, 3)
+            elements.notice(_("At the minimum, the estimate is {price}.", price=price))
         notes = [
             house.about_sale(valuation),
             house.tested(predictor),
