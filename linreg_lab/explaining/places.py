@@ -26,7 +26,7 @@ class Places:
     north: Floats
     middle: Floats  # a row of cells for each of `north`; NaN where there is no house
     houses: Floats
-    headline: Change  # from the edge of the cheapest tenth of locations to that of the dearest
+    headline: Change  # from the 10th percentile of the location's effect to the 90th
 
     @property
     def name(self) -> str:
