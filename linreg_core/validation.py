@@ -52,9 +52,8 @@ class Scores:
         errors = np.abs(estimates - actual)
         unit = float(errors.max()) or 1.0  # so that squaring a wild estimate cannot overflow
         rmse = unit * float(np.sqrt(np.mean((errors / unit) ** 2)))
-        return cls(
-            rmse, float(errors.mean()), 1 - min(rmse / (float(actual.std()) or 1e-300), 1e150) ** 2
-        )
+        spread = float(actual.std()) if np.ptp(actual) else np.nan  # equal prices have no R²
+        return cls(rmse, float(errors.mean()), 1 - min(rmse / spread, 1e150) ** 2)
 
 
 @dataclass(frozen=True, eq=False)

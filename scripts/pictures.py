@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from PIL import Image
 
 from tests.browser import driver
-from tests.files import ROOT
+from tests.files import REFERENCE, ROOT
 
 FOLDER = ROOT / "docs" / "pictures"
+REAL_FILE = REFERENCE / "houses" / "california.csv"
 PAGES = {
     "train": "",
     "compare": "compare",
+    "grid": "compare?race=grid",
     "scaling": "scaling?feature=size&feature=age",
     "methods": "?lesson=8",
     "model": "model",
@@ -64,6 +66,13 @@ def main() -> None:
             app = visit(path, HEIGHTS.get(name, 768))
             save(photograph(app), name)
             app.context.close()
+
+        if REAL_FILE.exists():
+            app = visit("")
+            app.upload(REAL_FILE)
+            app.sees("california.csv")
+            app.settle().page.wait_for_timeout(1000)
+            save(photograph(app), "real")
 
         app = visit("?feature=size&alpha=0.3", 1200)
         app.page.get_by_label("Position").fill("110")

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from linreg_core import Reduction, Run, ladder, rates
+from linreg_core.best_settings import best_alpha
 from linreg_core.caches import cached
 from linreg_core.methods import METHODS
-from linreg_core.tuning import best_alpha
 from linreg_lab.experiment.settings import MOST_RATES, Changes, DescentSpec, Settings
 from linreg_lab.experiment.trial import CURVE_POINTS, UNTIL_CONVERGED, CostUnits, Trial
 from linreg_lab.training.diagnosis import Diagnosis, attainable, diagnose

@@ -26,7 +26,7 @@ from linreg_lab.reading.options import SEPARATORS, TYPES
 from linreg_lab.text.formats import shortest
 
 T = TypeVar("T")
-MOST_TESTED = 0.9
+MOST_TEST_SHARE = 0.9
 LONGEST_UNPACKED = 2_000  # characters, beyond which servers may refuse the URL
 MOST_UNPACKED_BYTES = 2**20
 
@@ -45,11 +45,11 @@ def _flag(text: str) -> bool:
 
 def _share(text: str) -> float:
     share = float_or_nan(text)
-    if not 0 <= share <= MOST_TESTED:
+    if not 0 <= share <= MOST_TEST_SHARE:
         raise DataError(
             "“{text}” is not a share from 0 to {most}, such as 0.2.",
             text=text[:40],
-            most=MOST_TESTED,
+            most=MOST_TEST_SHARE,
         )
     return share
 

@@ -59,7 +59,9 @@ def automatic(experiment: Experiment) -> Experiment:
 def set_test_share(experiment: Experiment, share: float) -> Experiment:
     """Set rows aside, or take them back. Automatic features are chosen again from the rest."""
     after = edits.change(experiment, test_share=share)
-    return automatic(after) if after.chosen.model.is_automatic else after
+    if not after.chosen.model.is_automatic:
+        return after
+    return automatic(after).changed(ridge=after.chosen.model.ridge)
 
 
 def _with_terms(experiment: Experiment, terms: ModelSpec) -> Experiment:

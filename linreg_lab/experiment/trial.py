@@ -7,12 +7,12 @@ import numpy as np
 
 from linreg_core import DataError, Model, Momentum, Problem, Run, ladder, rates
 from linreg_core.arrays import Floats
+from linreg_core.best_settings import best_momentum
 from linreg_core.caches import cached, once
 from linreg_core.descent import MOST_KEPT, descend
 from linreg_core.forecast import Forecast
 from linreg_core.methods import Method
 from linreg_core.minibatch import Batches
-from linreg_core.tuning import best_momentum
 from linreg_lab.experiment.settings import Changes, DescentSpec, Settings
 from linreg_lab.jobs import waiting
 from linreg_lab.model.design import Design

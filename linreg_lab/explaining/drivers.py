@@ -4,18 +4,14 @@ An effect is how the model's output moves as one column is set to each value for
 """
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from linreg_core import effects
-from linreg_core.arrays import Floats, Ints
+from linreg_core.arrays import Floats
 from linreg_core.caches import cached
-from linreg_core.reduction import triangle
 from linreg_core.support import ENDLESS, Support
 from linreg_lab.explaining.places import Places, places
-from linreg_lab.model.columns.helpfulness import correlations
-from linreg_lab.model.design import Design
 from linreg_lab.model.fit import FittedModel
 from linreg_lab.model.pricing.changes import Change, price_change, typical_with
 from linreg_lab.model.pricing.from_fit import typical_of
@@ -27,7 +23,6 @@ GRID, COMPANY = 41, 24  # points of a curve; houses that each is averaged over
 MOST_LEVELS, MOST_WORDS = 15, 6
 MOST_LISTED = 30  # columns, in the table of effects
 COMMON = 0.01  # the share of the houses that a level needs, to be named in a sentence
-OVERLAP = 0.2  # of a column's effect is its own, at most
 
 
 @dataclass(frozen=True)
@@ -54,7 +49,7 @@ class Input:
 
 @dataclass(frozen=True, eq=False)
 class Effect(Input):
-    """Against the average house: in money, or as a share if the target is a logarithm."""
+    """A column's effect against the average house. It is a share if the target is a logarithm."""
 
     at: Floats  # values, or positions among the labels
     middle: Floats
@@ -79,7 +74,7 @@ Explained = Effect | WordEffects | Places
 
 @cached()
 def drivers(fit: FittedModel) -> list[Driver]:
-    """The most important first."""
+    """List what the estimates depend on, the most important first."""
     houses, where = fit.design.houses(fit.design.picture_rows), places(fit)
     found: list[Driver] = [where] if where else []
     for name, variable in fit.design.encoder.variables.items():
@@ -156,8 +151,10 @@ def _effect(fit: FittedModel, of: Input) -> Effect:
 
 
 def _comparable(support: Support, rows: Floats, counts: Floats) -> Floats:
-    """`counts`, but 0 for values that other columns fix, such as a town with its own station.
-    In the average, one such value would make every band endless."""
+    """Zero the counts of values that other columns fix, such as a town with its own station.
+
+    In the average, one such value would make every band endless.
+    """
     commonest = np.argsort(-counts, kind="stable")[:5]
     white = rows @ support.whitening
     near = (np.linalg.norm(white - white[j], axis=1) <= ENDLESS for j in commonest)
@@ -165,7 +162,7 @@ def _comparable(support: Support, rows: Floats, counts: Floats) -> Floats:
 
 
 def _importance(effect: Floats, counts: Floats) -> float:
-    """The rarest hundredth counts as the next, so that one house's roof cannot lead."""
+    """Measure an effect's spread, without its outer 1%, so that one odd house cannot lead."""
     ends = np.quantile(effect, [0.01, 0.5, 0.99], weights=counts, method="inverted_cdf")
     return float(np.average(np.abs(effect.clip(ends[0], ends[2]) - ends[1]), weights=counts))
 
@@ -184,7 +181,7 @@ def _grid(variable: Quantity | Category, values: Floats, m: int) -> tuple[Floats
 
 
 def _extreme_levels(counts: Floats, effect: Floats) -> tuple[float, float]:
-    """The cheapest and the dearest of the common ones."""
+    """Find the cheapest and the most expensive of the common levels."""
     common = np.flatnonzero(counts >= min(np.sort(counts)[-2], max(counts.sum() * COMMON, 5)))
     return float(common[effect[common].argmin()]), float(common[effect[common].argmax()])
 
@@ -193,7 +190,8 @@ def _round_step(variable: Quantity, values: Floats, typical: float) -> tuple[flo
     """Step up from the typical value by a round amount, or up to it if no house lies so high.
 
     The amount is the power of ten just below the distance that houses usually lie from it. A
-    date steps by a year, or by a month if the sales span less than two years.
+    date steps by a year, or by a month if the sales span less than two years. A step that would
+    end where there are no houses, as between 0 and the years of renovation, goes on to them.
     """
     distances = np.abs(values[~np.isnan(values)] - typical)
     distances = distances[distances > 1e-5 * abs(typical)]  # as the typical value is rounded
@@ -201,66 +199,16 @@ def _round_step(variable: Quantity, values: Floats, typical: float) -> tuple[flo
     step = 10.0 ** np.floor(np.log10(usual) + 1e-9)
     if variable.source.kind == "date":
         step = 1.0 if variable.high - variable.low >= 2 else 1 / 12
-    if typical + step <= variable.high or typical - step < variable.low:
-        return typical, typical + step
-    return typical - step, typical
-
-
-@dataclass(frozen=True)
-class Overlap:
-    """The column that most clouds another's effect."""
-
-    partner: str
-    correlation: float | None  # None unless both are quantities
-    turns_sign: bool  # by itself, the column goes with the price the other way
-
-
-@cached()
-def overlaps(fit: FittedModel) -> dict[str, Overlap]:
-    """Find the columns whose effect others could mostly stand in for, or whose sign they turn."""
-    design, data = fit.design, fit.problem.data
-    groups, sizes = design.encoder.groups, effects.per_deviation(fit.model, data)
-    sizes /= np.abs(sizes).max() or 1.0
-    owners = {int(j): name for name, at in groups.items() for j in at}
-    turned = {each.column: owners[each.partner] for each in effects.reversals(fit.model, data)}
-
-    def alike(one: str, other: str) -> float:
-        """Give the size of the correlation between what two columns add to the estimates."""
-        a, b, r = groups[one], groups[other], data.correlation
-        spreads = [sizes[at] @ r[np.ix_(at, at)] @ sizes[at] for at in (a, b)]
-        return float(abs(sizes[a] @ r[np.ix_(a, b)] @ sizes[b]) / (np.sqrt(np.prod(spreads)) or 1))
-
-    found = {}
-    for name in (each.name for each in drivers(fit)[:MOST_LISTED] if isinstance(each, Input)):
-        at, others = groups[name], [other for other in groups if other != name]
-        partner = turned.get(int(at[0])) if len(at) == 1 else None
-        turns_sign = partner not in (None, name)
-        if not turns_sign and others and _own_share(fit, at) < OVERLAP:
-            partner = max(others, key=partial(alike, name))
-        if partner and partner != name:
-            found[name] = Overlap(partner, _correlation(design, name, partner), turns_sign)
-    return found
-
-
-def _own_share(fit: FittedModel, at: Ints) -> float:
-    """Measure how much of some model columns' effect no others could stand in for."""
-    if fit.problem.is_penalised:
-        return 1.0
-    theta = fit.model.coefficients[at] / (np.abs(fit.model.coefficients[at]).max() or 1)
-    alone = np.square(fit.problem.data.factor[1:, 1 + at] @ theta).sum()
-    own = np.square(np.linalg.solve(triangle(fit.support.whitening[at].T).T, theta)).sum()
-    return float(own / alone) if alone else 1.0
-
-
-def _correlation(design: Design, *names: str) -> float | None:
-    if not all(isinstance(design.encoder.variables[name], Quantity) for name in names):
-        return None
-    r = correlations([design.table[name] for name in names], design.rows)[0, 1]
-    return None if np.isnan(r) else float(r)
+    is_up = typical + step <= variable.high or typical - step < variable.low
+    end = typical + step if is_up else typical - step
+    beyond = values[values > typical] if is_up else values[values < typical]
+    if len(beyond) and np.abs(beyond - end).min() > step / 2:
+        end = float(np.quantile(beyond, 0.5, method="nearest"))
+    return min(typical, end), max(typical, end)
 
 
 def elasticity(fit: FittedModel) -> tuple[str, float] | None:
-    """The weightiest column that enters by its logarithm alone, and its θ."""
+    """Find the most important column that enters by its logarithm alone, and give its θ."""
     encoder, sizes = (
         fit.design.encoder,
         effects.per_deviation(fit.problem.exact, fit.problem.data),

@@ -36,7 +36,7 @@ class Segment:
 
 
 def district_column(predictor: Predictor, table: Table) -> str | None:
-    """Find a column that says where a house is; failing that, the weightiest category."""
+    """Find a column that says where a house is; failing that, the most important category."""
     variables = predictor.encoder.variables
     categories = [n for n in predictor.by_influence if isinstance(variables[n], Category)]
     found = [*predictor.place[2:], *filter(names.is_postcode, table.names), *categories]

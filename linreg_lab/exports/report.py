@@ -52,17 +52,25 @@ class _Pages:
 
 
 def report(
-    trial: Trial, experiment: Experiment, view: View | None = None, link: str | None = None
+    trial: Trial,
+    experiment: Experiment,
+    rates: tuple[float, ...] | None = None,
+    address: str = LOCAL_ADDRESS,
+    is_upload: bool = True,
 ) -> bytes:
-    """Write the report on a trial. Without a `link`, it gives one to an app on this computer."""
-    pages, view = _Pages(), view or View()
+    """Write the report on a trial, with a race of these `rates`, or else of the usual ones.
+
+    Its link is to the app at `address`. That holds the settings and the rates, and nothing else
+    that the pages show, such as a house that is being valued.
+    """
+    pages = _Pages()
     title = _("“{target}” in {file}", target=trial.design.target.name, file=experiment.name)
     pages.parts.append(f"<h1>{escape(short(title, 100))}</h1>")
     _summary(pages, trial, experiment)
-    _descent(pages, trial, view)
+    _descent(pages, trial, rates)
     pages.heading(_("To reproduce this"))
     pages.say(_("Open this link and upload the file, or run the command beside the file."), "aside")
-    pages.say(link or _local_link(trial, experiment, view), "formula")
+    pages.say(f"{address}?{_query(trial, experiment, rates, is_upload)}", "formula")
     pages.say(code.command(trial), "formula")
     body = f'<main class="linreg-player">{"".join(pages.parts)}</main>'
     styles = assets.styles("page", "player", "report")
@@ -71,10 +79,12 @@ def report(
     )
 
 
-def _local_link(trial: Trial, experiment: Experiment, view: View) -> str:
-    dropped = experiment.checksum_of(trial.settings.model.dropped_lines)
-    texts = {"data": ["own"], **parameters.to_texts(trial.settings, replace(view, dropped=dropped))}
-    return f"{LOCAL_ADDRESS}?{urlencode(parameters.fitting_a_url(texts), doseq=True)}"
+def _query(
+    trial: Trial, experiment: Experiment, rates: tuple[float, ...] | None, is_upload: bool
+) -> str:
+    view = View(rates=rates, dropped=experiment.checksum_of(trial.settings.model.dropped_lines))
+    texts = ({"data": ["own"]} if is_upload else {}) | parameters.to_texts(trial.settings, view)
+    return urlencode(parameters.fitting_a_url(texts), doseq=True)
 
 
 def _summary(pages: _Pages, trial: Trial, experiment: Experiment) -> None:
@@ -82,40 +92,37 @@ def _summary(pages: _Pages, trial: Trial, experiment: Experiment) -> None:
     pages.say(notes.size_line(design), "aside")
     pages.heading(_("How far to trust it"))
     charts = [effects.importance_chart(drivers.drivers(fit), design.spec.log_target)]
-    holds = _("This report holds no rows of the file.")
     if validation := fit.validation:
         quality = judge(validation, bool(design.tuning))
         pages.say(errors.verdict(fit, validation, quality), "lead")
         accuracy = trust.accuracy(*fit.tested_prices(validation))
         pages.say(sentences(errors.which_houses(fit, validation), accuracy))
         charts.insert(0, errors.estimates_chart(fit, validation))
-        holds = _(
-            "This report holds no rows of the file, except the prices of the houses that it plots."
-        )
     else:
-        pages.say(
-            _(
-                "The error on new houses cannot be measured: there are too few rows, or too "
-                "few different prices."
-            )
-        )
+        pages.say(_("Its error on new houses could not be measured."))
     pages.figures(*charts)
-    caption = _("What drives the price, the weightiest first")
+    caption = _("What drives the price, the most important first")
     pages.table(effect_table.effect_table(fit, MOST_EFFECTS), caption)
     pages.say(effect_table.about_typical_house(fit), "aside")
 
     pages.heading(_("How the file was cleaned"))
     found = notes.about_cleaning(design, trial.settings, experiment.start)
-    found = found or [_("Nothing needed cleaning, and no line was left out.")]
+    found = found or [_("Nothing needed cleaning.")]
     found += notes.about_unused(design, experiment.start, 4)
     shown = [short(unmarked(note), LONGEST_NOTE) for note in found[:MOST_NOTES]]
     if len(found) > MOST_NOTES:
         shown[-1] = _("The Data page has {n} more notes.", n=len(found) - MOST_NOTES + 1)
     pages.parts.append(markup.bullets(shown))
-    pages.say(holds, "aside")
+    pages.say(
+        _(
+            "This report holds no rows of the file: only the prices it plots and the "
+            "values it quotes."
+        ),
+        "aside",
+    )
 
 
-def _descent(pages: _Pages, trial: Trial, view: View) -> None:
+def _descent(pages: _Pages, trial: Trial, chosen: tuple[float, ...] | None) -> None:
     problem, base = trial.problem, race.on_all_rows(trial)
     pages.heading(_("The experiment"), "new-page")
     pages.table(tables.settings(trial), _("Settings"))
@@ -126,7 +133,7 @@ def _descent(pages: _Pages, trial: Trial, view: View) -> None:
     axis = "log" if len(lines) > 1 or own.diverges else curves.axis_for(problem, trial.start)
     pages.figures(replace(cost, height=270), axes=Axes(axis))
 
-    rates = view.rates or race.ladder_for(base)
+    rates = chosen or race.ladder_for(base)
     raced = race.of_rates(base, rates, [])[0]
     lines = [
         curves.curve(entry.run, label=f"α = {shortest(entry.run.alpha)}", **style(index))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from linreg_core import Model, inference
@@ -167,7 +168,10 @@ def scores_as_data(fit: FittedModel | None, priced: PricedRows | None) -> dict[s
     def scored(estimates: Floats, prices: Floats) -> dict[str, Any]:
         study = Study.of(estimates, prices)
         figures = asdict(study) if study else dict.fromkeys(f.name for f in fields(Study))
-        return asdict(Scores.of(estimates, prices)) | figures | {"houses": len(prices)}
+        scores = asdict(Scores.of(estimates, prices))
+        if np.isnan(scores["r_squared"]):  # the prices are all equal
+            scores["r_squared"] = None
+        return scores | figures | {"houses": len(prices)}
 
     found = {}
     if fit and (validation := fit.validation):

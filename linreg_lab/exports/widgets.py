@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -13,7 +12,7 @@ from linreg_lab.exports import code, handout, tables
 from linreg_lab.exports.report import LOCAL_ADDRESS, report
 from linreg_lab.text import spreadsheets
 from linreg_lab.text.i18n import _
-from linreg_lab.ui import downloads, elements, host
+from linreg_lab.ui import downloads, elements
 from linreg_lab.ui.binding import bound, wait_for
 from linreg_lab.ui.downloads import download, table
 from linreg_lab.ui.session import Session
@@ -22,11 +21,11 @@ SLOW_LOOP = 10**7  # iterations
 
 
 def report_button(session: Session, trial: Trial) -> None:
-    link = f"{st.context.url or LOCAL_ADDRESS}?{urlencode(host.in_address_bar(), doseq=True)}"
+    address, is_upload = st.context.url or LOCAL_ADDRESS, session.own is not None
     download(
         _("Report"),
         f"{Path(session.experiment.name).stem} report.html",
-        partial(report, trial, session.experiment, session.view, link),
+        partial(report, trial, session.experiment, session.view.rates, address, is_upload),
         _("One file to send or print: a page on the price, and then the experiment."),
     )
 

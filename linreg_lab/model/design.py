@@ -8,17 +8,16 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
-import pandas as pd
 
 from linreg_core import DataError, Model, Reduction
 from linreg_core.arrays import Floats, Ints, Mask
 from linreg_core.caches import once
-from linreg_core.elimination import centred_gram
 from linreg_lab.jobs import waiting
 from linreg_lab.model import tuning as tuned
 from linreg_lab.model.columns.copies import count_copies, is_prose, near_copies
 from linreg_lab.model.filters import by_column, passing
 from linreg_lab.model.spec import ModelSpec
+from linreg_lab.model.terms import indicators
 from linreg_lab.model.terms.encoder import BLOCK_CELLS, Encoder
 from linreg_lab.model.terms.single import Levels
 from linreg_lab.model.terms.variables import Houses, Rows
@@ -32,8 +31,6 @@ from linreg_lab.text.i18n import quoted
 
 PICTURE_ROWS = 20_000
 BLOCKS_AT_A_TIME = 3  # that one thread reduces, in a long table
-# Grouping rows by their levels pays from so many rows and 0/1 columns, up to so many other columns.
-FEWEST_GROUPED, FEWEST_SHARED, MOST_OWN = 5_000, 10, 40
 
 
 class Undecided(DataError):
@@ -203,7 +200,7 @@ class Design:
         return (X, y, self.tuning.weights(rows, X, y)) if self.tuning else (X, y)
 
     def blocks(self) -> Iterator[tuple[Floats, ...]]:
-        """A pass over the rows."""
+        """Give all the rows, a block at a time."""
         size = self.encoder.block_rows
         for first in range(0, self.m, size):
             waiting.report(first / self.m)
@@ -217,11 +214,14 @@ class Design:
         return self.reduced(is_rough=bool(self.tuning))
 
     def reduced(self, is_rough: bool) -> Reduction:
+        """Make the pass over the rows. A rough one may form XᵀX, which is quicker."""
         names = [*self.names, self.target_name]
-        if is_rough and not self.tuning and (counted := self._by_counting(names)):
-            return counted
-        if not self.tuning and self.m >= FEWEST_GROUPED and (grouped := self._by_groups(names)):
-            return grouped
+        if not self.tuning and any(isinstance(term, Levels) for term in self.encoder.terms):
+            given = self.encoder, self.table, self.rows, self.targets(self.rows), names
+            if is_rough and (counted := indicators.by_counting(*given)):
+                return counted
+            if grouped := indicators.by_groups(*given):
+                return grouped
         count = self.m // (BLOCKS_AT_A_TIME * self.encoder.block_rows)
         if count < 2:
             return Reduction.from_blocks(self.blocks(), names, is_rough=is_rough)
@@ -232,45 +232,6 @@ class Design:
             )
 
         return reduce(Reduction.merge, waiting.side_by_side(part, np.array_split(self.rows, count)))
-
-    def _by_counting(self, names: list[str]) -> Reduction | None:
-        """The cross-products of 0/1 columns are counts, so those columns need never be made."""
-        encoder, houses = self.encoder, self.houses(self.rows)
-        figures, categories = np.empty((3, len(names))), list[tuple[Ints, Ints]]()
-        is_number = np.ones(len(names), dtype=bool)
-        for term, span in zip(encoder.terms, encoder.spans, strict=True):
-            if isinstance(term, Levels):
-                ones, is_number[span] = term.column_of(houses), False
-                shares = np.bincount(ones + 1, minlength=len(term.names) + 1)[1:] / self.m
-                figures[:, span] = shares, shares == 1, shares > 0
-                categories.append((np.arange(span.start, span.stop), ones))
-        if is_number.sum() > MOST_OWN:
-            return None
-        others = Encoder(tuple(term for term in encoder.terms if not isinstance(term, Levels)))
-        X = others.encode(houses)
-        numbers = np.vstack([X.T, self.targets(self.rows)])
-        figures[:, is_number] = numbers.mean(axis=1), numbers.min(axis=1), numbers.max(axis=1)
-        gram = centred_gram(numbers, np.flatnonzero(is_number), categories, np.ones(self.m))
-        return Reduction.from_gram(self.m, gram, figures, names)
-
-    def _by_groups(self, names: list[str]) -> Reduction | None:
-        """Rows with the same levels share their 0/1 columns, which then need writing only once."""
-        terms = self.encoder.terms
-        shared, own = (
-            Encoder(tuple(t for t in terms if isinstance(t, Levels) is side))
-            for side in (True, False)
-        )
-        if len(shared.names) < FEWEST_SHARED or not 0 < len(own.names) <= MOST_OWN:
-            return None
-        groups = _groups(shared.houses(self.table, self.rows), self.m)
-        examples = np.empty(groups.max() + 1, dtype=np.int64)
-        if len(examples) > min(self.m / 2, 10 * BLOCK_CELLS / len(self.names)):
-            return None
-        examples[groups] = np.arange(self.m)
-        is_shared = np.repeat([isinstance(t, Levels) for t in terms], [len(t.names) for t in terms])
-        levels = shared.encode(shared.houses(self.table, self.rows[examples]))
-        X, y = own.encode(own.houses(self.table, self.rows)), self.targets(self.rows)
-        return Reduction.from_groups(groups, levels, X, y, is_shared, names)
 
     @once
     def picture_rows(self) -> Ints:
@@ -284,9 +245,7 @@ class Design:
 
     @once
     def originals(self) -> Ints:
-        """This gives, for each row used, the position of the one that stands for all its near-
-        copies.
-        """
+        """For each row that is used, the position of the one that stands for its near-copies."""
         if self.tuning and self.tuning.rows is self.rows:
             return self.tuning.originals
         prose = [self.table[name] for name in self.spec.words]
@@ -313,23 +272,14 @@ class Design:
     @once
     def lost_to_gaps(self) -> list[tuple[str, Ints]]:
         """The rows that each column's gaps cost, beyond those that an earlier column's did."""
-        left, found = kept_rows(self.table, self.spec) | self.target.is_gap, []
-        left[self.rows] = False
+        left = kept_rows(self.table, replace(self.spec, test_share=0)) | self.target.is_gap
+        left[self.rows], found = False, []
         for column in self.columns:
             costs = column is self.target or not self.spec.fills(column.name)
             if costs and len(rows := np.flatnonzero(left & np.isnan(column.values))):
                 found.append((column.name, rows))
                 left[rows] = False
         return found
-
-
-def _groups(levels: Houses, m: int) -> Ints:
-    """A number for each house, shared by those that have the same levels."""
-    groups = np.zeros(m, dtype=np.int64)
-    for values in levels.values():
-        positions = np.nan_to_num(values, nan=-1).astype(np.int64) + 1
-        groups = pd.factorize(groups * (positions.max() + 1) + positions)[0]
-    return groups
 
 
 def _check_logarithm(table: Table, target: Column, rows: Ints) -> None:

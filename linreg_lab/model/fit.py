@@ -9,7 +9,6 @@ from linreg_core.caches import cached, once
 from linreg_core.exact import ExactFit
 from linreg_core.support import Support
 from linreg_core.validation import Scores
-from linreg_lab.model.columns.dates import sale_date
 from linreg_lab.model.columns.outliers import is_count
 from linreg_lab.model.design import Design
 from linreg_lab.model.terms.encoder import Encoder
@@ -96,13 +95,9 @@ class FittedModel:
 
     @once
     def later(self) -> Later | None:
-        """The test on the latest sales. If those are the test set, it is that."""
+        """The test on the latest sales, which are taken from the test set if there is one."""
         if self.design.spec.test_share:
-            test, sold = self.design.test, sale_date(self.design.table)
-            if not (test and sold) or np.isnan(test.table[sold].values[test.rows]).any():
-                return None
-            since = float(test.table[sold].values[test.rows].min())
-            return Later(since, test.estimates(self.model), test.target.values[test.rows])
+            return Later.in_test_set(self.design, self.model)
         validator, validation = self.basis.validator, self.validation
         if not (validator and validation) or validation.is_spoiled:
             return None
@@ -151,7 +146,12 @@ class FittedModel:
         return tuple(self.design.encoder.ranked(self.model, self.problem.data))
 
     def tested_prices(self, validation: Validation) -> tuple[Floats, Floats]:
-        """The estimates and prices to lead with: the latest sales', or else those held out."""
+        """Give the estimates and prices to lead with.
+
+        They are those of the latest sales, or else of the test set, or else of cross-validation.
+        """
         if later := self.later:
             return later.estimates, later.actual
+        if test := self.design.test:
+            return test.estimates(self.model), test.target.values[test.rows]
         return validation.out_of_fold, validation.actual

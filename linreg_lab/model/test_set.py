@@ -13,7 +13,7 @@ from linreg_lab.reading.table import Table
 
 
 def set_aside(table: Table, spec: ModelSpec) -> Ints:
-    """Give those rows, in order. They depend on the target, and on nothing else of the model."""
+    """Give the rows of the test set, in order. Of the model, only the target matters to them."""
     if not (spec.test_share and spec.target):
         return np.empty(0, dtype=np.int64)
     return _set_aside(table, spec.target, spec.test_share)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_core import DataError, Problem
+from linreg_core import DataError, Model, Problem
 from linreg_core.arrays import Floats, Ints
 from linreg_core.validation import Scores
 from linreg_lab.model.columns.dates import sale_date, sale_date_among
@@ -64,6 +64,20 @@ class Later:
         return (
             cls(since, in_money(found, design.spec.log_target), actual) if np.ptp(actual) else None
         )
+
+    @classmethod
+    def in_test_set(cls, design: Design, model: Model) -> "Later | None":
+        """Take those houses of the test set that were sold after all that the model saw."""
+        test, sold = design.test, sold_in(design)
+        if not (test and sold):
+            return None
+        dates = design.table[sold].values
+        is_later = dates[test.rows] >= np.fmax.reduce(dates[design.rows])
+        if not is_later.any():
+            return None
+        rows = test.rows[is_later]
+        estimates = test.estimates(model)[is_later]
+        return cls(float(dates[rows].min()), estimates, design.target.values[rows])
 
     @property
     def scores(self) -> Scores:

@@ -38,7 +38,7 @@ class Projection:
 
 
 @dataclass(frozen=True)
-class Rate:
+class DrawnRate:
     alpha: float
     colour: str
     dashed: bool = False

@@ -15,7 +15,7 @@ import numpy as np
 
 from linreg_core.arrays import Floats, Ints
 from linreg_core.caches import cached
-from linreg_lab.player.descents import Dial, Frames, Modes, Projection, Rate, Readout
+from linreg_lab.player.descents import Dial, DrawnRate, Frames, Modes, Projection, Readout
 from linreg_lab.text.formats import brief
 from linreg_lab.text.i18n import _
 from linreg_lab.text.markup import Grid
@@ -134,7 +134,7 @@ class Row:
     buttons: list[Button] = field(default_factory=list)
     # These two have an entry for each cell, or none. A look is a class of page.css; under "bars",
     # a cell's digits are drawn as a histogram.
-    looks: list[str] = field(default_factory=list)
+    classes: list[str] = field(default_factory=list)
     links: list[Button | None] = field(default_factory=list)
 
 
@@ -147,14 +147,14 @@ class RunTable:
 
     def as_grid(self) -> Grid:
         rows = self.rows
-        return Grid(self.header, [r.cells for r in rows], self.labels, [r.looks for r in rows])
+        return Grid(self.header, [r.cells for r in rows], self.labels, [r.classes for r in rows])
 
 
 @dataclass(frozen=True, eq=False)
 class Runs:
     """All that changes with α. It travels apart from its scene, which is sent only once."""
 
-    rates: list[Rate]  # which the player evaluates from the scene's modes
+    rates: list[DrawnRate]  # which the player evaluates from the scene's modes
     curves: list[Curve] = field(default_factory=list)
     frames: Frames | None = None
     alpha: float | None = None  # on the dial

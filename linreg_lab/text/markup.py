@@ -18,7 +18,7 @@ class Grid:
     header: list[str]
     rows: list[list[str]]
     labels: int = 1
-    looks: list[list[str]] = field(default_factory=list)  # further classes, for each cell
+    classes: list[list[str]] = field(default_factory=list)  # further classes, for each cell
 
 
 def _html(text: str) -> str:
@@ -45,26 +45,27 @@ def bullets(texts: list[str]) -> str:
 def table(grid: Grid, caption: str) -> str:
     kinds = ["word" if j < grid.labels else "number" for j in range(len(grid.header))]
 
-    def row(cells: list[str], tag: str, looks: list[str]) -> str:
+    def row(cells: list[str], tag: str, classes: list[str]) -> str:
         marked = (
             f'<{tag} class="{look or kind}">{_html(cell)}</{tag}>' if cell else "<td></td>"
-            for kind, cell, look in zip_longest(kinds, cells, looks)
+            for kind, cell, look in zip_longest(kinds, cells, classes)
         )
         return f"<tr>{''.join(marked)}</tr>"
 
-    alignments = [look.partition(" ")[0] for look in grid.looks[0]] if grid.looks else []
+    alignments = [look.partition(" ")[0] for look in grid.classes[0]] if grid.classes else []
     head = f"<thead>{row(grid.header, 'th', alignments)}</thead>" if any(grid.header) else ""
-    rows = zip_longest(grid.rows, grid.looks, fillvalue=list[str]())
-    body = "".join(row(cells, "td", looks) for cells, looks in rows)
+    rows = zip_longest(grid.rows, grid.classes, fillvalue=list[str]())
+    body = "".join(row(cells, "td", classes) for cells, classes in rows)
     return (
         f'<div class="grid" tabindex="0" role="group" aria-label="{escape(caption)}"><table>'
-        f"{_caption(caption)}{head}<tbody>{body}</tbody></table></div>"
+        f"<caption>{escape(caption)}</caption>{head}<tbody>{body}</tbody></table></div>"
     )
 
 
-def _caption(text: str) -> str:
-    """Its button downloads the table. It shows only in the app, whose script does that."""
-    return f'<caption>{escape(text)}<button type="button" class="save">CSV</button></caption>'
+def with_save_button(table_html: str) -> str:
+    """Give a table the button that downloads it. Only the app has the script for that."""
+    button = '<button type="button" class="save">CSV</button>'
+    return table_html.replace("</caption>", f"{button}</caption>", 1)
 
 
 class Bar(NamedTuple):
@@ -87,5 +88,5 @@ def waterfall(steps: list[Bar], caption: str) -> str:
         bar = f'<td><i class="{kind}" style="{style}"></i></td>'
         return f'<tr><td>{escape(step.label)}</td>{bar}<td class="number">{step.figure}</td></tr>'
 
-    body = f"{_caption(caption)}<tbody>{''.join(map(row, steps))}</tbody>"
+    body = f"<caption>{escape(caption)}</caption><tbody>{''.join(map(row, steps))}</tbody>"
     return f'<div class="grid waterfall"><table>{body}</table></div>'

@@ -44,7 +44,7 @@ def bullets(texts: list[str]) -> None:
 
 
 def table(grid: Grid, caption: str) -> None:
-    st.html(markup.table(grid, caption))
+    st.html(markup.with_save_button(markup.table(grid, caption)))
 
 
 def side_by_side(tables: dict[str, Grid]) -> None:

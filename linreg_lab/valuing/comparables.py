@@ -17,7 +17,7 @@ from linreg_lab.model.terms.variables import Category, Houses, Quantity
 from linreg_lab.valuing.parcels import parcels
 
 COUNT = 5
-COLUMNS = 10  # the weightiest, by which houses are compared
+COLUMNS = 10  # the most important, by which houses are compared
 NEIGHBOURS = 50  # a sale as far off as the last of them counts as PLACE
 PLACE, YEAR = 0.25, 0.15  # as shares of the spread of all estimates
 SHORTLIST = 60
@@ -87,7 +87,7 @@ class _Compared:
         self.spread = (float(known.std()) if len(known) else 0) or 1.0
 
     def distances(self, value: float) -> Floats:
-        """For a quantity, that is the squared difference of z-scores."""
+        """Measure how far each sale is from a value: for a quantity, in squared z-scores."""
         if isinstance(self.variable, Category):
             return np.asarray(2.0 * (self.values != value))
         value = np.log(max(value, self.variable.low / 10)) if self.is_log else value

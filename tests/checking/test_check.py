@@ -160,8 +160,9 @@ def test_printed_forms_match_and_stop_matching_on_other_houses(text):
 
 def test_the_right_curve_stays_in_view_beside_one_that_blows_up():
     found = checked(repr(student(DATA, ["sum-not-mean", "wrong-sign"], 39)[0]))[0]
-    low, high = checking_views.check_scene(found, TRIAL).charts[0].cost.log
-    assert low < COSTS[39] < COSTS[0] < high
+    (chart,) = checking_views.check_scene(found, TRIAL).charts
+    assert [curve.diverges for curve in chart.curves] == [False, True]
+    assert not chart.cost.follows_blow_up
 
 
 def test_three_digits_that_a_buggy_loop_gives_too_are_no_match():

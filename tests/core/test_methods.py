@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from linreg_core import Adam, DataError, Momentum, Problem, rates
-from linreg_core.tuning import best_alpha, best_momentum
+from linreg_core.best_settings import best_alpha, best_momentum
 
 
 def houses(seed=0, overlap=0.9):

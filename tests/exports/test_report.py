@@ -37,12 +37,9 @@ def test_it_holds_no_cell_of_a_column_that_it_does_not_describe(save, tmp_path):
     lab.fit(save(saved(table))).report(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
     packed = re.search(r'openPage\("([^"]+)"\)', page)[1]
-    assert (
-        "Family"
-        not in page.replace(packed, "")
-        + gzip.decompress(base64.b64decode(packed)).decode().partition('"plotly":')[0]
-    )
-    assert "holds no rows of the file, except" in words(page)
+    scenes = gzip.decompress(base64.b64decode(packed)).decode().partition('"plotly":')[0]
+    assert not re.search(r"Family\d", page.replace(packed, "") + scenes)
+    assert "holds no rows of the file" in words(page)
 
 
 @pytest.mark.parametrize(
@@ -69,3 +66,13 @@ def test_the_coefficients_file_has_descents_own_numbers_beside_the_normal_equati
     assert found.normal_equation.tolist() == pytest.approx(lstsq(ROWS[:, :3], ROWS[:, 3]), rel=1e-9)
     assert (found.coefficient != found.normal_equation).all()
     assert found["difference"].tolist() == (found.coefficient - found.normal_equation).tolist()
+
+
+def test_it_never_says_that_a_file_with_gaps_was_clean(save, tmp_path):
+    table = town(200)
+    table["age"] = [age if i % 5 else "" for i, age in enumerate(table["age"])]
+    for settings, note in [({"fill_gaps": True}, "filled"), ({"test": 0.5}, "40 lines left out")]:
+        lab.fit(save(saved(table)), features=["age"], **settings).report(tmp_path / "report.html")
+        said = words((tmp_path / "report.html").read_text("utf-8"))
+        assert note in said
+        assert "Nothing needed" not in said

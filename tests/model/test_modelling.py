@@ -7,9 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from linreg_core.exact import ExactFit
-from linreg_lab.explaining import drivers, overfitting
+from linreg_lab.explaining import overfitting
 from linreg_lab.explaining.history import History
-from linreg_lab.explaining.views import effects as explaining_effects
 from linreg_lab.explaining.views.effect_table import effect_table
 from linreg_lab.model.pricing.from_fit import typical_of
 from linreg_lab.model.pricing.saved import load
@@ -113,6 +112,10 @@ def test_models_are_compared_on_the_rows_that_all_have_and_noise_is_a_tie():
     assert own.shared_error == pytest.approx(np.abs(base.fit.validation.out_of_fold - Y)[2:].mean())
 
 
+def rows_of(fit):
+    return {name: cells for name, *cells in effect_table(fit).rows}
+
+
 def test_a_plain_effect_is_its_coefficient_with_its_interval(fit, save):
     rows = np.column_stack([np.ones(24), ROWS[:, :3]])
     theta = np.linalg.lstsq(rows, ROWS[:, 3])[0]
@@ -121,12 +124,13 @@ def test_a_plain_effect_is_its_coefficient_with_its_interval(fit, save):
     margin = 2.085963 * np.linalg.norm(left_out * (rows @ inverse)[:, 1])  # HC3, and t on 20
     start = np.median(ROWS[:, 0])
     assert size.headline.start == start
-    assert size.headline.end in ROWS[ROWS[:, 0] > start, 0]
+    assert size.headline.end == start + 100
     step, (change, _low, high) = size.headline.end - start, size.headline.money
     assert (change, high) == pytest.approx((step * theta[1], step * (theta[1] + margin)), rel=1e-5)
-    assert f"adds about {float(f'{step * theta[1]:.2g}'):,.0f} (" in explaining_effects.sentence(
-        size
-    )
+    assert rows_of(trial().fit)["size_sqft"][:2] == [
+        "100 more (2,160 → 2,260)",
+        f"+{float(f'{step * theta[1]:.2g}'):,.0f}",
+    ]
 
 
 def test_a_step_suits_a_column_that_is_mostly_zero():
@@ -135,21 +139,21 @@ def test_a_step_suits_a_column_that_is_mostly_zero():
     (effect,) = effects_of(fitted)
     assert effect.headline.start == 0
     assert effect.headline.end in renovated[AGE > 75]
+    assert "more" not in rows_of(fitted)["renovated"][0]
 
 
 def test_a_column_that_others_determine_is_not_said_to_have_no_effect():
     streets = [f"{kind} street {'ab'[age % 2]}" for kind, age in zip(T["kind"], AGE, strict=True)]
     found = trial(saved(T | {"street": streets}), features=("area", "kind", "street"))
-    said = {e.variable.source.name: explaining_effects.sentence(e) for e in effects_of(found.fit)}
-    assert "cannot be told apart" in said["kind"]
-    assert "adds about" in said["area"]
+    rows = rows_of(found.fit)
+    assert rows["kind"][1:] == ["", "", "Other columns determine it."]
+    assert rows["area"][1].startswith("+")
 
 
 def test_the_courses_bedrooms_overlap_with_size():
-    assert drivers.overlapping(trial(reference("course/ex1data2.txt").read_bytes()).fit) == [
-        "column_1",
-        "column_2",
-    ]
+    fit = trial(reference("course/ex1data2.txt").read_bytes()).fit
+    note = "It is negative because “column_1” is held fixed. They correlate at 0.56."
+    assert rows_of(fit)["column_2"][-1].startswith(note)
 
 
 def test_real_effects_are_sane_and_the_table_stays_short():
@@ -191,7 +195,7 @@ def test_an_estimate_says_when_it_stops_following_a_column():
     fitted = trial(saved(table), features=("lot",), shapes={"lot": Shape("pieces", 3)})
     usual, extreme = estimates.cautions(price_file(fitted, "lot\n1990\n20000\n").estimates)
     assert usual == ""
-    assert "stops following" in extreme
+    assert "no longer changes" in extreme
 
 
 def test_a_typical_house_has_levels_that_go_together():
@@ -208,10 +212,12 @@ def test_a_typical_house_has_levels_that_go_together():
 
 def test_one_level_that_another_column_fixes_leaves_the_other_bands_finite():
     table = T | {"shed": np.where(IS_BARN, "yes", "no")}
-    effects = effects_of(trial(saved(table), features=("area", "kind", "shed")).fit)
-    (kind,) = (each for each in effects if each.variable.source.name == "kind")
+    fit = trial(saved(table), features=("area", "kind", "shed")).fit
+    (kind,) = (each for each in effects_of(fit) if each.variable.source.name == "kind")
     assert np.count_nonzero(kind.high - kind.low < Y.std()) == 2
-    assert "“house” adds about" in explaining_effects.sentence(kind)
+    change, effect, *_ = rows_of(fit)["kind"]
+    assert change.endswith("→ house")
+    assert effect.startswith("+")
 
 
 def test_a_runaway_model_is_no_tie():

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import linreg_lab as lab
-from linreg_lab.experiment import presets
+from linreg_lab.experiment import edits, presets
 from linreg_lab.training.views.scenes import unseen_curves
 from tests.tables import experiment_of, lstsq
 from tests.towns import saved, town
@@ -78,3 +78,25 @@ def test_setting_rows_aside_chooses_automatic_features_again():
 @pytest.mark.parametrize("share", ["20", "1", "-0.1", "a fifth"])
 def test_what_is_no_share_is_refused(refusal, save, share):
     assert "is not a share" in refusal(save(saved(town(30))), f"--test={share}")
+
+
+def test_setting_rows_aside_keeps_the_penalty():
+    penalised = edits.change(experiment_of(saved(town(200))), ridge=5)
+    assert presets.set_test_share(penalised, 0.2).settings.model.ridge == 5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_sales_that_are_called_later_come_after_all_the_training_rows(seed):
+    frame = dated(seed)
+    relisted = frame.nsmallest(3, "area").assign(sold="2021-06-01")
+    fit = lab.fit(pd.concat([frame, relisted], ignore_index=True), features=["area"], test=0.2)
+    dates = fit.design.table["sold"].values
+    assert dates[fit.design.test.rows].min() < dates[fit.design.rows].max() < fit.later.since
+    assert len(fit.later.actual) == np.count_nonzero(dates >= fit.later.since)
+
+
+@pytest.mark.parametrize("rows", [6, 20, 47, 999, 1_000, 2_001])
+def test_a_file_of_any_length_takes_one(fit, save, rows):
+    found = fit(save(saved(town(rows))), "--test=0.2")
+    assert len(found["test_lines"]) == round(rows / 5)
+    assert (found["scores"]["test"]["r_squared"] is None) == (rows == 6)  # one house has no R²

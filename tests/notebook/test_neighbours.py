@@ -40,7 +40,7 @@ def test_a_grid_search_takes_categories_and_finds_that_no_penalty_is_best():
 
 def test_a_house_with_no_price_gets_the_cheapest_seen():
     fitted = Regressor(features=["area", "district"]).fit(HOUSES, PRICES)
-    with pytest.warns(UserWarning, match="no price: 1.*falls to zero"):
+    with pytest.warns(UserWarning, match="no price: 1.*zero or below"):
         assert fitted.predict(pd.DataFrame({"area": [15], "district": ["A"]})) == [PRICES.min()]
 
 

@@ -62,7 +62,7 @@ def test_blanks_are_those_of_like_houses_in_a_fit_and_in_a_saved_model(fit, tmp_
     for model in (fit, lab.load(tmp_path / "model.json")):
         (row,) = model.predict(blank).itertuples()
         assert row.estimate == pytest.approx(valuation.price)
-        assert "like this one" in row.note
+        assert "similar houses" in row.note
 
 
 def test_a_town_alone_gets_one_of_its_streets_and_a_position_its_town(fit):
@@ -90,7 +90,7 @@ def test_no_date_is_the_latest_and_later_ones_get_one_note(fit):
         found = fit.predict(SALES.head(3).assign(sold=pd.Timestamp("2023-03-01")))
     assert len(said) == 1
     assert not found.note.str.contains("sold").any()
-    assert ("as of then" in str(said[0].message)) == bool(fit.design.tuning)
+    assert ("stayed level" in str(said[0].message)) == bool(fit.design.tuning)
 
 
 def test_the_reasons_add_up_and_an_unchanged_column_has_none(fit):
@@ -163,7 +163,7 @@ def test_the_sheet_stands_alone_and_keeps_text_as_text(tmp_path):
         "&lt;img",
         "90% range",
         "Comparable sales",
-        "Fitted to earlier",
+        "of the earlier ones",
         f"as of {house.sold.item():%F}",
     ):
         assert part in page

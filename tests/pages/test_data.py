@@ -15,7 +15,7 @@ def upload(app, name, page="data"):
 def test_cleaning_is_counted_linked_explained_and_undone_in_one_click(app):
     visit = upload(app, "one_wild_price.csv")
     assert "1 row left out · 1 cleaning step" in visit.text
-    assert "many times off what the other cells suggest" in visit.text
+    assert "many times too high or too low" in visit.text
     assert "drop-lines=25" in visit.link
     assert "m = 60 rows" in visit.click("Undo").text
     assert "m = 59 rows" in visit.click("Clean it").text

@@ -14,7 +14,7 @@ from tests.towns import market, saved, town
 def test_improving_lists_what_it_bought_and_the_link_holds_the_result(app):
     visit = app("model?section=models").upload(saved(town())).click("Improve")
     assert "lowers the error by" in visit.text
-    (error,) = re.findall(r"off by ([\d,]+) on average", visit.text)
+    (error,) = re.findall(r"expect an error of about ([\d,]+)", visit.text)
     assert re.search(rf"Improved\s+this model\s+{error}\s+best", visit.text)
     again = app(f"model?{visit.link}").upload(saved(town()))
     assert again.session.settings == visit.session.settings
@@ -75,7 +75,7 @@ def test_a_saved_model_prices_without_its_file_and_takes_dates_as_dates(app):
 
 def test_train_says_that_it_fits_logarithms_and_predict_offers_them_back(app):
     visit = app().upload(saved(market()))
-    assert "1% more “area”, 0.8" in visit.text
+    assert "1% more “area” goes with 0.8" in visit.text
     assert "logarithm" not in visit.set("radio", "Model", "plain").text
     again = app(f"predict?{visit.link}").upload(saved(market()))
     again.set("multiselect", "Features, x", ["area", "district"]).set("selectbox", "district", "A")

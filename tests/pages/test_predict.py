@@ -47,7 +47,7 @@ def test_a_file_with_prices_is_scored_and_sorted(app):
 
 def test_the_model_page_leads_with_later_sales(app):
     said = app("model?section=errors").upload(FILE).text
-    assert said.index("latest sales, from") < said.index("Where it errs") < said.index("PRB")
+    assert said.index("latest sales, from") < said.index("largest errors") < said.index("PRB")
 
 
 def test_typing_the_value_that_is_shown_changes_no_price_and_the_link_keeps_it(app):

@@ -58,7 +58,7 @@ def test_a_chosen_start_is_named_with_a_way_back(app):
 def test_rates_that_all_diverge_are_one_click_from_a_ladder_that_suits(app):
     visit = app("compare?rates=0.1,1").set("selectbox", "Feature scaling", "none")
     assert {row[1] for row in visit.rows()} == {"too large"}
-    assert "slow at any α" in {row[1] for row in visit.click("Race rates that do").rows()}
+    assert "slow at any α" in {row[1] for row in visit.click("Use rates that suit it").rows()}
 
 
 def test_thousands_are_not_taken_for_a_rate_of_one(app):
@@ -111,7 +111,7 @@ def test_a_diverged_run_has_no_final_figures(app):
 @pytest.mark.parametrize("page", ["train", "compare"])
 def test_a_new_alpha_sends_no_scene_again(app, page):
     visit = app(page)
-    assert visit.mounts[0]["scene"]
+    assert visit.mounts[0]["id"] in visit.kept
     after = visit.send(alpha=0.02).mounts[0]
     assert after["scene"] == ""
     assert 0.02 in [rate["alpha"] for rate in json.loads(after["runs"])["rates"]]

@@ -35,7 +35,8 @@ def test_nothing_gives_a_hidden_answer_away(app, link):
     visit = app(link)
     assert visit.widget("button", "Lesson 4.")
     assert not re.search(
-        r"minimum(?!'s values)|Estimated|off by|overfit|longer than|needs scaling|Overfitting",
+        r"minimum(?!'s values)|Estimated|off by|expect an error|"
+        r"overfit|longer than|slow at any|Overfitting",
         visit.text,
     )
 
@@ -69,7 +70,7 @@ def test_a_slowed_alpha_follows_the_data_again_after_any_change(app):
 
 def test_adam_says_what_became_of_a_typed_alpha_and_of_the_search(app):
     visit = app("compare?alpha=0.07").set("selectbox", "Method", "adam")
-    assert "0.07 gave way" in visit.text
+    assert "0.07 was replaced" in visit.text
     assert "which Adam lacks" in visit.text
 
 
@@ -77,7 +78,7 @@ def test_the_race_of_methods_shows_its_start_and_trains_what_was_raced(app):
     visit = app("compare?race=methods&seed=3&iterations=7")
     assert "starts away from zeros" in visit.text
     row = visit.click("Start from zeros").scenes[0]["table"]["rows"][1]
-    act(visit.session, Press(**row["button"]["sends"]))
+    act(visit.session, Press(**row["buttons"][0]["sends"]))
     assert f"{visit.session.trial().run.iterations:,}" == row["cells"][2]
 
 
@@ -90,7 +91,7 @@ def test_no_methods_path_lies_over_anothers(app):
 
 def test_no_rate_is_good_that_practically_never_converges(app):
     rows = app("compare?scaling=none&degree=2").rows()
-    assert {row[1] for row in rows if row[2] == "practically never"} == {"needs scaling"}
+    assert {row[1] for row in rows if row[2] == "practically never"} == {"slow at any α"}
 
 
 def test_pins_have_true_and_distinct_labels(app):
@@ -128,7 +129,7 @@ def test_the_contours_keep_their_pair_when_a_feature_goes(app):
     ("typed", "rates"), [("0.2,0.4", {0.2, 0.4}), ("0,2", {0.2}), ("0.2, 0,4", {0.2, 0.4})]
 )
 def test_several_rates_are_typed_at_once(app, typed, rates):
-    assert {*app("compare?rates=1").set("text_input", "Add an α", typed).session.view.rates} == {
+    assert {*app("compare?rates=1").send(alpha=typed).session.view.rates} == {
         1,
         *rates,
     }

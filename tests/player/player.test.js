@@ -133,7 +133,7 @@ const stable = vectors.find(({ scene, needed }) => scene.modes && needed);
 test("the table of a step says when → will skip", () => {
   const [near, far] = [2, 5].map((next) => stepTable(stateAt(stable, 1), stable.scene.text, next));
   assert.equal(near.caption, "Step 1 → 2: θ := θ − α × gradient");
-  assert.match(far.caption, /4 steps at once, to 5/);
+  assert.match(far.caption, /skips 4 steps, to 5/);
 });
 
 test("a diverging run in a race does not squash the others", () => {

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from linreg_lab.model.spec import Shape
 from linreg_lab.training.diagnosis import speedup
 from linreg_lab.training.progress import line_feature, pictured, progress
 from linreg_lab.training.views.scenes import training_scene
@@ -68,7 +69,7 @@ def test_a_line_is_drawn_only_if_it_passes_through_its_houses(overlap, line):
     assert line_feature(plain(table).basis) == line
 
 
-def test_king_county_is_drawn_against_its_prices_with_its_weightiest_columns():
+def test_king_county_is_drawn_against_its_prices_with_its_main_columns():
     scene = training_scene(trial(reference("houses/king_county.csv").read_bytes()))
     assert scene.fit_chart.fit.line is None
     assert any("sqft_living" in name for name in scene.readout.names)
@@ -91,6 +92,5 @@ def test_other_valleys_are_told_apart():
     sizes = {name: table[name] for name in ("lot", "age", "price")}
     assert "“lot” are so large" in why_slow(plain(sizes, scaling="none"))
     assert "“lat” is not centred" in why_slow(plain(sizes | {"lat": table["lat"]}, scaling="max"))
-    kinds = np.append("a", table["kind"][1:])
-    assert "against “a”, which few" in why_slow(plain(sizes | {"kind": kinds}, alpha=0.1))
+    assert "terms made from “age”" in why_slow(plain(sizes, shapes={"age": Shape("powers", 4)}))
     assert why_slow(plain(sizes)) == ""

@@ -91,7 +91,7 @@ def test_a_false_plateau_is_not_converged():
 
 
 def test_mini_batches_are_given_no_forecast():
-    assert "no forecast" in forecast_line(trial(batch_size=4))
+    assert "neither the iterations nor the limit" in forecast_line(trial(batch_size=4))
     assert "stable below" in forecast_line(trial(batch_size=24))
 
 
@@ -154,5 +154,5 @@ def test_a_verdict_names_the_runs_own_method():
 
     plain = trial()
     other = replace(plain, run=plain.problem.descend(0.1, 5, method=Nesterov()))
-    assert verdicts.forecast_line(other) == "Nesterov has no forecast and no exact limit."
+    assert verdicts.forecast_line(other).startswith("With Nesterov, neither")
     assert verdicts.meanwhile(other) == "Running…"

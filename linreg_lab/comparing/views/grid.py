@@ -29,18 +29,20 @@ def grid_scene(rows: list[Scaled], raced: Sequence[float]) -> Scene:
         name, own = str(SCALINGS[_mode(row)]), [*alphas, row.best.alpha]
         label = f"{name}, α = {shortest(row.best.alpha)}"
         lines.append(curves.curve(row.at_best.run, 200, label=label, **style(index)))
-        cells, looks, links = [name], [""], list[Button | None]([None])
+        cells, classes, links = [name], [""], list[Button | None]([None])
         for alpha, showing in zip(own, row.showings(own), strict=True):
             grade = showing.grade(standard)
             cells.append(_cell(showing.iterations) if showing.is_stable else _("diverges"))
-            looks.append(f"number graded {grade.replace(' ', '-')}")
+            classes.append(f"number graded {grade.replace(' ', '-')}")
             said = f"{name}, α = {shortest(alpha)}: {GRADES[grade]}"
             links.append(Button(said, Press("scale", f"{_mode(row)} {alpha}")))
         cells += [shortest(row.best.alpha), rounded(row.at_best.problem.condition_number, 2)]
-        table.append(Row(cells, **style(index), looks=[*looks, "", ""], links=[*links, None, None]))
+        table.append(
+            Row(cells, **style(index), classes=[*classes, "", ""], links=[*links, None, None])
+        )
     header = [_("Scaling"), *(f"α\u00a0=\u00a0{shortest(alpha)}" for alpha in alphas), _("Fewest")]
     header += [_("at α"), _("Condition number")]
-    problem = rows[0].at_best.problem
+    problem = min((row.at_best.problem for row in rows), key=lambda each: each.best_cost)
     title = _("Each scaling at its best α")
     return Scene(
         [curves.cost_chart(title, lines, problem.best_cost, problem.tolerance, height=320)],
@@ -62,6 +64,11 @@ def _cell(iterations: int | None) -> str:
 
 
 def why_it_wins(rows: list[Scaled]) -> str:
+    apart = _("With ridge, each scaling has its own minimum, so the fastest need not fit best.")
+    return sentences(_why_fastest(rows), apart if rows[0].at_best.problem.ridge else "")
+
+
+def _why_fastest(rows: list[Scaled]) -> str:
     """Explain the best scaling by the shape of its bowl, beside the worst one's."""
     best, worst = min(rows, key=_fewest), max(rows, key=_fewest)
     if _fewest(best) >= PRACTICALLY_NEVER:

@@ -8,7 +8,7 @@ from linreg_core.caches import cached
 from linreg_lab.comparing.race import Entry, Race, Search
 from linreg_lab.experiment.settings import MOST_RATES
 from linreg_lab.experiment.trial import Trial
-from linreg_lab.player.descents import Dial, Rate
+from linreg_lab.player.descents import Dial, DrawnRate
 from linreg_lab.player.scene import Axes, Button, Json, Press, Row, Runs, RunTable, Scene, style
 from linreg_lab.text import i18n
 from linreg_lab.text.formats import count, needed, number, rounded, short, shortest
@@ -77,7 +77,7 @@ def race_runs(
         alpha, look = entry.run.alpha, style(series[entry.run.alpha])
         said = f"α = {shortest(alpha)}"
         if entry.showing and entry.settings.descent.method == "plain":
-            rates.append(Rate(alpha, **look))
+            rates.append(DrawnRate(alpha, **look))
         else:
             lines.append(curves.curve(entry.run, RACED_POINTS, label=said, **look))
         buttons = [

@@ -3,7 +3,8 @@
 import numpy as np
 
 from linreg_lab.explaining import drivers
-from linreg_lab.explaining.drivers import Contrast, Explained, Overlap, WordEffects
+from linreg_lab.explaining.drivers import Contrast, Explained, WordEffects
+from linreg_lab.explaining.overlaps import Overlap, overlaps
 from linreg_lab.explaining.places import Places
 from linreg_lab.model.design import in_money
 from linreg_lab.model.fit import FittedModel
@@ -24,17 +25,17 @@ def label(driver: drivers.Driver) -> str:
 
 
 def effect_table(fit: FittedModel, most: int = drivers.MOST_LISTED) -> Grid:
-    """Tabulate the weightiest columns first."""
-    overlaps = drivers.overlaps(fit)
+    """Tabulate the most important columns first."""
+    partners = overlaps(fit)
     rows = [
-        [short(label(each)), *_cells(drivers.explained(fit, each), overlaps.get(each.name))]
+        [short(label(each)), *_cells(drivers.explained(fit, each), partners.get(each.name))]
         for each in drivers.drivers(fit)[:most]
     ]
     header = [_("Column"), _("Change"), _("Effect"), _("95% interval"), _("Note")]
-    looks = [["word", "word change", "number", "number", "word remark"]] * len(rows)
+    classes = [["word", "word change", "number", "number", "word remark"]] * len(rows)
     if not any(row[-1] for row in rows):
         return Grid(header[:-1], [row[:-1] for row in rows], 2)
-    return Grid(header, rows, 2, looks)
+    return Grid(header, rows, 2, classes)
 
 
 def _cells(driver: Explained, overlap: Overlap | None) -> list[str]:
@@ -42,7 +43,7 @@ def _cells(driver: Explained, overlap: Overlap | None) -> list[str]:
         return [_("its words"), "", "", _about_words(driver)]
     if isinstance(driver, Places):
         parts = _("{names} together.", names=quoted(driver.columns))
-        return [_("a cheap area → a dear one"), *_money(driver.headline), parts]
+        return [_("a cheap area → an expensive one"), *_money(driver.headline), parts]
     found = driver.headline
     if found is None:
         return ["", "", "", _("It has one value only.")]
@@ -57,9 +58,11 @@ def _step(variable: Quantity | Category, found: Contrast) -> str:
         return ends
     size = found.end - found.start
     if variable.source.kind == "date":
-        return (_("a year later ({ends})") if size > 0.5 else _("a month later ({ends})")).format(
-            ends=ends
-        )
+        if np.isclose(size, 1):
+            return _("a year later ({ends})", ends=ends)
+        return _("a month later ({ends})", ends=ends) if np.isclose(size, 1 / 12) else ends
+    if not np.isclose(size, float(f"{size:.1g}")):
+        return ends
     step = f"{rounded(size, 1)} {variable.source.unit}".strip()
     return _("{step} more ({ends})", step=step, ends=ends)
 

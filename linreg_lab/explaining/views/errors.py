@@ -105,6 +105,10 @@ def about_cross_validation(validation: Validation) -> str:
 
 def which_houses(fit: FittedModel, validation: Validation) -> str:
     """Say which houses the model's `tested_prices` are of."""
+    if fit.design.test and not fit.later:
+        return _(
+            "The test set has {n:,} houses, priced by a model of the others.", n=fit.design.test.m
+        )
     if not fit.later:
         return about_cross_validation(validation)
     return _(

@@ -56,14 +56,14 @@ def about_model(fit: FittedModel) -> list[str]:
 
 
 def about_logarithms(fit: FittedModel) -> str:
-    """What is fitted, and how to read the weightiest θ that is per cent for per cent."""
+    """What is fitted, and how to read the most important θ that is per cent for per cent."""
     design = fit.design
     if not design.spec.log_target:
         return ""
     logged = [name for name in design.spec.features or () if design.spec.shapes.get(name) == LOG]
     said = _(
-        "The model is fitted to the logarithm of {names}, and J is measured on that "
-        "scale. So each feature changes the price by a percentage.",
+        "The model takes logarithms of {names}, so J is measured on that scale. Each "
+        "feature then changes the price by a percentage.",
         names=quoted([design.target.name, *logged], 4),
     )
     if not (found := elasticity(fit)):

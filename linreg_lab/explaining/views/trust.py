@@ -59,9 +59,9 @@ def ratio_study(estimates: Floats, prices: Floats) -> Grid | None:
         return [name, meaning, value, interval, standard, outcome]
 
     fair, dear_low, dear_high = (
-        _("Dear and cheap houses are valued about alike."),
-        _("Dear houses are valued low, against cheap ones."),
-        _("Dear houses are valued high, against cheap ones."),
+        _("Expensive and cheap houses are valued about alike."),
+        _("Expensive houses are undervalued, compared with cheap ones."),
+        _("Expensive houses are overvalued, compared with cheap ones."),
     )
     middle = _("The middle estimate is {share} of its price.", share=percent(study.median_ratio))
     scatter = _(
@@ -72,7 +72,7 @@ def ratio_study(estimates: Floats, prices: Floats) -> Grid | None:
         share=f"{study.prb:+.1%}".replace("-", "−"),
     )
     too_even = _("So little scatter is rare in real sales: does a column give the price away?")
-    unsure = _("These sales cannot show whether dear and cheap houses are valued alike.")
+    unsure = _("These sales cannot show whether expensive and cheap houses are valued alike.")
     rows = [
         row(_("Median ratio"), "median_ratio", [middle] * 4, 2),
         row(

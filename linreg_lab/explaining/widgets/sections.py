@@ -99,7 +99,7 @@ def _drivers(session: Session, trial: Trial, beside: DeltaGenerator) -> None:
             stage.play(Scene([chart]), "effect")
     with st.container(gap="xsmall"):
         grid = wait_for(partial(effect_table.effect_table, fit))
-        elements.table(grid, _("What drives the price, the weightiest first"))
+        elements.table(grid, _("What drives the price, the most important first"))
         elements.aside(effect_table.about_typical_house(fit))
 
 

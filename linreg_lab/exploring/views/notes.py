@@ -156,14 +156,25 @@ def about_rows(design: Design) -> list[str]:
     ]
 
 
+def about_filling(design: Design) -> list[str]:
+    filled = [
+        name
+        for name, variable in design.encoder.variables.items()
+        if not isinstance(variable, Category)
+        and design.spec.fills(name)
+        and design.table[name].gaps
+    ]
+    said = _("Gaps in {names} are filled with the median.", names=quoted(filled, 12))
+    return [said] if filled else []
+
+
 def about_columns(design: Design, start: Start) -> list[str]:
     notes = about_rows(design) + about_filters(design)
     notes += [
         _("“{name}” is in {unit}.", name=c.name, unit=c.unit) for c in design.columns if c.unit
     ]
-    return (
-        notes + about_units(design.columns) + about_features(design) + about_unused(design, start)
-    )
+    notes += about_units(design.columns) + about_features(design) + about_filling(design)
+    return notes + about_unused(design, start)
 
 
 def about_unused(design: Design, start: Start, most: int = 12) -> list[str]:
@@ -195,11 +206,6 @@ def about_features(design: Design) -> list[str]:
     baselines = [f"“{each.source.name}” = “{each.labels[0]}”" for each in based]
     pooled = [name for name, each in categories.items() if each.pooled]
     dates = [name for name, each in variables.items() if each.source.kind == "date"]
-    filled = [
-        n
-        for n in variables
-        if n not in categories and design.spec.fills(n) and design.table[n].gaps
-    ]
     unshaped = [n for n in design.spec.shapes if n not in variables or n in categories]
     notes = [
         (
@@ -222,7 +228,6 @@ def about_features(design: Design) -> list[str]:
             ),
         ),
         (dates, _("Dates count in years: {names}.", names=quoted(dates))),
-        (filled, _("Gaps in {names} are filled with the median.", names=quoted(filled, 12))),
     ]
     return [said for names, said in notes if names]
 
@@ -236,6 +241,7 @@ def about_cleaning(design: Design, settings: Settings, start: Start) -> list[str
         *map(exploring_steps.describe, found),
         *about_lines(design.table),
         *about_rows(design),
+        *about_filling(design),
     ]
 
 

@@ -19,7 +19,7 @@ from linreg_lab.text.i18n import Message, _, ngettext
 from linreg_lab.text.years import date_of
 
 MOST_CORRELATED = 12
-_LOOKS = ["tick", "word name", "bars", *["number"] * 4, "number ends", "word remark"]
+_CLASSES = ["tick", "word name", "bars", *["number"] * 4, "number ends", "word remark"]
 
 
 def overview_scene(
@@ -38,7 +38,7 @@ def overview_scene(
         why = "" if is_used or is_target else str(reasons.get(name, ""))
         gaps = percent(summary.gap_share) if summary.gap_share else ""
         bars, *figures = _described(table, summary, model.filters)
-        rows.append(Row([tick, name, bars, gaps, *figures, why], looks=_LOOKS, links=links))
+        rows.append(Row([tick, name, bars, gaps, *figures, why], classes=_CLASSES, links=links))
     header = [_("Use"), _("Column"), _("Distribution"), _("Gaps"), _("Mean"), _("Median"), "σ"]
     header += [_("Range"), _("Why it is not used")]
     caption = _("The columns, with the best predictors of the target first")

@@ -10,6 +10,7 @@ from linreg_core.caches import cached
 from linreg_core.validation import gain
 from linreg_lab.model.columns import roles
 from linreg_lab.model.columns.helpfulness import help_alone
+from linreg_lab.model.design import kept_rows
 from linreg_lab.model.fit import FittedModel
 from linreg_lab.model.spec import EVIDENCE, ModelSpec, Place
 from linreg_lab.model.terms.logarithms import without_logarithms
@@ -53,8 +54,9 @@ def improved(table: Table, spec: ModelSpec, addable: list[str]) -> ModelSpec:
         n for n in addable if n not in (*spec.inputs, *texts) and not roles.is_free_text(table, n)
     ]
     if len(added) > (room := max(MOST_FEATURES - len(spec.inputs), 0)):
-        rows, target = table.shuffled(most=5_000), table[spec.target or ""]
-        y = np.arcsinh(target.values[rows := rows[~target.is_gap[rows]]])
+        target = table[spec.target or ""]
+        rows = table.shuffled(np.flatnonzero(kept_rows(table, spec) & ~target.is_gap), 5_000)
+        y = np.arcsinh(target.values[rows])
         added = sorted(added, key=lambda name: -help_alone(table[name], y, rows))[:room]
     gappy = [name for name in added if table.kind(name) != "category" and table[name].gaps]
     spec = replace(

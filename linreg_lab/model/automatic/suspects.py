@@ -214,13 +214,14 @@ class _Size:
 def _rows_to_check(prices: Floats, median: float, sample: Ints, sizes: list[_Size]) -> Ints:
     """Choose the rows to check.
 
-    Of a large table they are the sample, the extreme prices and some of each column's unusual
+    They are the sample, and from outside it the extreme prices and some of each column's unusual
     values.
     """
     rows = sample
     if len(sample) < len(prices):
-        order = np.argpartition(np.nan_to_num(prices, nan=median), [MOST_EXTREMES, -MOST_EXTREMES])
-        parts = [sample, order[:MOST_EXTREMES], order[-MOST_EXTREMES:]]
+        most = min(MOST_EXTREMES, len(prices) // 2)
+        order = np.argpartition(np.nan_to_num(prices, nan=median), [most, -most])
+        parts = [sample, order[:most], order[-most:]]
         for size in (s for s in sizes if s.is_unusual(np.array(s.column.extent)).any()):
             values = size.column.values
             odd = np.flatnonzero(size.is_unusual(values))

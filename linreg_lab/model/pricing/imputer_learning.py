@@ -13,7 +13,7 @@ from linreg_lab.model.terms.variables import Category, Houses, Quantity, is_name
 from linreg_lab.model.timing import sold_among
 
 MOST_ROWS = 25_000
-MOST_CATEGORIES, MOST_RELATED, MOST_GUIDES = 10, 24, 2  # the weightiest of each
+MOST_CATEGORIES, MOST_RELATED, MOST_GUIDES = 10, 24, 2  # the most important of each
 MOST_VALUES = 40  # of a code or a count, which is filled only with values that it has
 FEWEST = 5  # houses of a level, to say what is usual there or what cannot be
 NESTED = 0.97  # of the houses

@@ -19,7 +19,7 @@ from linreg_lab.reading.table import Table
 MOST_COLUMNS = 950
 MOST_FOR_PAIRS = 330  # of them
 REGIONS, HOUSES_PER_REGION = 25, 30
-MULTIPLIED, GRIDDED, SLOPED = 8, 4, 3  # of the weightiest quantities
+MULTIPLIED, GRIDDED, SLOPED = 8, 4, 3  # of the most important quantities
 LEAST_SPAN = 0.25
 MOST_SLOPES = 40  # levels of a category
 
@@ -78,7 +78,7 @@ def _pieces(houses: int) -> int:
 
 
 def pairs(terms: Terms, ranked: list[str], houses: Houses, room: int = MOST_FOR_PAIRS) -> Terms:
-    """Pair the weightiest columns, which `ranked` lists first, in at most `room` model columns."""
+    """Pair the main columns, which `ranked` lists first, in at most `room` model columns."""
     maps = [term for term in terms if isinstance(term, Location)]
     lines = {t.of.source.name: t for t in terms if isinstance(t, Pieces) and terms[t] == "lines"}
     levels = {t.of.source.name: t for t in terms if isinstance(t, Levels)}

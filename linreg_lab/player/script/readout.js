@@ -74,7 +74,7 @@ export function stepTable({ readout, thetas, nextStep, iteration, single }, text
   ];
   const rows = names.map((name, j) => ({
     cells: [name, ...columns.map((column) => formatNumber(column[j]))],
-    ...{ colour: null, dashed: false, isMarked: false, buttons: [], looks: [], links: [] },
+    ...{ colour: null, dashed: false, isMarked: false, buttons: [], classes: [], links: [] },
   }));
   const skipped = next - iteration;
   const skip = skipped > 1 ? ` · ${fill(text.skip, { n: skipped, to: next })}` : "";
@@ -99,13 +99,13 @@ export function table({ caption, header, rows, labels }, send) {
   /** @param {number} j */
   const kind = (j) => (j < labels ? "word" : "number");
   /** @param {Row} row */
-  const line = ({ cells, colour, dashed, isMarked, buttons, looks, links }) => {
+  const line = ({ cells, colour, dashed, isMarked, buttons, classes, links }) => {
     const nodes = cells.map((cell, j) => {
-      const [link, content] = [links[j], looks[j] === "bars" ? smallBars(cell) : [cell]];
-      const look = { class: looks[j] || kind(j), "data-heading": header[j] };
+      const [link, content] = [links[j], classes[j] === "bars" ? smallBars(cell) : [cell]];
+      const look = { class: classes[j] || kind(j), "data-heading": header[j] };
       if (!link) return element("td", look, ...content);
       const named = { type: "button", title: link.label, onclick: () => send?.(link.sends) };
-      const spoken = looks[j] === "tick" ? link.label : `${link.label}: ${cell}`;
+      const spoken = classes[j] === "tick" ? link.label : `${link.label}: ${cell}`;
       return element("td", look, element("button", { ...named, "aria-label": spoken }, ...content));
     });
     if (colour) {
@@ -124,7 +124,7 @@ export function table({ caption, header, rows, labels }, send) {
     name
       ? element(
           "th",
-          { scope: "col", class: rows[0]?.looks[j]?.includes("word") ? "word" : kind(j) },
+          { scope: "col", class: rows[0]?.classes[j]?.includes("word") ? "word" : kind(j) },
           name,
         )
       : element("td"),

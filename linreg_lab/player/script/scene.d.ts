@@ -21,7 +21,7 @@ export interface Projection {
   scale: number;
 }
 
-export interface Rate {
+export interface DrawnRate {
   alpha: number;
   colour: string;
   dashed: boolean;
@@ -72,7 +72,7 @@ export interface Grid {
   header: string[];
   rows: string[][];
   labels: number;
-  looks: string[][];
+  classes: string[][];
 }
 
 export interface Curve {
@@ -150,7 +150,7 @@ export interface Row {
   dashed: boolean;
   isMarked: boolean;
   buttons: Button[];
-  looks: string[];
+  classes: string[];
   links: (Button | null)[];
 }
 
@@ -162,7 +162,7 @@ export interface RunTable {
 }
 
 export interface Runs {
-  rates: Rate[];
+  rates: DrawnRate[];
   curves: Curve[];
   frames: Frames | null;
   alpha: number | null;

@@ -5,7 +5,7 @@ import { formatRate } from "./format.js";
 import { inner, PlainRun, project, spread } from "./modes.js";
 
 /** @import { Ranges } from "./axes.js" */
-/** @import { Chart, Cost, Curve, Modes, Rate, Readout, Runs, Scene } from "./scene.js" */
+/** @import { Chart, Cost, Curve, Modes, DrawnRate, Readout, Runs, Scene } from "./scene.js" */
 /** @import { Timeline } from "./timeline.js" */
 /** @typedef {Omit<Chart, "cost"> & { cost: (Cost & Ranges) | null }} FramedChart */
 /**
@@ -27,7 +27,7 @@ const NO_RUNS = { rates: [], curves: [], frames: null, alpha: null, isAuto: true
  * The curves of the last few rates are kept, so that a drag in a race computes only its own.
  * @param {Modes} modes
  * @param {number} floor
- * @param {Rate} rate
+ * @param {DrawnRate} rate
  * @param {number} points
  * @returns {Curve}
  */
@@ -84,7 +84,7 @@ export function stage(scene, runs, isDragging = false) {
   const [first] = scene.charts;
   if (!first) return { ...scene, charts: [], single: null };
   const points = isDragging ? POINTS_WHILE_DRAGGING : POINTS;
-  /** @type {(rate: Rate) => Curve[]} */
+  /** @type {(rate: DrawnRate) => Curve[]} */
   const evaluate = (rate) =>
     modes && first.cost ? [curveAt(modes, first.cost.floor, rate, points)] : [];
   const computed = rates.flatMap(evaluate);

@@ -8,7 +8,7 @@ from linreg_core import effects
 from linreg_core.caches import cached
 from linreg_lab.experiment.lesson import Lesson
 from linreg_lab.experiment.trial import Trial
-from linreg_lab.player.descents import Rate, Readout
+from linreg_lab.player.descents import DrawnRate, Readout
 from linreg_lab.player.scene import (
     ACCENT,
     CONTRAST,
@@ -93,7 +93,7 @@ def training_runs(trial: Trial, shows_held_out: bool = False) -> Runs:
     alpha, is_auto = trial.run.alpha, trial.settings.descent.alpha is None
     others = unseen_curves(trial, shows_held_out)
     if has_modes(trial):
-        return Runs([Rate(alpha, ACCENT)], others, None, alpha, is_auto)
+        return Runs([DrawnRate(alpha, ACCENT)], others, None, alpha, is_auto)
     most = int(np.clip(MOST_NUMBERS // len(trial.start), 150, MOST_FRAMES))
     run = (trial.whole_run if trial.run.iterations < most else trial.run).thinned(most)
     frames = directions.frames_of(trial, run, shown_parameters(trial))
@@ -116,7 +116,7 @@ def unseen_curves(trial: Trial, shows_held_out: bool = False) -> list[Curve]:
 
 
 def shown_parameters(trial: Trial) -> list[int]:
-    """Choose θ₀ and some more, in their order: the weightiest of each of the weightiest columns."""
+    """Choose the θ to show, in their order: θ₀, and the largest one of each main column."""
     problem, encoder = trial.problem, trial.design.encoder
     if problem.data.n < MOST_PARAMETERS:
         return list(range(problem.data.n + 1))

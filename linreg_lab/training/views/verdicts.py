@@ -7,7 +7,6 @@ from linreg_core.valleys import valley_of
 from linreg_lab.experiment.exercises import Exercise
 from linreg_lab.experiment.settings import Changes
 from linreg_lab.experiment.trial import Trial
-from linreg_lab.model.terms.variables import Category
 from linreg_lab.text.formats import count, limit, number, rounded, short, shortest
 from linreg_lab.text.i18n import Message, _, ngettext, sentences
 from linreg_lab.training.diagnosis import SCALE, Finding, converged_at, finding, is_slow
@@ -97,13 +96,6 @@ def valley_cause(trial: Trial) -> str:
             return _("“{name}” varies so little on this scale", name=names[0])
         return _("the values of “{name}” are so large", name=names[0])
     if valley.cause == "within":
-        variable = [*encoder.variables.values()][valley.groups[0] - 1]
-        if isinstance(variable, Category):
-            return _(
-                "each “{name}” is measured against “{level}”, which few houses have",
-                name=names[0],
-                level=short(variable.labels[0]),
-            )
         return _("the terms made from “{name}” move together", name=names[0])
     if 0 in valley.groups[:2]:
         return _("“{name}” is not centred on zero", name=names[0])

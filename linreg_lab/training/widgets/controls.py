@@ -166,8 +166,9 @@ def for_train(session: Session) -> None:
     st.checkbox(
         _("Set {share:.0%} aside as a test set", share=share or USUAL_TEST_SHARE),
         help=_(
-            "Nothing is chosen or fitted on these rows. They are the latest sales, or a random "
-            "share if the file has no date of sale."
+            "The model is not fitted on these rows, and an automatic one is chosen "
+            "without them. They are the latest sales, or a random share if the file has "
+            "no date of sale."
         ),
         **bound("test", bool(share), set_aside),
     )

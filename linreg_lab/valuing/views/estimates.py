@@ -188,7 +188,7 @@ def about_given(priced: PricedRows) -> str:
     said = _("Houses that have both a price and an estimate: {n:,}.", n=len(scored[0]))
     found = Scores.of(*scored)
     more = _("RMSE is {rmse}.", rmse=rounded(found.rmse, 3))
-    if scored[1].min() < scored[1].max():  # or there is no variance to explain
+    if not np.isnan(found.r_squared):
         r_squared = number(round(found.r_squared, 3), 3)
         more = _("RMSE is {rmse}, and R² {r}.", rmse=rounded(found.rmse, 3), r=r_squared)
     return sentences(said, trust.accuracy(*scored), more)

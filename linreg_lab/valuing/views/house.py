@@ -157,9 +157,7 @@ def waterfall(valuation: Valuation) -> list[Bar]:
 
 
 def comparables(valuation: Valuation) -> Grid | None:
-    """Tabulate the comparable sales, with the weightiest columns, in which they can be set against
-    this house.
-    """
+    """Tabulate the comparable sales beside this house, by the most important columns."""
     found, design, predictor = valuation.comparables, valuation.design, valuation.predictor
     if not (found and design and len(found.rows)):
         return None

@@ -68,7 +68,7 @@ def _sheet(valuation: Valuation) -> str:
 
 
 def _fields(valuation: Valuation) -> str:
-    """List the fields that were given, and then the weightiest of the rest."""
+    """List the fields that were given, and then the most important of the rest."""
     predictor = valuation.predictor
     names = sorted(
         (n for n in predictor.by_influence if n != predictor.sold), key=valuation.is_filled

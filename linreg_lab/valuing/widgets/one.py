@@ -208,7 +208,8 @@ def price(session: Session, valuation: Valuation) -> None:
         elements.aside(" ".join(filter(None, notes)) if is_priced else "")
         cure(session, found, "one")
         if is_priced and any(_form_of(session)):
-            st.html(markup.waterfall(house.waterfall(valuation), _("Why this price")))
+            reasons = markup.waterfall(house.waterfall(valuation), _("Why this price"))
+            st.html(markup.with_save_button(reasons))
 
 
 def evidence(session: Session, valuation: Valuation) -> None:

@@ -7,6 +7,7 @@ import pytest
 
 from linreg_lab.experiment import edits, parameters
 from linreg_lab.model import design
+from linreg_lab.model.terms import indicators
 from linreg_lab.valuing.views import estimates
 from tests.files import PITFALLS, ROOT, reference
 from tests.tables import experiment_of, lstsq, price_file, text, trial
@@ -189,7 +190,7 @@ def test_rows_grouped_by_their_levels_give_the_same_fit(monkeypatch):
     )
     features = ("town", "area", "street", "age")
     plain = trial(saved(table), features=features, log_target=True).problem
-    monkeypatch.setattr(design, "FEWEST_GROUPED", 1)
+    monkeypatch.setattr(indicators, "FEWEST_GROUPED", 1)
     monkeypatch.setattr(design.Design, "blocks", lambda _: pytest.fail("it was not grouped"))
     grouped = trial(saved(table), features=features, log_target=True).problem
     assert len(grouped.fit.dependences) == len(plain.fit.dependences) == 2

@@ -27,7 +27,9 @@ def test_prices_that_multiply_get_logarithms_and_theta_reads_as_per_cent(seed):
     X = np.column_stack([np.log(table["area"]), *(table["district"] == d for d in "BCD")])
     slope = lstsq(X, np.log(table["price"]))[1]
     assert fitted.model.coefficients[0] == pytest.approx(slope)
-    assert f"1% more “area”, {slope:.2g}% more “price”" in remarks.about_logarithms(fitted.fit)
+    assert f"1% more “area” goes with {slope:.2g}% more “price”" in remarks.about_logarithms(
+        fitted.fit
+    )
 
 
 def test_one_click_turns_logarithms_off_and_one_on():
