@@ -24,7 +24,7 @@ PAGES = {
     "model-zh": "model?lang=zh",
     "predict-zh": "predict?lang=zh",
 }
-HEIGHTS = {"compare": 900, "compare-zh": 900, "methods": 1020}
+HEIGHTS = {"compare": 900, "compare-zh": 900, "grid": 920, "methods": 1020}
 FRAME_MS, FRAMES_A_RUN = 90, 28
 
 

@@ -87,4 +87,5 @@ def _why_fastest(rows: list[Scaled]) -> str:
         theirs=rounded(theirs, 2),
         **names,
     )
-    return sentences(rounder, _("There, {cause}.", cause=valley_cause(worst.at_best)))
+    cause = valley_cause(worst.at_best)
+    return sentences(rounder, _("“{worst}” is slow because {cause}.", cause=cause, **names))

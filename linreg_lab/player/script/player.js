@@ -18,7 +18,7 @@ import { Timeline } from "./timeline.js";
  * @property {Earlier[]} runs the last one shown, and the one before
  */
 
-const [BAR, LEAST_HEIGHT] = [44, 200]; // pixels
+const [BAR, FIGURES, LEAST_HEIGHT] = [44, 62, 200]; // pixels
 const HOVER_SYNC_MS = 400;
 const LONGEST_FRAME_MS = 250; // so that a stall, or a hidden tab, skips nothing
 
@@ -238,12 +238,13 @@ export class Player {
     return `${this.root.clientWidth} ${this.pictures[0]?.stage.clientHeight}`;
   }
 
-  /** The first screen's charts take the height that notices leave, above the playback row. */
+  /** The first screen's charts take the height that notices leave, above the playback row and J. */
   fitHeight() {
     const page = this.root.closest('[data-testid="stMain"]') ?? document.documentElement;
     const top = (this.pictures[0]?.stage.getBoundingClientRect().top ?? 0) + page.scrollTop;
     const isFitted = this.scene.arrangement === "screen" && this.root.clientWidth > 576;
-    const height = Math.min(Math.max(Math.floor(innerHeight - top - BAR), LEAST_HEIGHT), 600);
+    const free = innerHeight - top - BAR - (this.scene.readout ? FIGURES : 0);
+    const height = Math.min(Math.max(Math.floor(free), LEAST_HEIGHT), 600);
     this.root.style.setProperty("--fitting", isFitted ? `${height}px` : null);
   }
 

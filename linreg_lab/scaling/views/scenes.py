@@ -39,8 +39,9 @@ def shapes(trials: list[Trial], pair: tuple[int, int]) -> str:
 def held_fixed(names: list[str], pair: tuple[int, int]) -> str:
     others = [name for j, name in enumerate(names) if j not in pair]
     held = _(
-        "The contours keep {names} at their best values. Descent moves those too, so its path can "
-        "cut across the contours at any angle.",
+        "For the contours, the other parameters ({names}) are held at the minimum. "
+        "Descent moves those too, so its path can cut across the contours at any "
+        "angle.",
         names=quoted(others, 4),
     )
     return sentences(
