@@ -9,6 +9,7 @@ from linreg_core.model import Model
 from linreg_core.reduction import Reduction
 
 NOTICEABLE = 0.1  # a weaker correlation raises no expectation about the sign
+RELATED = 0.3  # a weaker correlation with another feature does not explain a sign
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,13 @@ def reversals(model: Model, data: Reduction) -> list[Reversal]:
     """The features whose coefficient and whose correlation with the target differ in sign.
 
     At the minimum, a feature's correlation with the target is the sum of every feature's effect
-    times its correlation with that feature. The partner is the largest term in that sum.
+    times its correlation with that feature. The partner is the largest term in that sum,
+    and counts only if the two features are related.
     """
     effects, r = per_deviation(model, data), data.correlation
     found = []
     for j in np.flatnonzero((r[:-1, -1] * effects < 0) & (np.abs(r[:-1, -1]) >= NOTICEABLE)):
         partner = int(np.argmax(r[j, :-1] * effects * np.sign(r[j, -1])))
-        found.append(Reversal(int(j), partner))
+        if abs(r[j, partner]) >= RELATED:
+            found.append(Reversal(int(j), partner))
     return found

@@ -57,7 +57,7 @@ def _model(session: Session) -> None:
     with st.container(gap="xsmall"):
         names = formats.listed((short(name, 20) for name in model.inputs), 8)
         elements.aside(
-            _("Predicting “{target}” from {names}.", target=model.target or "?", names=names or "?")
+            _("Predicting “{target}” from: {names}", target=model.target or "?", names=names or "?")
         )
         with host.popover(_("Choose target and features"), "choose", width="stretch") as is_open:
             if is_open:

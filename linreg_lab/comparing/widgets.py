@@ -10,13 +10,13 @@ from linreg_lab.comparing.grid import of_scalings
 from linreg_lab.comparing.race import MOST_PINS, Entry, Race, ladder_for, of_methods, on_all_rows
 from linreg_lab.comparing.race import search as course_search
 from linreg_lab.comparing.views import scenes
-from linreg_lab.comparing.views.grid import grid_scene, why_it_wins
+from linreg_lab.comparing.views.grid import COLOUR_KEY, grid_scene, why_it_wins
 from linreg_lab.experiment import parameters
 from linreg_lab.experiment.trial import UNTIL_CONVERGED, Trial
 from linreg_lab.player.scene import Event, Press, Slide
 from linreg_lab.reading import entries
 from linreg_lab.text.formats import shortest
-from linreg_lab.text.i18n import _
+from linreg_lab.text.i18n import _, sentences
 from linreg_lab.training import plane
 from linreg_lab.training.views.differences import start_label
 from linreg_lab.training.views.methods import methods_scene
@@ -90,13 +90,8 @@ def race_scalings(session: Session, trial: Trial) -> None:
         if not session.hides_answer:
             elements.notice(wait_for(partial(why_it_wins, rows)))
     stage.play(grid_scene(rows, raced_rates(session)), "grid", partial(act, session))
-    elements.aside(
-        _(
-            "Click a cell to play that run. The rates come from the Learning rates tab. "
-            "The condition number measures how stretched J's bowl is; 1 is perfectly "
-            "round."
-        )
-    )
+    how = _("Click a cell to play that run. The rates come from the Learning rates tab.")
+    elements.aside(sentences(how, "" if session.hides_answer else str(COLOUR_KEY)))
 
 
 def race_methods(session: Session, trial: Trial) -> None:

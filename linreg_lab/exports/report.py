@@ -6,14 +6,14 @@ from urllib.parse import urlencode
 
 from linreg_lab.comparing import grid, race
 from linreg_lab.comparing.views import scenes as race_scenes
-from linreg_lab.comparing.views.grid import grid_scene, why_it_wins
+from linreg_lab.comparing.views.grid import COLOUR_KEY, grid_scene, why_it_wins
 from linreg_lab.experiment import parameters
 from linreg_lab.experiment.experiment import Experiment
 from linreg_lab.experiment.settings import View
 from linreg_lab.experiment.trial import Trial
 from linreg_lab.explaining import drivers
 from linreg_lab.explaining.quality import judge
-from linreg_lab.explaining.views import effect_table, effects, errors, trust
+from linreg_lab.explaining.views import effect_table, effects, errors, remarks, trust
 from linreg_lab.exploring.views import notes
 from linreg_lab.exports import code, offline
 from linreg_lab.player import assets
@@ -48,7 +48,8 @@ class _Pages:
         """Put some charts side by side."""
         self.scenes += [Scene([chart], axes=axes or Axes()) for chart in charts]
         images = "".join(f'<img alt="{escape(chart.alt)}">' for chart in charts)
-        self.parts.append(f"<figure>{images}</figure>")
+        waiting = escape(_("Drawing the charts. Print when they appear."))
+        self.parts.append(f'<figure data-waiting="{waiting}">{images}</figure>')
 
 
 def report(
@@ -89,7 +90,8 @@ def _query(
 
 def _summary(pages: _Pages, trial: Trial, experiment: Experiment) -> None:
     fit, design = trial.fit, trial.design
-    pages.say(notes.size_line(design), "aside")
+    size = _("A model of {m:,} houses. Columns used: {n:,}.", m=design.m, n=len(design.columns) - 1)
+    pages.say(size, "aside")
     pages.heading(_("How far to trust it"))
     charts = [effects.importance_chart(drivers.drivers(fit), design.spec.log_target)]
     if validation := fit.validation:
@@ -107,7 +109,8 @@ def _summary(pages: _Pages, trial: Trial, experiment: Experiment) -> None:
 
     pages.heading(_("How the file was cleaned"))
     found = notes.about_cleaning(design, trial.settings, experiment.start)
-    found = found or [_("Nothing needed cleaning.")]
+    found = found or [_("The file was used as it is.")]
+    found += remarks.about_copies(design)
     found += notes.about_unused(design, experiment.start, 4)
     shown = [short(unmarked(note), LONGEST_NOTE) for note in found[:MOST_NOTES]]
     if len(found) > MOST_NOTES:
@@ -125,10 +128,13 @@ def _summary(pages: _Pages, trial: Trial, experiment: Experiment) -> None:
 def _descent(pages: _Pages, trial: Trial, chosen: tuple[float, ...] | None) -> None:
     problem, base = trial.problem, race.on_all_rows(trial)
     pages.heading(_("The experiment"), "new-page")
+    pages.say(notes.size_line(trial.design), "aside")
     pages.table(tables.settings(trial), _("Settings"))
     pages.say(verdicts.verdict(trial, in_money=True), "lead")
-    own = curves.curve(trial.run, label=f"α = {shortest(trial.run.alpha)}")
-    lines = [own, *scenes.unseen_curves(trial)]
+    unseen = scenes.unseen_curves(trial)
+    label = _("training rows") if unseen else f"α = {shortest(trial.run.alpha)}"
+    own = curves.curve(trial.run, label=label)
+    lines = [own, *unseen]
     cost = curves.cost_chart(_("Cost J(θ)"), lines, problem.best_cost, problem.tolerance, True)
     axis = "log" if len(lines) > 1 or own.diverges else curves.axis_for(problem, trial.start)
     pages.figures(replace(cost, height=270), axes=Axes(axis))
@@ -148,6 +154,7 @@ def _descent(pages: _Pages, trial: Trial, chosen: tuple[float, ...] | None) -> N
     pages.heading(_("Scalings against learning rates"), "new-page")
     pages.say(why_it_wins(scalings))
     _run_table(pages, scene.table)
+    pages.say(str(COLOUR_KEY), "aside")
     pages.figures(replace(scene.charts[0], height=270), axes=scene.axes)
 
     pages.table(tables.coefficients(trial), _("Descent beside the normal equation"))

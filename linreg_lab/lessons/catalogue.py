@@ -21,9 +21,10 @@ LESSONS = (
         "B",
         Message("Every line is a point"),
         Message(
-            "Two numbers fix the line: its height θ₀ and its slope θ₁. So each line is "
-            "one point on the second chart. A ring there, called a contour, joins the "
-            "lines that have equal J. Drag the line or the point."
+            "Two numbers fix the line. θ₀ is its height at the average size. θ₁ is its "
+            "rise over one standard deviation of size, about 520. So each line is one "
+            "point on the second chart. A ring there, called a contour, joins the lines "
+            "that have equal J. Drag the line or the point."
         ),
         _ONE_FEATURE,
         by_hand=2,

@@ -4,15 +4,16 @@ So an edit first fixes every other field at the value that it shows. The excepti
 cannot keep its value beside the new one, as a position cannot when the district changes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from linreg_lab.model.pricing.typical import as_houses
+from linreg_lab.text.formats import shortest
 from linreg_lab.valuing.valuation import Valuation, text_of, value_of
 
 
 class Form(NamedTuple):
-    """A field that is in neither mapping is filled from like houses."""
+    """A field that is in neither mapping is filled from similar houses."""
 
     typed: Mapping[str, str]
     rest: Mapping[str, str]
@@ -25,7 +26,15 @@ def edited(form: Form, shown: Valuation, changes: Mapping[str, str]) -> Form:
     typed = {name: text for name, text in form.typed.items() if name not in moved}
     untouched = (name for name in variables if name not in (*moved, *typed, sold))
     rest = {name: text_of(variables[name], shown.house[name]) for name in untouched}
+    for name, level in changes.items():
+        if spot := shown.predictor.spots.get(name, {}).get(level):
+            rest |= dict(zip(shown.predictor.place[:2], map(shortest, spot), strict=True))
     return Form(_filled_in({**typed, **changes}), _filled_in(rest))
+
+
+def refilled(form: Form, place: Sequence[str]) -> Form:
+    """Free the untouched fields to be filled from similar houses. The house stays where it is."""
+    return Form(form.typed, {name: text for name, text in form.rest.items() if name in place})
 
 
 def _filled_in(fields: Mapping[str, str]) -> dict[str, str]:

@@ -129,6 +129,7 @@ def test_the_first_screen(visit):
     for stage in app.player.locator(".stage").all():
         expect(stage).to_be_in_viewport(ratio=1)
         assert stage.bounding_box()["height"] >= 0.45 * 768
+    expect(app.player.locator(".readout")).to_be_in_viewport(ratio=1)
     expect(app.player).to_contain_text("The line, for a house otherwise average")
     app.click("Show the path of θ")
     expect(app.player).to_contain_text("Show the houses")

@@ -75,4 +75,4 @@ def test_it_never_says_that_a_file_with_gaps_was_clean(save, tmp_path):
         lab.fit(save(saved(table)), features=["age"], **settings).report(tmp_path / "report.html")
         said = words((tmp_path / "report.html").read_text("utf-8"))
         assert note in said
-        assert "Nothing needed" not in said
+        assert "used as it is" not in said

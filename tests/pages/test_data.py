@@ -95,7 +95,7 @@ def test_ames_loses_its_four_giants_in_three_clicks(app):
         "m = 1,456 rows"
         in visit.go("data")
         .send(action="plot", value="GrLivArea")
-        .click("Leave out the 4 over 4,000")
+        .click("Leave out those above 4,000 (rows: 4)")
         .text
     )
 

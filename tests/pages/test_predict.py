@@ -20,7 +20,7 @@ def test_what_if_is_set_against_the_first_price_and_the_link_holds_the_house(app
     (change,) = re.findall(
         rf"1,500 to 2,000 moved the estimate by \+([\d,]+), from {first:,.0f}", visit.text
     )
-    assert float(change.replace(",", "")) == pytest.approx(price(visit) - first, abs=1_500)
+    assert float(change.replace(",", "")) == price(visit) - first
     assert price(app(f"predict?{visit.link}")) == price(visit)
     assert "is not a number" in visit.set("text_input", "size", "big").text
     assert visit.session.view.house["size"] == "2000"

@@ -7,10 +7,15 @@ from linreg_core.rates import PRACTICALLY_NEVER
 from linreg_lab.comparing.grid import Scaled, columns
 from linreg_lab.player.scene import Axes, Button, Press, Row, RunTable, Scene, style
 from linreg_lab.text.formats import count, number, rounded, shortest
-from linreg_lab.text.i18n import _, sentences
+from linreg_lab.text.i18n import Message, _, sentences
 from linreg_lab.text.labels import GRADES, SCALINGS
 from linreg_lab.training.views import curves
 from linreg_lab.training.views.verdicts import valley_cause
+
+COLOUR_KEY = Message(
+    "Green is good. In blue α is too small, in amber it zig-zags, and in red it is too large. Grey "
+    "is slow at any α. The condition number is the square of how much longer than wide J's bowl is."
+)
 
 
 def _mode(row: Scaled) -> str:

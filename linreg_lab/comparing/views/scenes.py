@@ -93,7 +93,12 @@ def race_runs(
         buttons = [Button(_("Unpin"), Press("unpin", pin.id))]
         rows.append(_row(race, pin, said, has_ends, buttons, look))
 
-    header = [_("Run"), _("Verdict"), _("Iterations to converge"), _("Mean error within 1% by")]
+    header = [
+        _("Run"),
+        _("Verdict"),
+        _("Iterations to converge"),
+        _("Iterations to within 1% of the best error"),
+    ]
     caption = _("How each run did")
     if race.entries:
         best = rounded(race.entries[0].progress.best_error, 3)

@@ -31,7 +31,7 @@ def verdict(fit: FittedModel, validation: Validation, quality: Quality) -> str:
     )
     if fit.split_scores:
         error = rounded(fit.split_scores[1].mae, 3)
-        said = sentences(said, _("On the test set, the mean error is {error}.", error=error))
+        said = sentences(said, _("A second check, on the test set, gives {error}.", error=error))
     elif fit.later:
         error = rounded(fit.later.scores.mae, 3)
         said = sentences(said, _("For a sale in the future, expect {error}.", error=error))

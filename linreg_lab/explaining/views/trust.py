@@ -32,7 +32,7 @@ def accuracy(estimates: Floats, prices: Floats) -> str:
     )
     shares = {"ten": percent(study.within_10), "twenty": percent(study.within_20)}
     return sentences(
-        said, _("{ten} are within 10% of the price, and {twenty} within 20%.", **shares)
+        said, _("Of those, {ten} are within 10% of the price, and {twenty} within 20%.", **shares)
     )
 
 
@@ -100,10 +100,12 @@ def segment_tables(found: Segments) -> dict[str, Grid]:
     """Give each table under its caption."""
     tables = {}
     if found.districts:
-        caption = _("By “{name}”, the worst first", name=found.district)
+        caption = _("By “{name}”, the least often in range first", name=found.district)
         tables[caption] = _segments(found.districts, short(found.district or ""))
     if found.bands:
-        tables[_("By price band, the worst first")] = _segments(found.bands, _("Estimate"))
+        tables[_("By price band, the least often in range first")] = _segments(
+            found.bands, _("Estimate")
+        )
     return tables
 
 

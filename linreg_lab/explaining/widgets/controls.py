@@ -130,6 +130,8 @@ def improvement(session: Session, trial: Trial) -> None:
             st.checkbox(str(name), help=str(meaning), **bound(f"kind-{kind}", is_on, switch))
             if kind in gains:
                 elements.aside(errors.bought(gains[kind]))
+    if len(gains) > 1:
+        elements.aside(_("Each is measured with the others on, so they do not add up."))
 
 
 def _by_hand(session: Session) -> None:

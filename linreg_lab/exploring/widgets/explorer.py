@@ -160,7 +160,7 @@ def _filter(session: Session, column: Column, rows: Ints) -> None:
         and (tail := survey.tail(column, rows))
     ):
         st.button(
-            _("Leave out the {n:,} over {value}", n=tail[1], value=amount(tail[0])),
+            _("Leave out those above {value} (rows: {n:,})", n=tail[1], value=amount(tail[0])),
             on_click=later(set_bound, "<=", shortest(tail[0])),
         )
 

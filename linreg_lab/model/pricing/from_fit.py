@@ -10,7 +10,8 @@ from linreg_lab.model.pricing import geography
 from linreg_lab.model.pricing.imputer import Imputer
 from linreg_lab.model.pricing.imputer_learning import learn_imputer
 from linreg_lab.model.pricing.predictor import Predictor, Tested
-from linreg_lab.model.pricing.typical import House, typical_house
+from linreg_lab.model.pricing.spots import Spots, learn_spots
+from linreg_lab.model.pricing.typical import House, medians, typical_house
 from linreg_lab.model.terms.variables import Source
 
 
@@ -38,6 +39,7 @@ def predictor_of(fit: FittedModel) -> Predictor:
         imputer=_imputer(fit),
         place=tuple(geography.place_columns(design)),
         tested=_tested(fit),
+        spots=_spots(fit),
     )
 
 
@@ -45,7 +47,13 @@ def predictor_of(fit: FittedModel) -> Predictor:
 def typical_of(fit: FittedModel) -> House:
     """Give the fit's typical house, which needs none of its held-out errors."""
     place = geography.place_columns(fit.design)
-    return typical_house(fit.design, fit.support, _imputer(fit), place)
+    return typical_house(fit.design, fit.support, _imputer(fit), place, _spots(fit))
+
+
+@cached()
+def _spots(fit: FittedModel) -> Spots:
+    house = medians(fit.design.encoder.variables, None, ())
+    return learn_spots(fit, house, geography.place_columns(fit.design))
 
 
 @cached()

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from linreg_lab.model.columns import outliers
 from linreg_lab.model.design import in_money
 from linreg_lab.model.filters import Filter, by_column, passing
 from linreg_lab.model.pricing.imputer import Filled, Imputer
+from linreg_lab.model.pricing.spots import Spots
 from linreg_lab.model.pricing.typical import House
 from linreg_lab.model.terms.encoder import Encoder
 from linreg_lab.model.terms.single import Pieces
@@ -109,6 +110,7 @@ class Predictor:
     imputer: Imputer | None  # a model saved in version 1 has none, and fills with medians
     place: tuple[str, ...]  # longitude, latitude and districts, if it has a position
     tested: Tested | None
+    spots: Spots = field(default_factory=dict)
     minimum: "Predictor | None" = None  # if this is a run that was stopped short of it
     exact_spreads: dict[str, float] | None = None  # if its support was rounded when it was saved
 

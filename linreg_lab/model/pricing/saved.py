@@ -16,6 +16,7 @@ from linreg_lab.model.filters import SIGNS, Filter
 from linreg_lab.model.pricing import packing
 from linreg_lab.model.pricing.imputer import Imputer
 from linreg_lab.model.pricing.predictor import Predictor, Tested
+from linreg_lab.model.pricing.spots import Spots
 from linreg_lab.model.pricing.typical import House, as_houses, medians
 from linreg_lab.model.terms.encoder import MOST_MODEL_COLUMNS, Encoder
 from linreg_lab.model.terms.records import Damaged, Json, JsonObject, require
@@ -61,6 +62,7 @@ def save(predictor: Predictor) -> bytes:
         "likeness": predictor.imputer and predictor.imputer.saved(),
         "typical": predictor.typical,
         "place": predictor.place,
+        "spots": predictor.spots,
         "tested": predictor.tested and predictor.tested._asdict(),
     }
     return json.dumps(
@@ -120,7 +122,8 @@ def _predictor(whole: JsonObject) -> Predictor:
     if whole.number("version") > 1:
         predictor = _with_version_2(predictor, whole)
     if whole.number("version") > 2:
-        predictor = replace(predictor, typical=_typical(whole.record("typical"), encoder))
+        typical = _typical(whole.record("typical"), encoder)
+        predictor = replace(predictor, typical=typical, spots=_spots(whole, predictor.place))
     if whole.record("support").has("packed"):
         spreads = whole.record("support").record("spreads")
         exact = {name: spreads.number(name) for name in encoder.variables}
@@ -154,6 +157,17 @@ def _typical(record: JsonObject, encoder: Encoder) -> House:
         house[name] = record.get(name, str) if isinstance(each, Vocabulary) else record.number(name)
         require(not isinstance(each, Category) or house[name] in range(len(each.labels)))
     return house
+
+
+def _spots(whole: JsonObject, place: tuple[str, ...]) -> Spots:
+    spots: dict[str, dict[str, tuple[float, float]]] = {}
+    for name in whole.get("spots", dict):
+        require(name in place[2:])
+        levels, spots[name] = whole.record("spots").record(name), {}
+        for level in whole.record("spots").get(name, dict):
+            east, north = levels.array(level).tolist()
+            spots[name][level] = east, north
+    return spots
 
 
 def _tested(record: JsonObject) -> Tested:

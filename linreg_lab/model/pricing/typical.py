@@ -9,6 +9,7 @@ from linreg_core.support import UNSUPPORTED, Support
 from linreg_lab.model.design import Design
 from linreg_lab.model.pricing.imputer import Imputer
 from linreg_lab.model.pricing.imputer_learning import MOST_VALUES
+from linreg_lab.model.pricing.spots import Spots
 from linreg_lab.model.terms.variables import Category, Houses, Quantity, Variable, Vocabulary
 from linreg_lab.model.timing import sold_among
 from linreg_lab.reading.categories import OTHER
@@ -48,7 +49,9 @@ def medians(
     return house
 
 
-def typical_house(design: Design, support: Support, imputer: Imputer, place: list[str]) -> House:
+def typical_house(
+    design: Design, support: Support, imputer: Imputer, place: list[str], spots: Spots
+) -> House:
     """Put together a house that could exist, from the medians and the commonest levels.
 
     If even then they do not go together, the real house that is nearest to them stands in.
@@ -62,6 +65,10 @@ def typical_house(design: Design, support: Support, imputer: Imputer, place: lis
     for name, each in variables.items():
         if isinstance(each, Quantity):
             typical[name] = _possible_value(each, houses, typical, list(categories))
+    for name in spots:
+        if spot := spots[name].get(categories[name].labels[int(typical[name])]):
+            typical |= dict(zip(place[:2], spot, strict=True))
+            break
     with np.errstate(all="ignore"):
         leverage = support.leverage(design.encoder.encode(as_houses(typical)))[0]
     is_sound = leverage < UNSUPPORTED / 4 and not imputer.contradictions(as_houses(typical))

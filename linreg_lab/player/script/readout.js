@@ -120,7 +120,7 @@ export function table({ caption, header, rows, labels }, send) {
     }
     return element("tr", isMarked ? { class: "marked" } : {}, ...nodes);
   };
-  const headings = (hasButtons ? [...header, ""] : header).map((name, j) =>
+  const headings = header.map((name, j) =>
     name
       ? element(
           "th",
@@ -129,6 +129,7 @@ export function table({ caption, header, rows, labels }, send) {
         )
       : element("td"),
   );
+  if (hasButtons) headings.push(element("td", { class: "buttons" }));
   const content = element(
     "table",
     {},

@@ -122,7 +122,11 @@ def _difference(reached: float, exact: float) -> str:
 
 
 def about_the_difference(trial: Trial) -> str:
-    said = _("The normal equation gives the minimum in one step. Both are in the file's units.")
+    said = _(
+        "The normal equation gives the minimum in one step. Only the first column of "
+        "figures is on the scale that descent sees; the others are in the file's "
+        "units."
+    )
     stops = _(
         "Descent stops just short of it, when further steps would barely change any "
         "estimate. Prices use the exact minimum."

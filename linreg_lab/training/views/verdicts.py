@@ -60,7 +60,7 @@ def _progress(trial: Trial) -> str:
         return ""
     if found.near_by is not None:
         return _(
-            "By iteration {n}, the mean error was within 1% of its best, about {error}.",
+            "The best mean error is about {error}, and it came within 1% of that by iteration {n}.",
             n=count(found.near_by),
             error=rounded(found.best_error, 3),
         )

@@ -53,7 +53,7 @@ def price_range(valuation: Valuation) -> str:
         each.concern == "likened"
         for each in valuation.estimates.cautions[valuation.estimates.caution_of[0]]
     )
-    return _("{range}, allowing for the blank fields", range=said) if is_wider else said
+    return _("{range}, allowing for the imputed values", range=said) if is_wider else said
 
 
 def warnings(valuation: Valuation) -> str:
@@ -118,13 +118,14 @@ def what_if(before: Valuation, now: Valuation, name: str) -> str:
     ):
         return ""
     was, new = (shown(variable, each.house[name]) for each in (before, now))
+    change = _rounded(now, now.price) - _rounded(now, before.price)  # as the prices are shown
     said = _(
         "Changing “{name}” from {was} to {new} moved the estimate by {change}, from {price}.",
         name=name,
         was=short(was),
         new=short(new),
         price=price_text(now, before.price),
-        change=signed(now.price - before.price, 2),
+        change=_difference(change) if change else signed(now.price - before.price, 1),
     )
     moved = [n for n in now.house if n != name and str(now.house[n]) != str(before.house[n])]
     followed = _("{names} moved with it.", names=quoted(moved, 4)) if moved else ""

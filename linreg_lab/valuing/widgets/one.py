@@ -22,13 +22,14 @@ from linreg_lab.text.years import date_of, year_of
 from linreg_lab.ui import downloads, elements, stage
 from linreg_lab.ui.binding import bound, later, wait_for
 from linreg_lab.ui.session import Session
-from linreg_lab.valuing.form import Form, edited
+from linreg_lab.valuing.form import Form, edited, refilled
 from linreg_lab.valuing.valuation import Valuation, text_of, typed_from
 from linreg_lab.valuing.views import chart, estimates, house, sheet
 from linreg_lab.valuing.widgets.many import cure
 
 FIELDS_IN_VIEW = 6
 WIDTH = 140
+LONGEST_NARROW = 11  # characters of a level that fit a field of that width
 
 
 class Edit(NamedTuple):
@@ -57,8 +58,13 @@ def valuation_of(session: Session, predictor: Predictor, design: Design | None) 
 
 
 def _begin_house(session: Session, house: Mapping[str, str], sale: int | None) -> None:
-    """Start on another house, whose blank fields are filled from like houses."""
+    """Start on another house, whose blank fields are filled from similar houses."""
     session.show(house=house, rest={}, sale=sale)
+    session.file_states[FormState].last_edit = None
+
+
+def _refill(session: Session, predictor: Predictor) -> None:
+    session.show(rest=refilled(_form_of(session), predictor.place).rest)
     session.file_states[FormState].last_edit = None
 
 
@@ -116,13 +122,12 @@ def form(session: Session, valuation: Valuation) -> None:
                 width=WIDTH,
                 **bound("sale", str(session.view.sale or ""), partial(_start_from, session)),
             )
-        if session.view.house and session.view.rest:
-            refill = later(lambda: _begin_house(session, session.view.house, session.view.sale))
-            st.button(_("Fill the rest from similar houses"), type="tertiary", on_click=refill)
+        if session.view.house and session.view.rest.keys() - set(predictor.place):
+            refill = later(_refill, session, predictor)
+            st.button(_("Fill the rest from similar houses"), on_click=refill)
         if is_edited:
             st.button(
                 _("Back to the typical house"),
-                type="tertiary",
                 on_click=later(_begin_house, session, {}, None),
             )
 
@@ -147,6 +152,8 @@ def _field(valuation: Valuation, name: str, enter: Callable[[str], None]) -> Non
         how["width"] = 2 * WIDTH + 8
         st.text_input(label, **how, **bound(f"text-{name}", given or "", enter))
     elif isinstance(variable, Category):
+        if max(map(len, variable.labels)) > LONGEST_NARROW:
+            how["width"] = 2 * WIDTH + 8
         level = None if given is None else variable.labels[int(given)]
         chosen = bound(f"level-{name}", level, lambda new: enter(new or ""))
         st.selectbox(label, sorted(variable.labels, key=str.casefold), index=None, **how, **chosen)
