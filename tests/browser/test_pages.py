@@ -62,7 +62,7 @@ def test_pins_overlay_only_when_j_is_in_the_same_units(visit):
 def test_contours_keep_true_shapes_and_a_click_sets_the_start(visit):
     app = visit("scaling")
     app.playing()
-    app.sees("The contours keep")
+    app.sees("Both axes have the same scale")
     for plot in app.player.locator(".plot").all():
         across, up = plot.evaluate("p => [p._fullLayout.xaxis._m, p._fullLayout.yaxis._m]")
         assert across == pytest.approx(-up)

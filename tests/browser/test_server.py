@@ -78,7 +78,7 @@ def test_an_uploads_memory_comes_back(browser, let_go, tmp_path):
         (path := tmp_path / "houses.csv").write_text(large, "utf-8")
         app.upload(path)
         app.sees("m = 2,400,000")
-        address = download(app, "Hand-out of this run, with rows of your data").url
+        address = download(app, "Report").url
         assert memory().rss > before + len(large)
         let_go(app)
         for _ in range(90):

@@ -249,4 +249,4 @@ def test_a_step_that_skips_says_how_far(visit):
     app.player.evaluate("({ player }) => { player.timeline.moment = 5000; player.step(0) }")
     said = app.player.locator(".step caption").inner_text()
     app.page.get_by_label("Step forward (→)").click()
-    assert f"at once, to {app.iteration():,}." in said
+    assert f"skips {app.iteration() - 5000:,} steps, to {app.iteration():,}." in said

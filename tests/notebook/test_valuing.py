@@ -169,7 +169,8 @@ def test_the_sheet_stands_alone_and_keeps_text_as_text(tmp_path):
         assert part in page
     bars = re.findall(r'</i></td><td class="number">([^<]+)', page)
     *parts, total = (float(bar.replace(",", "").replace("−", "-")) for bar in bars)
-    assert sum(parts) == total == pytest.approx(fit.predict(house).estimate.item(), abs=1)
+    assert sum(parts) == total
+    assert total == round(fit.predict(house).estimate.item(), -3)  # as its range supports
 
 
 def test_the_commands_score_explain_and_write_sheets(tmp_path, capsys, monkeypatch):

@@ -35,7 +35,7 @@ def test_nothing_gives_a_hidden_answer_away(app, link):
     visit = app(link)
     assert visit.widget("button", "Lesson 4.")
     assert not re.search(
-        r"minimum(?!'s values)|Estimated|off by|expect an error|"
+        r"(?<!held at the )minimum|Estimated|off by|expect an error|"
         r"overfit|longer than|slow at any|Overfitting",
         visit.text,
     )
