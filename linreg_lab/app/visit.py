@@ -31,9 +31,10 @@ def run() -> None:
     imports = "".join(f'@import "{address}";' for address in styles)
     st.html(f"<style>{imports}{words}</style>")
     name, page = routing.navigation()
-    is_new_page, session.page = session.page != name, name
+    is_new_page = session.page != name
     if is_new_page:
         links.return_to_lesson(session)
+    session.page = name  # only now, since reading the address may cut this run short
 
     def catch_up() -> None:
         session.actions.catch_up(is_new_page)

@@ -151,7 +151,7 @@ def _descent(pages: _Pages, trial: Trial, chosen: tuple[float, ...] | None) -> N
 
     scalings = grid.of_scalings(base)
     scene = grid_scene(scalings, rates)
-    pages.heading(_("Scalings against learning rates"), "new-page")
+    pages.heading(_("Scalings against learning rates"))
     pages.say(why_it_wins(scalings))
     _run_table(pages, scene.table)
     pages.say(str(COLOUR_KEY), "aside")

@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser import driver
 from tests.browser.test_pages import download
@@ -36,8 +37,10 @@ def assert_follows(app):
 
 
 def on_base(app):
+    expect(app.player).to_have_attribute("data-scene", re.compile("."))
+    of_the_sample = app.player.get_attribute("data-scene")
     app.upload(BASE)
-    expect(app.player).to_contain_text("size_sqft")
+    expect(app.player).to_have_attribute("data-scene", re.compile(f"^(?!{of_the_sample}$)."))
     return app.settle()
 
 
@@ -52,12 +55,16 @@ def test_dragging_needs_no_server_and_letting_go_gives_the_exact_run(visit):
     expect(app.player.locator(".readout")).to_be_visible()
 
 
-def on_a_line_that(visit, path, passes):
-    """A visit whose messages from the server arrive only if they pass a test."""
+def on_a_line_that(visit, path, delivers):
+    """A visit that gets what `delivers` makes of each message from the server, if anything."""
     app = visit("data")
 
     def connect(page):
-        page.connect_to_server().on_message(lambda sent: passes(sent) and page.send(sent))
+        def pass_on(sent):
+            if delivered := delivers(sent):
+                page.send(delivered)
+
+        page.connect_to_server().on_message(pass_on)
 
     app.page.route_web_socket(re.compile("stream"), connect)
     app.page.goto(app.page.url.replace("data", path))
@@ -67,9 +74,14 @@ def on_a_line_that(visit, path, passes):
 def test_a_browser_that_missed_a_scene_asks_again(visit):
     missed = []
 
-    def all_but_the_first_scene(message):
-        missed.extend([message] if b"curvatures" in message else [])
-        return missed[:1] != [message] or len(missed) > 1
+    def all_but_the_first_scene(sent):
+        if b"curvatures" not in sent:
+            return sent
+        missed.append(sent)
+        message = ForwardMsg.FromString(sent)
+        player = message.delta.new_element.bidi_component
+        player.json = json.dumps(json.loads(player.json) | {"scene": ""})
+        return message.SerializeToString() if len(missed) == 1 else sent
 
     app = on_a_line_that(visit, "", all_but_the_first_scene)
     app.sees("Converged")
@@ -83,7 +95,7 @@ def test_a_browser_that_missed_a_scene_asks_again(visit):
 )
 def test_a_typed_alpha_plays_before_the_server_answers(visit, path, field):
     line = {"is_open": True}
-    app = on_a_line_that(visit, f"{path}?iterations=20", lambda _message: line["is_open"])
+    app = on_a_line_that(visit, f"{path}?iterations=20", lambda sent: line["is_open"] and sent)
     app.playing()
     app.playing(False)
     line["is_open"] = False

@@ -247,6 +247,7 @@ def test_a_step_that_skips_says_how_far(visit):
     app = visit("?alpha=0.001&iterations=10000&method=momentum", reduced_motion="reduce")
     assert app.iteration() == 10_000
     app.player.evaluate("({ player }) => { player.timeline.moment = 5000; player.step(0) }")
+    before = app.iteration()
     said = app.player.locator(".step caption").inner_text()
     app.page.get_by_label("Step forward (→)").click()
-    assert f"skips {app.iteration() - 5000:,} steps, to {app.iteration():,}." in said
+    assert f"skips {app.iteration() - before:,} steps, to {app.iteration():,}." in said
