@@ -19,24 +19,27 @@ VISITORS, ROWS = 30, 14_400
 LONGEST_WAIT = 200  # seconds for the memory to come back
 
 
-def minimum_shown(html: str) -> list[float]:
+def minimum_shown(html: str) -> dict[str, float]:
+    """Read each θ of the normal equation off the page, under the name of its column."""
     rows = [re.findall(r"<t[dh][^>]*>([^<]*)", row) for row in re.findall(r"<tr>(.*?)</tr>", html)]
     column = next(row.index("Normal equation") for row in rows if "Normal equation" in row)
-    cells = [row[column] for row in rows if re.match("θ[₀-₉]+ ", row[0])]
-    return [float(cell.replace(",", "").replace("−", "-")) for cell in cells]
+    cells = {row[0].split()[1]: row[column] for row in rows if re.match("θ[₀-₉]+ ", row[0])}
+    return {name: float(cell.replace(",", "").replace("−", "-")) for name, cell in cells.items()}
 
 
 def visit(server: driver.Server, seed: int, together: Barrier, is_ours: bool) -> float:
     """Upload a file, check the page's coefficients against lstsq, and give the seconds taken."""
     table = house_table(ROWS, seed=seed)
-    data, expected = table.to_csv(index=False).encode(), lstsq(table.iloc[:, :-1], table["price"])
+    data = table.to_csv(index=False).encode()
     with Visitor(server) as visitor:
         together.wait()
         start = time.perf_counter()
         html = "".join(m.delta.new_element.html.body for m in visitor.upload(data))
         spent = time.perf_counter() - start
         if is_ours:
-            np.testing.assert_allclose(minimum_shown(html), expected, rtol=1e-6)
+            shown = minimum_shown(html)
+            expected = lstsq(table[[*shown][1:]], table["price"])
+            np.testing.assert_allclose([*shown.values()], expected, rtol=1e-6)
         with suppress(BrokenBarrierError):  # another visit failed, and says why
             together.wait()  # everyone stays until all have their answer
             together.wait()

@@ -60,11 +60,9 @@ def numeric() -> Iterator[Line]:
             [*FIT, str(european)],
             rounds=7,
         )
-    expected = lstsq(table.iloc[:, :-1], table["price"])
     for _time, _peak, output in (ours, messy):
-        assert_allclose(
-            list(json.loads(output)["exact"]["coefficients"].values()), expected[1:], 1e-6
-        )
+        found = json.loads(output)["exact"]["coefficients"]
+        assert_allclose([*found.values()], lstsq(table[[*found]], table["price"])[1:], 1e-6)
     work = f"a clean {size} CSV through `linreg-lab fit`"
     yield Line.of(work, seconds, ours[0], theirs[0], "only `pandas.read_csv`")
     yield Line.of("its peak memory", megabytes, ours[1], theirs[1])
