@@ -124,8 +124,15 @@ class PlainForecast(Forecast):
             return first_iteration(passes)[0]
 
     def needed(self, alphas: Sequence[float]) -> list[int | None]:
-        rates = np.array(alphas, dtype=float)
-        counts = first_iteration(lambda k: self.excess(rates, k) <= self.bowl.tolerance, len(rates))
+        def has_converged(k: Ints) -> Mask:
+            excess: Floats = np.exp(k[:, None] * per_step) @ squares
+            return excess <= self.bowl.tolerance
+
+        is_off = self.errors != 0  # the other axes add nothing to J, whatever α does to them
+        with np.errstate(all="ignore"):
+            per_step = 2 * self._log_shrink(np.array(alphas, dtype=float), 1)[:, is_off]
+            squares = self.errors[is_off] ** 2 / 2
+            counts = first_iteration(has_converged, len(alphas))
         return [k if self.is_stable(a) else None for a, k in zip(alphas, counts, strict=True)]
 
     def _log_shrink(self, alpha: float | Floats, k: int | Ints) -> Floats:

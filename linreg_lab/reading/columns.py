@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +19,8 @@ from linreg_lab.text.i18n import Message
 
 SAMPLE_ROWS = 2_000
 _TYPE_OF_MARK = {mark: name for name, mark in DECIMALS.items()}
-_PLAIN, _NO_THOUSANDS = r"^-?[0-9]{1,15}(\.[0-9]{1,30})?$", r"\.(..?|.{4,})$"
+_PLAIN = r"^-?[0-9]{1,15}(\.[0-9]+)?$"
+_NO_THOUSANDS = r"^-?[0-9]+\.([0-9][0-9]?|[0-9]{4,})$"  # among plain numbers
 _GAPS = pa.array(GAP_WORDS)
 _OKU_AND_MAN = re.compile(r"(\d{1,6})[亿億억] ?(\d{1,4})([万萬만])")  # 1億2000万
 
@@ -97,6 +99,14 @@ class Column:
         return str(self.cells[int(row)].as_py())
 
 
+@lru_cache(1)
+def _is_in_sample(rows: int) -> pa.BooleanArray:
+    """Mark the rows of the sample. Taking them by number would first copy the whole column."""
+    is_taken = np.zeros(rows, dtype=bool)
+    is_taken[np.random.default_rng(0).choice(rows, min(rows, SAMPLE_ROWS), replace=False)] = True
+    return pa.array(is_taken)
+
+
 @dataclass(frozen=True, eq=False)
 class Text:
     """A column's cells."""
@@ -137,10 +147,7 @@ class Text:
 
     @once
     def sample(self) -> "Text":
-        m = len(self.cells)
-        is_taken = np.zeros(m, dtype=bool)  # `take` would first copy the whole column
-        is_taken[np.random.default_rng(0).choice(m, min(m, SAMPLE_ROWS), replace=False)] = True
-        return Text(self.cells.filter(is_taken), self.known)
+        return Text(self.cells.filter(_is_in_sample(len(self.cells))), self.known)
 
     @once
     def kind(self) -> Kind:

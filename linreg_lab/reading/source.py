@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 import chardet
 
@@ -11,6 +12,7 @@ from linreg_lab.reading.options import MOST_BYTES, HowRead, ReadOptions
 from linreg_lab.reading.workbook import SIGNATURES, sheet_as_text
 
 EXAMINED_BYTES = 2**24  # the one telling byte may come late
+HEAD_LINES = 1_000  # beyond these, a line that is all ASCII tells nothing new
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16")
 GUESSED = ("gb18030", "cp1252", "cp949", "cp932", "cp1251")  # with more, Western files are misread
 PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"%PDF-")
@@ -59,7 +61,9 @@ def _detect(data: bytes, legacy: Sequence[str]) -> str:
     """Detection is made for prose, so it is shown each of the table's words once."""
     if data.startswith(PICTURES):
         raise DataError("This is a picture or a PDF. Save the table itself as CSV or Excel.")
-    spaced = data[:EXAMINED_BYTES].translate(bytes.maketrans(FIGURES, b" " * len(FIGURES)))
+    lines = data[:EXAMINED_BYTES].splitlines()
+    telling = b" ".join([*lines[:HEAD_LINES], *filterfalse(bytes.isascii, lines[HEAD_LINES:])])
+    spaced = telling.translate(bytes.maketrans(FIGURES, b" " * len(FIGURES)))
     words = b" ".join(dict.fromkeys(spaced.split()))
     found = chardet.detect(words, max_bytes=EXAMINED_BYTES, include_encodings=[*UNICODE, *legacy])
     if found["encoding"] is None:

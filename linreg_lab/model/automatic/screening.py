@@ -27,7 +27,9 @@ def is_homework_table(table: Table) -> bool:
 def ruled_out(table: Table, target: Column, sample: Ints) -> dict[str, Message]:
     """Give the reason against each column that must not be a feature, however well it fits."""
     others = [name for name in table.names if name != target.name]
-    objections = {name: _objection(table, name, target) for name in others}
+    objections = {name: _objection_at_a_glance(table, name, target) for name in others}
+    unsettled = table.columns([name for name in others if not objections[name]])
+    objections |= {column.name: _objection(table, column, target) for column in unsettled}
     out = {name: why for name, why in objections.items() if why}
     left = [name for name in others if name not in out]
     if len(left) > MOST_MODEL_COLUMNS:
@@ -53,16 +55,23 @@ def _is_surely_code(column: Column) -> bool:
     return is_long or names.is_postcode(column.name) or roles.has_leading_zeros(column)
 
 
-def _objection(table: Table, name: str, target: Column) -> Message | None:
-    """What rules a column out before any evidence, which a leak or a sorted index would fake."""
-    glance = table.glance(name)
-    if leak := leaks.named_leak(glance, table.glance(target.name)):
+def _is_told(table: Table, name: str) -> bool:
+    """Say whether the user made a column a category or a date, and so means to use it."""
+    return name in table.options.types and table.kind(name) != "number"
+
+
+def _objection_at_a_glance(table: Table, name: str, target: Column) -> Message | None:
+    """Say what rules a column out before it is converted, which takes a while for free text."""
+    if leak := leaks.named_leak(table.glance(name), table.glance(target.name)):
         return leak
-    if name in table.options.types and glance.kind != "number":
+    return FREE_TEXT if not _is_told(table, name) and roles.is_free_text(table, name) else None
+
+
+def _objection(table: Table, column: Column, target: Column) -> Message | None:
+    """Say what rules a column out before any evidence, which a sorted index would fake."""
+    name = column.name
+    if _is_told(table, name):
         return None
-    if roles.is_free_text(table, name):
-        return FREE_TEXT
-    column = table[name]
     priced = column.values[~target.is_gap] if target.gaps else column.values
     low, high = np.fmin.reduce(priced), np.fmax.reduce(priced)
     if np.isnan(low):
@@ -71,7 +80,7 @@ def _objection(table: Table, name: str, target: Column) -> Message | None:
         return Message("the same in every row")
     if roles.is_counter(column, is_unnamed=name == "column_1" and bool(table.how.header)):
         return Message("a row number")
-    if roles.is_identifier(glance):
+    if roles.is_identifier(table.glance(name)):
         return IDENTIFIER
     if column.kind == "date" and column.question:
         return SWAPPABLE

@@ -18,8 +18,8 @@ from linreg_lab.model.spec import ModelSpec
 from linreg_lab.model.terms import logarithms
 from linreg_lab.model.terms.encoder import MOST_MODEL_COLUMNS, Encoder
 from linreg_lab.model.terms.parts import parts_of
-from linreg_lab.model.terms.single import Levels
-from linreg_lab.model.terms.variables import MOST_COMMON_LEVELS
+from linreg_lab.model.terms.single import Levels, Transform
+from linreg_lab.model.terms.variables import MOST_COMMON_LEVELS, Quantity
 from linreg_lab.reading.table import Table
 from linreg_lab.text.i18n import Message
 
@@ -118,13 +118,11 @@ def select(shortlist: Shortlist, rows: Ints) -> tuple[ModelSpec, dict[str, Messa
 def _within_the_limit(shortlist: Shortlist, rows: Ints) -> dict[Candidate, Encoder]:
     """Encode the candidates for which there is room, those that say most by themselves first."""
     table, spec, may_log = shortlist.table, shortlist.spec, shortlist.may_log
-    names, required, shuffled = (
-        shortlist.names,
-        shortlist.required,
-        table.shuffled(rows, RANKING_ROWS),
-    )
-    y = table[spec.target or ""].values[shuffled]
-    helps = {name: help_alone(table[name], np.log(y) if may_log else y, shuffled) for name in names}
+    names, required = shortlist.names, shortlist.required
+    shuffled = table.shuffled(rows, RANKING_ROWS)
+    prices = table[spec.target or ""].values[shuffled]
+    y = np.log(prices) if may_log else prices
+    helps = {name: help_alone(table[name], y, shuffled) for name in names}
     position = roles.position(table) or ()
     together = position if set(position) <= set(names) else ()
     found, room = {}, MOST_MODEL_COLUMNS
@@ -136,9 +134,10 @@ def _within_the_limit(shortlist: Shortlist, rows: Ints) -> dict[Candidate, Encod
         encoder = Encoder(tuple(part.learn(table, rows) for part in parts_of(table, plain)))
         if len(encoder.names) <= room:
             found[candidate], room = encoder, room - len(encoder.names)
-            if may_log and name not in together and logarithms.can_take_log(table[name]):
-                logged = logarithms.with_logarithms(plain, [name])
-                found[replace(candidate, is_log=True)] = Encoder.learn(table, logged, rows)
+            variable = encoder.variables[name]
+            has_log = may_log and name not in together and logarithms.can_take_log(table[name])
+            if has_log and isinstance(variable, Quantity):
+                found[replace(candidate, is_log=True)] = Encoder((Transform(variable, "log"),))
     return found
 
 

@@ -162,12 +162,15 @@ def _shares_a_price(prices: Floats, worth: Floats, rows: Ints, columns: list[Col
 
 def _placeholders(column: Column, sample: Ints, is_target: bool) -> tuple[float, ...]:
     """Values at either end of a column that stand apart from the rest, and mean "unknown"."""
-    seen = column.values[sample][~np.isnan(column.values[sample])]
+    seen = column.values[sample]
+    seen = seen[~np.isnan(seen)]
     distinct = np.unique(seen)
-    ends = {*(column.extent or ()), *distinct[:2].tolist(), *distinct[-2:].tolist()}
-    codes = set(filter(looks_like_placeholder, ends))
+    ends = np.unique([*(column.extent or ()), *distinct[:2], *distinct[-2:]]).tolist()
+    codes = set(np.compress(looks_like_placeholder(np.array(ends)), ends).tolist())
     crowded = {end for end in ends if np.count_nonzero(seen == end) > 5 + len(seen) / 20}
     rounds = set() if is_target else {10.0**power for power in range(3, 10)} & crowded
+    if not (codes or rounds or (column.values == 0).any()):
+        return ()
     rest = seen[~np.isin(seen, [*codes, *rounds, 0.0])]
     if len(rest) < FEWEST_TO_CLEAN / 2:
         return ()
@@ -244,13 +247,14 @@ def _blame(
     medians = np.array([s.median for s in sizes]).reshape(-1, 1)
     given = np.where(np.isnan(given), medians, given)
     unusual = np.array([s.is_unusual(x) for s, x in zip(sizes, given, strict=True)], dtype=bool)
-    tame, log_y = np.where(unusual.reshape(given.shape), medians, given), np.log(y.clip(1e-300))
+    unusual = unusual.reshape(given.shape)  # in case there are no columns
+    tame, log_y = np.where(unusual, medians, given), np.log(y.clip(1e-300))
     logs, usual_logs = (
         np.array([s.logarithm(x) for s, x in zip(sizes, X, strict=True)]).reshape(X.shape)
         for X in (given, medians)
     )
-    tame_logs = np.where(unusual.reshape(given.shape), usual_logs, logs)
-    ranked = np.argsort([-correlation(x[fitted], log_y[fitted]) for x in tame_logs])
+    tame_logs = np.where(unusual, usual_logs, logs)
+    ranked = np.argsort([-correlation(x, log_y[fitted]) for x in tame_logs[:, fitted]])
     used = ranked[: min(MOST_COLUMNS, int(fitted.sum()) // 8)].astype(int)
 
     straight = robust.least_absolute(tame[used].T[fitted], y[fitted])
@@ -258,13 +262,15 @@ def _blame(
     errors = log_y - curved.predict(tame_logs[used].T)
     errors -= (premiums := _premiums(errors, fitted, rows, columns))
     noise, worth = robust.deviation(errors[fitted]), np.exp(log_y - errors)
-    additions, powers = np.zeros((2, *given.shape))  # what each unusual value would do
-    additions[used] = straight.coefficients[:, None] * (given - tame)[used]
-    powers[used] = curved.coefficients[:, None] * (logs - tame_logs)[used]
+    # What each unusual value would do to the straight fit, and to the logarithmic one.
+    additions, powers, shifts = np.zeros((3, *given.shape))
+    own, at = np.nonzero(unusual[used])
+    cells = used[own], at
+    additions[cells] = straight.coefficients[own] * (given[cells] - tame[cells])
+    powers[cells] = curved.coefficients[own] * (logs[cells] - tame_logs[cells])
     # Zero has no logarithm, so the straight fit says what a house with no basement is worth.
-    shifts = np.where(
-        given > 0, powers, np.log(np.maximum(1 + additions * np.exp(premiums) / worth, 1e-3))
-    )
+    ratios = np.maximum(1 + additions[cells] * np.exp(premiums[at]) / worth[at], 1e-3)
+    shifts[cells] = np.where(given[cells] > 0, powers[cells], np.log(ratios))
 
     slips, is_priced = {}, y >= y[fitted].min()
     for j in (j for j in range(len(sizes)) if unusual[j].any()):

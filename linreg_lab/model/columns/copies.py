@@ -1,7 +1,10 @@
 """Rows that repeat one another. In different folds, each would give the other away."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from linreg_core.arrays import Floats, Ints
 from linreg_core.validation import first_copies
@@ -16,12 +19,14 @@ PROSE = 30  # characters
 MOST_DIFFERENT = 1 / 3  # of the columns that are not different in every row anyway
 
 
-def _codes(text: Text, rows: Ints) -> Floats:
-    """Number the cells of some rows, in the order in which those rows first have them."""
-    is_taken = np.zeros(len(text.cells), dtype=bool)  # `take` would first copy the whole column
+def _codes(texts: list[Text], rows: Ints) -> Iterator[Floats]:
+    """Number each column's cells in some rows, in the order in which those rows first have them."""
+    is_taken = np.zeros(rows.max() + 1, dtype=bool)  # `take` would first copy the whole column
     is_taken[rows] = True
-    codes = np.asarray(text.cells.filter(is_taken).dictionary_encode().combine_chunks().indices)
-    return pd.factorize(codes[np.argsort(np.argsort(rows))])[0].astype(float)
+    mask, ranks = pa.array(is_taken), np.argsort(np.argsort(rows))
+    for text in texts:
+        cells = text.cells[: len(mask)].filter(mask).combine_chunks()
+        yield pd.factorize(np.asarray(cells.dictionary_encode().indices)[ranks])[0].astype(float)
 
 
 def _repeated(originals: Ints) -> Ints:
@@ -39,7 +44,9 @@ def count_copies(table: Table, chosen: list[Column], rows: Ints) -> int:
         if not len(again):
             break
         rows = rows[again]
-        originals = first_copies([originals[again].astype(float), _codes(table.texts[name], rows)])
+        originals = first_copies(
+            [originals[again].astype(float), *_codes([table.texts[name]], rows)]
+        )
     return int(np.count_nonzero(originals != np.arange(len(rows))))
 
 
@@ -70,10 +77,8 @@ def _alike(table: Table, key: Column, rows: Ints) -> Ints:
     if not len(again):
         return none
     others = [text for name, text in table.texts.items() if name != key.name][:MOST_COLUMNS]
-    codes = [_codes(text, rows[again]) for text in others]
-    codes = sorted(
-        (each for each in codes if each.max() + 1 < len(again)), key=np.max, reverse=True
-    )
+    recurring = (each for each in _codes(others, rows[again]) if each.max() + 1 < len(again))
+    codes = sorted(recurring, key=np.max, reverse=True)
     if not codes:
         return none
     cells, whole, pairs = np.array(codes), first_copies(codes), []

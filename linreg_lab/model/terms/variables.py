@@ -72,10 +72,11 @@ class Quantity:
     @classmethod
     def learn(cls, column: Column, rows: Rows) -> "Quantity":
         known = column.values[rows]
-        known = known[~np.isnan(known)] if column.gaps else known
+        known = np.sort(known[~np.isnan(known)] if column.gaps else known)
         if not len(known):  # in one fold
             return cls(Source.of(column), 0.0, 0.0, 0.0)
-        return cls(Source.of(column), *map(float, (known.min(), known.max(), np.median(known))))
+        middle = known[(len(known) - 1) // 2 : len(known) // 2 + 1]  # one value, or two
+        return cls(Source.of(column), float(known[0]), float(known[-1]), float(middle.mean()))
 
     @property
     def varies_by_factors(self) -> bool:
