@@ -3,7 +3,8 @@
 Let S be the inverse of XᵀX. Dropping a group g raises the residual sum of squares by
 θ_gᵀ (S_gg)⁻¹ θ_g. A group stays if that rise, over σ², is at least 2·df + ln m, where df is the
 number of directions that only this group provides. That is Akaike's price for its parameters, plus
-a price for having been picked from among many.
+a price for luck. The luckiest of p useless columns gains about 2·ln p, so that replaces ln m where
+it is larger.
 """
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
@@ -68,6 +69,7 @@ def eliminate(
     groups: Mapping[Key, Ints],
     required: Collection[Key] = (),
     rivals: Collection[tuple[Key, Key]] = (),
+    candidates: int = 1,
 ) -> Selection[Key]:
     """Drop the group that falls furthest short of its price, until none does.
 
@@ -79,14 +81,16 @@ def eliminate(
     groups : The positions of each group's columns. Of equals, the later is dropped.
     required : Groups that stay whatever they are worth.
     rivals : Pairs of groups of which at most one may stay.
+    candidates : How many of the file's columns are being chosen among.
     """
+    luck = np.log(max(m, candidates**2))
     fit = _Fit(gram, target, groups)
     redundant = []
     while fit.groups:
         worths = fit.worths()
         freedom = sum(df for _rise, df in worths.values())
         noise = fit.residual / max(m - 1 - freedom, 1)
-        margins = {key: rise / noise - 2 * df - np.log(m) for key, (rise, df) in worths.items()}
+        margins = {key: rise / noise - 2 * df - luck for key, (rise, df) in worths.items()}
         doomed = [key for key in margins if margins[key] < 0 and key not in required]
         doomed += [key for pair in rivals if margins.keys() >= set(pair) for key in pair]
         if freedom > (m - 1) / 2:  # σ² would rest on too few rows, and so would θ
@@ -98,7 +102,7 @@ def eliminate(
         if not worths[weakest][1] and gram.diagonal()[groups[weakest]].any():
             redundant.append(weakest)
         fit.drop(weakest)
-    price = sum(2 * df + np.log(m) for _rise, df in fit.worths().values())
+    price = sum(2 * df + luck for _rise, df in fit.worths().values())
     criterion = m * np.log(fit.residual * gram[target, target] / m) + price
     return Selection(list(fit.groups), redundant, float(criterion))
 

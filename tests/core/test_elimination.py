@@ -39,6 +39,17 @@ def test_it_keeps_the_groups_that_refitting_keeps(seed):
     assert selected(X, y, groups).kept == literally(X, y, groups)
 
 
+def test_many_useless_columns_hardly_ever_get_one_in_by_luck():
+    lucky = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        X, groups = rng.normal(size=(300, 100)), {j: np.array([j]) for j in range(100)}
+        kept = selected(X, X[:, 0] + rng.normal(size=300), groups, candidates=100).kept
+        assert 0 in kept
+        lucky += len(kept) - 1
+    assert lucky <= 4  # χ² expects 1.6 at a price of 2 + 2·ln 100, and 11 at 2 + ln 300
+
+
 def test_a_town_goes_when_its_streets_are_worth_keeping_and_stays_when_they_are_not():
     rng = np.random.default_rng(0)
     street = rng.integers(0, 12, 300)

@@ -93,7 +93,8 @@ def select(shortlist: Shortlist, rows: Ints) -> tuple[ModelSpec, dict[str, Messa
             own = {c: at for c, at in groups.items() if not c.is_log}
         rivals = [(replace(c, is_log=False), c) for c in own if c.is_log]
         kept = [c for c in own if c.names[0] in required]
-        found[is_log] = eliminate(gram, is_log - len(targets), weights.sum(), own, kept, rivals)
+        at = is_log - len(targets)
+        found[is_log] = eliminate(gram, at, weights.sum(), own, kept, rivals, len(names))
     # On the logarithm, the likelihood of the prices themselves has this further term.
     is_log = may_log and (
         spec.log_target or found[True].criterion + 2 * weights @ targets[1] < found[False].criterion
