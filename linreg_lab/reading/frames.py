@@ -1,6 +1,5 @@
 """A DataFrame or a Parquet file as a table. Its layout and its numbers need no guessing."""
 
-import io
 
 import numpy as np
 import pandas as pd
@@ -64,8 +63,10 @@ def _text(column: "pd.Series") -> Text:
 def parquet_frame(data: bytes) -> pd.DataFrame:
     from pyarrow import parquet
 
+    copy = pa.BufferOutputStream()  # or Arrow's threads would hold Python's bytes as Python ends
+    copy.write(data)
     try:
-        file = parquet.ParquetFile(io.BytesIO(data))
+        file = parquet.ParquetFile(pa.BufferReader(copy.getvalue()))
         about = file.metadata
         size = sum(about.row_group(j).total_byte_size for j in range(about.num_row_groups))
         if about.num_rows * about.num_columns <= MOST_CELLS and size <= MOST_UNPACKED_BYTES:

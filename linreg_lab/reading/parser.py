@@ -1,12 +1,14 @@
 """Text to rows of cells. Arrow parses; this keeps its ragged rows and their line numbers."""
 
+import atexit
 import io
 import re
-import threading
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +25,7 @@ BLOCK_BYTES = 2**22  # and so the longest record
 # Arrow reserves a block for every column. The system's allocator, which the server uses, would run
 # out of addresses on a wide file. So that is parsed with Arrow's own, and then copied.
 WIDE, _ARROWS_POOL = 64, pa.default_memory_pool()
+_lent_to_arrow = WeakValueDictionary[int, object]()
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ def parse(
 ) -> Rows:
     """`width` is by default that of the longest row. Rows of the `usual` count are quickest."""
     data, mark = _unpadded(data, separator), SEPARATORS[separator].replace("  ", "\t")
-    text = pa.py_buffer(data)[sum(map(len, islice(io.BytesIO(data), first_line - 1))) :]
+    text = memoryview(data)[sum(map(len, islice(io.BytesIO(data), first_line - 1))) :]
     odd: list[csv.InvalidRow] = []
     batches, is_cut = [], False
     try:
@@ -82,8 +85,6 @@ def parse(
             progress(len(batches) * BLOCK_BYTES / len(text))
     except pa.ArrowInvalid:
         is_cut = True
-        # Arrow's thread is still reading ahead, and would abort a Python that exits under it.
-        threading.Timer(0.5, len, [text]).start()
 
     groups: dict[int, list[csv.InvalidRow]] = defaultdict(list)
     for row in odd:
@@ -94,7 +95,8 @@ def parse(
     parts = {usual: batches}
     for count, rows in groups.items():
         counts[[row.number - 1 for row in rows]] = count
-        parts[count] = list(_batches("\n".join(r.text for r in rows).encode(), mark, count, []))
+        joined = "\n".join(row.text for row in rows).encode()
+        parts[count] = list(_batches(memoryview(joined), mark, count, []))
     fitted = [_fit(batch, width or longest, mark) for n in sorted(parts) for batch in parts[n]]
     table = pa.Table.from_batches(fitted, None if fitted else pa.schema([("spills", pa.bool_())]))
     if odd:
@@ -134,25 +136,39 @@ def _unpadded(data: bytes, separator: str) -> bytes:
 
 
 def _batches(
-    text: bytes | pa.Buffer, mark: str, count: int, odd: list[csv.InvalidRow]
+    text: memoryview, mark: str, count: int, odd: list[csv.InvalidRow]
 ) -> Iterator[pa.RecordBatch]:
     """The rows that have `count` cells. The others go into `odd`."""
     names, as_text = list(map(str, range(count))), pa.string()
     is_wide = count > WIDE
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        odd.append(row)
+        return "skip"
+
+    _lent_to_arrow.update({id(text): text, id(set_aside): set_aside})
     batches = csv.open_csv(
-        pa.BufferReader(text),
+        pa.BufferReader(pa.py_buffer(text)),
         # With threads, Arrow would not number the odd rows.
         csv.ReadOptions(use_threads=False, block_size=BLOCK_BYTES, column_names=names),
         csv.ParseOptions(
             delimiter=mark,
             newlines_in_values=True,
             ignore_empty_lines=False,
-            invalid_row_handler=lambda row: odd.append(row) or "skip",  # type: ignore[func-returns-value]
+            invalid_row_handler=set_aside,
         ),
         csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, as_text)),
         memory_pool=_ARROWS_POOL if is_wide else None,
     )
     return (batch.take(np.arange(len(batch))) if is_wide else batch for batch in batches)
+
+
+@atexit.register
+def _wait_for_arrow() -> None:
+    """Let Arrow's reading thread give back what it was lent. It aborts a Python that has ended."""
+    deadline = time.monotonic() + 1
+    while _lent_to_arrow and time.monotonic() < deadline:
+        time.sleep(0.001)
 
 
 def _fit(batch: pa.RecordBatch, width: int, mark: str) -> pa.RecordBatch:

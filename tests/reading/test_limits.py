@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -84,3 +85,12 @@ print(pathlib.Path("/proc/self/status").read_text().split("VmPeak:")[1].split()[
     assert (
         int(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=env)) < 4 * MB
     )  # kB
+
+
+def test_a_refusal_straight_after_parsing_does_not_abort_the_process(tmp_path):
+    """Arrow's thread is then still at work, and the busier the machine the longer it takes."""
+    (file := tmp_path / "empty.csv").write_text("size,price\n,\n,\n")
+    command = [sys.executable, "-m", "linreg_lab", "fit", str(file)]
+    with ThreadPoolExecutor(4) as pool:
+        ended = pool.map(lambda _: subprocess.run(command, capture_output=True), range(16))
+        assert {each.returncode for each in ended} == {2}
