@@ -34,7 +34,8 @@ export class Figures {
     const figures = [state.cost, error, ...withoutDust(state.thetas, this.readout.sizes)];
     this.values.forEach((node, i) => {
       const text = formatNumber(figures[i]);
-      rewrite(node, text.length > 11 ? figures[i].toExponential(4).replace("+", "") : text);
+      const brief = figures[i].toExponential(4).replace(/\.?0*e\+?/, "e");
+      rewrite(node, text.length > 11 ? brief : text);
     });
     if (isPaused && !timeline.isAtEnd)
       this.step.replaceChildren(table(stepTable(state, this.text, timeline.next)));

@@ -138,10 +138,12 @@ def test_damage_that_would_give_wrong_prices_is_refused(damage):
         saved.load(json.dumps(whole).encode())
 
 
-def test_the_released_model_gives_its_released_prices(predict):
-    expected = json.loads(reference("saved/sacramento.prices.json").read_text())
-    found = predict(reference("saved/sacramento.model.json"), reference(expected["file"]))
-    assert [row["estimate"] for row in found[:30]] == pytest.approx(expected["estimates"])
+@pytest.mark.parametrize("name", ["sacramento", "tehran-2"], ids=["version 1", "version 2"])
+def test_a_released_model_gives_its_released_prices(predict, name):
+    expected = json.loads(reference(f"saved/{name}.prices.json").read_text())
+    found = predict(reference(f"saved/{name}.model.json"), reference(expected["file"]))
+    estimates = [row["estimate"] for row in found[: len(expected["estimates"])]]
+    assert estimates == pytest.approx(expected["estimates"])
 
 
 def test_a_save_that_fails_leaves_the_old_model(refusal, save, monkeypatch):
