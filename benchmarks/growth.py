@@ -49,8 +49,8 @@ def tenfold(what: str, small: Callable[[], str], large: Callable[[], str]) -> It
     ratio = sent[1] / sent[0]  # the figures are text, so their length varies a little
     yield Line(
         "sent to the browser",
-        f"{sent[1] / 1e3:.0f} kB",
-        f"{sent[0] / 1e3:.0f} kB",
+        f"{sent[1] / 1e3:.3g} kB",
+        f"{sent[0] / 1e3:.3g} kB",
         ratio,
         at_most=1.1,
     )

@@ -59,7 +59,7 @@ def seconds(value: float) -> str:
 
 
 def megabytes(value: float) -> str:
-    return f"{value / 1e6:,.0f} MB"
+    return f"{value / 1e6:,.0f} MB" if value >= 1e6 else f"{value / 1e3:.0f} kB"
 
 
 def houses(m: int, n: int = 20, seed: int = 0) -> tuple[Floats, Floats]:

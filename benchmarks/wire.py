@@ -35,6 +35,7 @@ class Visitor:
     def __init__(self, server: driver.Server, query: str = "") -> None:
         self.server, self.http = server, requests.Session()
         self.http.trust_env = False
+        self.http.headers["Connection"] = "close"  # the server may drop an idle one as it is reused
         self.token = self.http.get(f"{server.url}/_stcore/health").cookies["_streamlit_xsrf"]
         address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
         self.socket = connect(address, max_size=None, proxy=None, ping_interval=None)

@@ -1,6 +1,5 @@
 """A DataFrame or a Parquet file as a table. Its layout and its numbers need no guessing."""
 
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
