@@ -24,6 +24,7 @@ from streamlit.web import skills
 from linreg_lab.jobs.waiting import one_thread_each
 
 SECONDS_BETWEEN_SWEEPS = 10
+SECONDS_OF_GRACE = 5  # for which a download button of an earlier run still works
 
 _HERE = Path(__file__).parent
 STATIC = _HERE / "static"
@@ -231,7 +232,7 @@ def _softly() -> Iterator[None]:
 
 @cache
 def _warn_once(cause: str) -> None:
-    logging.getLogger(__name__).warning("Memory may be kept longer than it need be: %s", cause)
+    logging.getLogger(__name__).warning("A workaround for Streamlit no longer works: %s", cause)
 
 
 def _context() -> Any:
@@ -274,7 +275,24 @@ def _forget_undrawn_widgets() -> None:
 @cache
 def _start_sweeping() -> None:
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # its own keeps what is freed
+    with _softly():
+        _let_downloads_finish(runtime.get_instance().media_file_mgr)
     threading.Thread(target=_sweep_for_ever, name="sweeper", daemon=True).start()
+
+
+def _let_downloads_finish(files: Any) -> None:
+    """Keep what makes a download for a moment after its button is redrawn.
+
+    Streamlit drops it as the next run ends, and that run can overtake the click on the button.
+    """
+    drop, unused_since = files._drop_deferred_id, dict[str, float]()
+
+    def drop_when_old(name: str) -> None:
+        if time.monotonic() - unused_since.setdefault(name, time.monotonic()) > SECONDS_OF_GRACE:
+            del unused_since[name]
+            drop(name)
+
+    files._drop_deferred_id = drop_when_old
 
 
 def _sweep_for_ever() -> None:

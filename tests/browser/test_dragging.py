@@ -71,23 +71,24 @@ def on_a_line_that(visit, path, delivers):
     return app
 
 
-def test_a_browser_that_missed_a_scene_asks_again(visit):
+def test_a_browser_that_missed_a_scene_asks_until_it_comes(visit):
     missed = []
 
-    def all_but_the_first_scene(sent):
+    def all_but_two_scenes(sent):
         if b"curvatures" not in sent:
             return sent
         missed.append(sent)
         message = ForwardMsg.FromString(sent)
         player = message.delta.new_element.bidi_component
         player.json = json.dumps(json.loads(player.json) | {"scene": ""})
-        return message.SerializeToString() if len(missed) == 1 else sent
+        message.hash = "without its scene"  # or the page would take the whole one for a repeat
+        return message.SerializeToString() if len(missed) <= 2 else sent
 
-    app = on_a_line_that(visit, "", all_but_the_first_scene)
+    app = on_a_line_that(visit, "", all_but_two_scenes)
     app.sees("Converged")
     app.page.get_by_role("button", name="Method and stop rule").click()
     expect(app.player.locator(".zones")).to_contain_text("too large")
-    assert len(missed) == 2
+    assert len(missed) >= 3
 
 
 @pytest.mark.parametrize(
@@ -299,6 +300,27 @@ def test_a_download_straight_after_typing_has_what_was_typed(visit):
         files.append(json.loads(started.value.path().read_text())["model"]["theta"][1])
     plain = json.loads(download(visit("model?ridge=3"), "Save model").path().read_text())
     assert files[0] < files[1] == pytest.approx(plain["model"]["theta"][1])
+
+
+HOLD_NEXT_REQUEST = """() => {
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    WebSocket.prototype.send = send;
+    const copy = message.slice();
+    window.release = () => send.call(this, copy);
+  };
+}"""
+
+
+def test_a_download_that_the_next_click_overtakes_still_comes(visit):
+    app = visit("model").settle()
+    app.page.evaluate(HOLD_NEXT_REQUEST)
+    with app.page.expect_download() as started:
+        app.click("Save model")
+        app.page.wait_for_function("Boolean(window.release)")
+        app.click("Errors")
+        app.settle().page.evaluate("window.release()")
+    assert json.loads(started.value.path().read_text())["model"]["theta"]
 
 
 def test_hand_outs_work_offline(visit, browser, tmp_path):

@@ -7,6 +7,7 @@ import { Player } from "./player.js";
 /** @import { Scene } from "./scene.js" */
 
 const MOST_KEPT = 24; // scenes; stage.py counts on fewer
+const ASKING_MS = 500;
 
 /** @type {Promise<Plotly> | undefined} */ let plotly;
 /** @type {Record<string, Memory>} */ const memories = {};
@@ -40,11 +41,25 @@ function sceneOf(id, json) {
   return scenes.get(id);
 }
 
+/**
+ * A click can cut short the run that carries a request, so it is repeated while the app is idle.
+ * @param {PlayerRoot} root
+ * @param {() => void} ask
+ */
+function askUntilSent(root, ask) {
+  ask();
+  root.asking = setInterval(() => {
+    if (!root.isConnected) clearInterval(root.asking);
+    else if (document.querySelector('[data-test-script-state="notRunning"]')) ask();
+  }, ASKING_MS);
+}
+
 /** @param {Component} component */
 export async function mount({ data, parentElement, setTriggerValue }) {
   const root = /** @type {PlayerRoot} */ (parentElement.querySelector(".linreg-player"));
   const scene = sceneOf(data.id, data.scene);
-  if (!scene) return setTriggerValue("missed", true);
+  clearInterval(root.asking);
+  if (!scene) return askUntilSent(root, () => setTriggerValue("missed", Math.random()));
   const wanted = [data.name, data.file, data.id, data.runs, data.heard, data.hidesAnswers].join();
   if (root.player && root.wanted === wanted) return; // it plays on undisturbed
   root.wanted = wanted;

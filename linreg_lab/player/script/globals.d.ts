@@ -31,12 +31,13 @@ declare global {
   interface PlayerRoot extends HTMLElement {
     player?: Player;
     wanted?: string;
+    asking?: number;
   }
   interface Component {
     data: Mount;
     parentElement: HTMLElement;
     setTriggerValue(name: "event", value: { event: Event; mark: string }): void;
-    setTriggerValue(name: "missed", value: true): void;
+    setTriggerValue(name: "missed", value: number): void;
   }
   interface Window {
     Plotly: Plotly;
