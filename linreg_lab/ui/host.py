@@ -291,6 +291,7 @@ def _let_downloads_finish(files: Any) -> None:
         if time.monotonic() - unused_since.setdefault(name, time.monotonic()) > SECONDS_OF_GRACE:
             del unused_since[name]
             drop(name)
+            _has_run.set()  # so that the sweep collects what it held
 
     files._drop_deferred_id = drop_when_old
 

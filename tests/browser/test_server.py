@@ -118,7 +118,7 @@ def test_a_change_in_streamlits_internals_costs_only_memory(visit, tmp_path):
         app = visit(on=server)
         app.upload(text(HEADER, *LINES))
         app.sees("m = 24")
-    assert "Memory may be kept longer" in (tmp_path / "log").read_text()
+    assert "workaround for Streamlit no longer works" in (tmp_path / "log").read_text()
 
 
 @pytest.mark.parametrize(
