@@ -165,9 +165,9 @@ def _placeholders(column: Column, sample: Ints, is_target: bool) -> tuple[float,
     seen = column.values[sample]
     seen = seen[~np.isnan(seen)]
     distinct = np.unique(seen)
-    ends = np.unique([*(column.extent or ()), *distinct[:2], *distinct[-2:]]).tolist()
-    codes = set(np.compress(looks_like_placeholder(np.array(ends)), ends).tolist())
-    crowded = {end for end in ends if np.count_nonzero(seen == end) > 5 + len(seen) / 20}
+    ends = np.unique([*(column.extent or ()), *distinct[:2], *distinct[-2:]])
+    codes = set(ends[looks_like_placeholder(ends)].tolist())
+    crowded = {end for end in ends.tolist() if np.count_nonzero(seen == end) > 5 + len(seen) / 20}
     rounds = set() if is_target else {10.0**power for power in range(3, 10)} & crowded
     if not (codes or rounds or (column.values == 0).any()):
         return ()

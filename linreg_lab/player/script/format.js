@@ -18,6 +18,14 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
+/**
+ * Write a number with an exponent and no trailing zeros, as in 1.26e9.
+ * @param {number} value
+ * @param {number} digits
+ */
+export const scientific = (value, digits) =>
+  value.toExponential(digits - 1).replace(/\.?0*e\+?/, "e");
+
 export const formatCount = new Intl.NumberFormat("en-US").format;
 
 /**
@@ -71,7 +79,7 @@ export function parseScene(json) {
 export function formatNumber(value, digits = 6) {
   const size = Math.abs(value);
   if (!Number.isFinite(size)) return "–";
-  let text = size.toExponential(digits - 1).replace(/\.?0*e\+?/, "e");
+  let text = scientific(size, digits);
   if (size === 0 || (size >= 1e-4 && size < 1e12)) {
     const places = size && Math.max(digits - 1 - Math.floor(Math.log10(size)), 0);
     const [whole, part] = size.toFixed(places).split(".");

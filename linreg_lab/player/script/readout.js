@@ -1,6 +1,6 @@
 // The numbers that move with the charts: J, θ, the next step's arithmetic, and a table of runs.
 
-import { element, fill, formatNumber, formatRate, rewrite } from "./format.js";
+import { element, fill, formatNumber, formatRate, rewrite, scientific } from "./format.js";
 
 /** @import { Press, Readout, Row, RunTable, PlayerText } from "./scene.js" */
 /** @import { State } from "./staging.js" */
@@ -34,8 +34,7 @@ export class Figures {
     const figures = [state.cost, error, ...withoutDust(state.thetas, this.readout.sizes)];
     this.values.forEach((node, i) => {
       const text = formatNumber(figures[i]);
-      const brief = figures[i].toExponential(4).replace(/\.?0*e\+?/, "e");
-      rewrite(node, text.length > 11 ? brief : text);
+      rewrite(node, text.length > 11 ? scientific(figures[i], 5) : text);
     });
     if (isPaused && !timeline.isAtEnd)
       this.step.replaceChildren(table(stepTable(state, this.text, timeline.next)));
